@@ -1,0 +1,7 @@
+from pydantic import BaseModel, ConfigDict
+
+
+class Spec(BaseModel):
+    """A part of a checklist. A misspelt key is refused, since it would drop a rule unseen."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)

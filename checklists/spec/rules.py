@@ -1,0 +1,72 @@
+"""The closed set of rule kinds. The admin's forms are made from these classes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from checklists.spec.base import Spec
+from checklists.spec.kinds import DocumentKind
+
+
+class BaseRule(Spec):
+    severity: Literal["fail", "warning"] = Field("fail", description="Status when it is broken.")
+
+
+class RangeRule(BaseRule):
+    """A number lies between two limits."""
+
+    kind: Literal["range"] = "range"
+    field: str
+    minimum: float | None = None
+    maximum: float | None = None
+    unless_declared: list[str] = Field([], description="Words that stand in for a number.")
+
+
+class PatternRule(BaseRule):
+    """A value has a set form."""
+
+    kind: Literal["pattern"] = "pattern"
+    field: str
+    pattern: str = Field(description="A regular expression that the whole value must match.")
+    example: str = ""
+
+
+class VersionRule(BaseRule):
+    """A version is stated, and is the current one."""
+
+    kind: Literal["version"] = "version"
+    field: str
+    current: str
+
+
+class AgreementRule(BaseRule):
+    """Documents give the same value."""
+
+    kind: Literal["agreement"] = "agreement"
+    field: str
+    tolerance_percent: float = Field(5, ge=0, description="For numbers and areas.")
+    tolerance_days: int = Field(120, ge=0, description="For dates.")
+    required: bool = Field(True, description="Whether a value with one source is a warning.")
+
+
+class DateDistanceRule(BaseRule):
+    """Two dates lie close together."""
+
+    kind: Literal["date_distance"] = "date_distance"
+    field: str
+    other_field: str
+    maximum_days: int = Field(120, ge=0)
+
+
+class DocumentRule(BaseRule):
+    """The submission holds a document of one of these kinds."""
+
+    kind: Literal["document"] = "document"
+    any_of: list[DocumentKind] = Field(min_length=1)
+    description: str = Field("", description="What to ask for, such as 'a GIS file'.")
+
+
+Rule = Annotated[
+    RangeRule | PatternRule | VersionRule | AgreementRule | DateDistanceRule | DocumentRule,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,202 @@
+"""What a reading is: pages of words with boxes, and the tables and sections made of them.
+
+Readings are stored as JSON, so a new field needs a default. Everything above a word points
+at words by their index in `Page.words`; a page never changes once it is stored.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Box(NamedTuple):
+    """A rectangle from 0 to 1 in the frame of the page as shown, from its top left."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+
+    @classmethod
+    def around(cls, boxes: Iterable["Box"]) -> "Box":
+        x0, y0, x1, y1 = zip(*boxes, strict=True)
+        return cls(min(x0), min(y0), max(x1), max(y1))
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+    line: int = 0  # Words of one printed line share this, and stand together in `Page.words`.
+    size: float = 0.0  # In points; 0 where unknown.
+    bold: bool = False
+    italic: bool = False
+    color: int = 0  # 0xRRGGBB
+    confidence: float = 1.0
+    ocr: bool = False
+    picture: bool = False  # Read from a picture on a page whose text layer was kept.
+    cell: str = ""  # "B4" on a sheet.
+
+
+class Method(StrEnum):
+    TEXT = "text"
+    OCR = "ocr"
+    FAILED = "failed"
+
+
+class Form(StrEnum):
+    """How a page is shown to a person."""
+
+    PRINT = "print"  # It has an image: a PDF page, a photo, a scan.
+    SHEET = "sheet"  # A grid of cells: a workbook's sheet, a CSV file.
+    FLOW = "flow"  # Text with no fixed page: Word, plain text.
+    OUTLINE = "outline"  # A drawn boundary.
+
+
+class Role(StrEnum):
+    HEADING = "heading"
+    ANSWER = "answer"
+    TABLE_ROW = "table_row"
+    PICTURE = "picture"
+    INSTRUCTION = "instruction"
+    CONTENTS = "contents"
+    RUNNING = "running"  # Headers, footers and page numbers.
+
+
+EVIDENCE_ROLES = frozenset({Role.ANSWER, Role.TABLE_ROW, Role.PICTURE})
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, heading or table row. Each word of a page is in exactly one block."""
+
+    role: Role
+    words: list[int]
+    section: int | None = None  # Index in `Reading.sections`.
+    table: int | None = None  # For a table row: index in `Reading.tables`, and in its rows.
+    row: int | None = None
+
+
+@dataclass(slots=True)
+class Section:
+    number: str  # "4.5", or "" for an unnumbered heading.
+    title: str
+    page: int
+    level: int = 1
+    parent: int | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.number} {self.title}".strip()
+
+
+@dataclass(slots=True)
+class HiddenText:
+    """Text in the file that a person cannot see. It is reported, and is never among the words."""
+
+    text: str
+    reason: str
+    box: Box | None = None
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    words: list[Word] = field(default_factory=list)
+    method: Method = Method.TEXT
+    reasons: list[str] = field(default_factory=list)
+    form: Form = Form.PRINT
+    label: str = ""  # A sheet's name.
+    width: float = 595.0  # In points, as shown.
+    height: float = 842.0
+    turn: int = 0  # Clockwise degrees (0, 90, 180, 270) that would stand the text upright.
+    skew: float = 0.0  # Further clockwise degrees that would level its lines.
+    rules: list[Box] = field(default_factory=list)  # Ruling lines and edges of shaded cells.
+    pictures: list[Box] = field(default_factory=list)
+    hidden: list[HiddenText] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        parts: list[str] = []
+        line = None
+        for word in self.words:
+            if parts:
+                parts.append(" " if word.line == line else "\n")
+            parts.append(word.text)
+            line = word.line
+        return "".join(parts)
+
+    def quote(self, words: Iterable[int]) -> str:
+        return " ".join(self.words[index].text for index in words)
+
+    def upright(self, box: Box) -> Box:
+        """Where a box lies once the page is turned and levelled, as layout and tables need."""
+        x0, y0, x1, y1 = box
+        width, height = self.width, self.height
+        for _ in range(self.turn // 90):
+            x0, y0, x1, y1 = 1 - y1, x0, 1 - y0, x1
+            width, height = height, width
+        if not self.skew:
+            return Box(x0, y0, x1, y1)
+        sin, cos = math.sin(math.radians(self.skew)), math.cos(math.radians(self.skew))
+        x, y = (x0 + x1 - 1) / 2 * width, (y0 + y1 - 1) / 2 * height
+        dx, dy = (x * cos - y * sin - x) / width, (x * sin + y * cos - y) / height
+        return Box(x0 + dx, y0 + dy, x1 + dx, y1 + dy)
+
+
+@dataclass(slots=True)
+class Cell:
+    text: str
+    page: int
+    box: Box
+    words: list[int]
+    confidence: float = 1.0
+    span: int = 1  # Columns covered; the slots after the first are None.
+
+
+@dataclass(slots=True)
+class Orphan:
+    """A word inside a table that fits no cell."""
+
+    page: int
+    word: int
+    reason: str
+
+
+@dataclass(slots=True)
+class Table:
+    pages: list[int]
+    rows: list[list[Cell | None]]
+    header_rows: int = 0
+    orphans: list[Orphan] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Boundary:
+    area_hectares: float
+    projection: str
+    # Polygons, each a list of rings (the outer one first) of longitude and latitude.
+    polygons: list[list[list[tuple[float, float]]]]
+
+
+@dataclass(slots=True)
+class Reading:
+    format: str  # "pdf", "docx", "xlsx", "csv", "shapefile", ...
+    pages: list[Page]  # Numbered from 1, with no gaps.
+    tables: list[Table] = field(default_factory=list)
+    sections: list[Section] = field(default_factory=list)
+    boundary: Boundary | None = None
+    notes: list[str] = field(default_factory=list)  # What was set aside, and why.
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    ocr_every_page: bool = False
+    ocr_engine: str = "auto"  # "auto", "tesseract" or "rapidocr"
+    workers: int = 0  # Child processes for one file; 0 means one for each usable core.
+
+
+class UnreadableFile(Exception):
+    """A file cannot be read. The message names the cause, in words for a reviewer."""

@@ -1,0 +1,1 @@
+"""Engines do mapping and extraction, behind the interface in `base`."""

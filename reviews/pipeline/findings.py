@@ -1,0 +1,59 @@
+"""What validation is told about a submission's files, and what it concludes."""
+
+from enum import StrEnum
+
+from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.evidence import Citation, Record, Value
+
+
+class Status(StrEnum):
+    PASS = "pass"
+    WARNING = "warning"
+    FAIL = "fail"
+    NEEDS_REVIEW = "needs_review"
+    NOT_CHECKED = "not_checked"
+
+
+class CitedValue(Record):
+    value: Value
+    citation: Citation
+
+
+class Survey(Record):
+    """What one document says of itself, whatever the checklist."""
+
+    kind: DocumentKind = DocumentKind.OTHER
+    kind_reason: str = ""
+    pages: int = 0
+    unread_pages: list[int] = []
+    hidden_text_pages: list[int] = []
+    project_ids: list[CitedValue] = []
+    title_numbers: list[str] = []
+    # Project details to propose: any of name, registry_id, proponent and location.
+    details: dict[str, str] = {}
+
+
+class FileFacts(Record):
+    """A file of the submission. One that a reviewer set aside is not listed."""
+
+    document: str  # Its SHA-256; two names can share one. Empty for a refused file.
+    name: str
+    kind: DocumentKind  # The reviewer's choice, or else the survey's.
+    failure: str = ""  # Why it could not be read.
+    survey: Survey = Survey()
+
+
+class Finding(Record):
+    requirement_id: str
+    status: Status
+    message: str
+    confidence: float
+    citations: list[Citation] = []  # Best first.
+    values: dict[str, list[CitedValue]] = {}  # By field, best first.
+
+
+class SubmissionCheck(Record):
+    name: str
+    status: Status
+    message: str
+    citations: list[Citation] = []
