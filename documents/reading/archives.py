@@ -1,0 +1,158 @@
+"""Unpacks zips of folders. No name from a zip is ever used as a path on disk."""
+
+import contextlib
+import re
+import stat
+import struct
+import unicodedata
+import uuid
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from documents.reading import limits
+from documents.reading.detect import ZIP_MARKS, Format, zip_format
+from documents.reading.model import UnreadableFile
+from documents.reading.names import companions_of, is_clutter
+from documents.reading.zips import check_member, chunks, open_zip
+
+__all__ = ["Member", "companions_of", "is_clutter", "is_folder_archive", "unpack"]
+
+_UTF8_NAME = 0x800
+_UNICODE_PATH_FIELD = 0x7075
+# What Windows wrote before UTF-8: western, central European, Cyrillic, and some tools' ANSI.
+_OLD_CODE_PAGES = ("cp850", "cp852", "cp866", "cp1252")
+_CYRILLIC, _LATIN = "[\u0400-\u04ff]", "[A-Za-z]"
+_ODD_SPELLING = re.compile(
+    rf"[^\w\x20-\x7e\u2013\u2019]|[ÐðÞþıµ²³¹ºª¼½¾ƒ]|{_CYRILLIC}{_LATIN}|{_LATIN}{_CYRILLIC}"
+    r"|[\xc0-\u024f]{3}"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    name: str  # A relative POSIX path. The files of an inner "a.zip" are named "a.zip/...".
+    path: Path | None  # None if it was refused.
+    refusal: str = ""
+
+
+def is_folder_archive(path: Path) -> bool:
+    """False for a Word file, workbook, KMZ or one zipped shapefile, and for a damaged zip."""
+    try:
+        with path.open("rb") as file:
+            if not file.read(4).startswith(ZIP_MARKS):
+                return False
+        with open_zip(path) as archive:
+            return zip_format(archive) is Format.FOLDER
+    except (UnreadableFile, OSError):
+        return False
+
+
+def unpack(path: Path, into: Path) -> Iterator[Member]:
+    """Every file in a zip and in the zips inside it, clutter included, each under its own name.
+
+    A file that cannot be unpacked comes with its refusal. `UnreadableFile` is raised, before
+    anything is yielded, if the zip as a whole is damaged or over a limit.
+    """
+    into.mkdir(parents=True, exist_ok=True)
+    return _Unpacking(into).members(path, "", depth=1)
+
+
+@dataclass
+class _Unpacking:
+    into: Path
+    size: int = 0
+    files: int = 0
+    names: set[str] = field(default_factory=set)
+
+    def members(self, path: Path, folder: str, depth: int) -> Iterator[Member]:
+        with open_zip(path) as archive:
+            entries = [e for e in archive.infolist() if not e.filename.endswith(("/", "\\"))]
+            self._allow(entries)
+            for entry in entries:
+                name = self._unused(folder + _safe_name(_decoded_name(entry)))
+                try:
+                    yield from self._member(archive, entry, name, depth)
+                except UnreadableFile as error:
+                    yield Member(name, None, str(error))
+
+    def _member(
+        self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, depth: int
+    ) -> Iterator[Member]:
+        path = self._extract(archive, entry)
+        if is_clutter(name) or not is_folder_archive(path):
+            yield Member(name, path)
+            return
+        try:
+            if depth >= limits.MAX_ZIP_DEPTH:
+                raise UnreadableFile(f"Zips inside zips are opened {depth} deep, and no deeper.")
+            yield from self.members(path, f"{name}/", depth + 1)
+        finally:
+            path.unlink()
+
+    def _extract(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Path:
+        if stat.S_ISLNK(entry.external_attr >> 16):
+            raise UnreadableFile("This is a link to a file, not the file itself.")
+        check_member(entry, limits.MAX_FILE_BYTES)
+        path = self.into / uuid.uuid4().hex
+        try:
+            with path.open("xb") as target:
+                target.writelines(chunks(archive, entry))
+        except BaseException:
+            path.unlink(missing_ok=True)
+            raise
+        return path
+
+    def _allow(self, entries: list[zipfile.ZipInfo]) -> None:
+        if not entries:
+            raise UnreadableFile("The zip holds no files.")
+        size = self.size + sum(e.file_size for e in entries if e.file_size <= limits.MAX_FILE_BYTES)
+        limits.refuse_above(limits.MAX_UNZIPPED_FILES, self.files + len(entries), "files inside it")
+        if size > limits.MAX_UNZIPPED_BYTES:
+            raise UnreadableFile(
+                f"The zip unpacks to {limits.megabytes(size)}; the limit is "
+                f"{limits.megabytes(limits.MAX_UNZIPPED_BYTES)}. Send it in smaller parts."
+            )
+        self.size = size
+        self.files += len(entries)
+
+    def _unused(self, name: str) -> str:
+        first, copy = PurePosixPath(name), 1
+        while name in self.names:
+            copy += 1
+            name = str(first.with_name(f"{first.stem} ({copy}){first.suffix}"))
+        self.names.add(name)
+        return name
+
+
+def _safe_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name).replace("\\", "/")
+    name = re.sub(r"^[A-Za-z]:|[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069]", "", name)
+    return "/".join(part for part in name.split("/") if part.strip(". ")) or "unnamed"
+
+
+def _decoded_name(entry: zipfile.ZipInfo) -> str:
+    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
+        return entry.filename
+    raw = entry.orig_filename.encode("cp437")  # Undoes the guess that `zipfile` made.
+    with contextlib.suppress(UnicodeDecodeError):
+        return (_unicode_path(entry.extra) or raw).decode()  # macOS does not flag its UTF-8.
+    return min((raw.decode(page, "replace") for page in _OLD_CODE_PAGES), key=_oddness)
+
+
+def _unicode_path(extra: bytes) -> bytes:
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind == _UNICODE_PATH_FIELD:
+            return extra[9 : 4 + size]  # After a version byte and a checksum.
+        extra = extra[4 + size :]
+    return b""
+
+
+def _oddness(name: str) -> int:
+    capitals_inside = sum(
+        before.islower() and letter.isupper() and not letter.isascii()
+        for before, letter in zip(name, name[1:], strict=False)
+    )
+    return len(_ODD_SPELLING.findall(name)) + capitals_inside

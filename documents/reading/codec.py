@@ -1,0 +1,190 @@
+"""Pages and readings as plain JSON values, and back.
+
+A page's words are kept as columns, and a column that holds only its default is left out.
+That is several times smaller and quicker than an object for each word.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import chain, repeat
+from typing import Any
+
+from documents.reading.model import (
+    Block,
+    Boundary,
+    Box,
+    Cell,
+    Form,
+    HiddenText,
+    Method,
+    Orphan,
+    Page,
+    Reading,
+    Role,
+    Section,
+    Table,
+    Word,
+)
+
+Json = dict[str, Any]
+
+BOX_STEPS = 10_000_000  # Fine enough for one line of a long Word file, which is a single page.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL and UTF-8 refuse these.
+
+
+def dump_page(page: Page) -> Json:
+    return {
+        "number": page.number,
+        "method": page.method.value,
+        "reasons": [storable(reason) for reason in page.reasons],
+        "form": page.form.value,
+        "label": storable(page.label),
+        "width": page.width,
+        "height": page.height,
+        "turn": page.turn,
+        "skew": page.skew,
+        "words": _dump_words(page.words),
+        "rules": _dump_boxes(page.rules),
+        "pictures": _dump_boxes(page.pictures),
+        "hidden": [
+            [storable(hidden.text), hidden.reason, _dump_boxes([hidden.box] if hidden.box else [])]
+            for hidden in page.hidden
+        ],
+        "blocks": [
+            [block.role.value, block.words, block.section, block.table, block.row]
+            for block in page.blocks
+        ],
+    }
+
+
+def load_page(data: Json) -> Page:
+    return Page(
+        number=data["number"],
+        method=Method(data["method"]),
+        reasons=list(data["reasons"]),
+        form=Form(data["form"]),
+        label=data["label"],
+        width=data["width"],
+        height=data["height"],
+        turn=data["turn"],
+        skew=data["skew"],
+        words=_load_words(data["words"]),
+        rules=_load_boxes(data["rules"]),
+        pictures=_load_boxes(data["pictures"]),
+        hidden=[
+            HiddenText(text, reason, *_load_boxes(box)) for text, reason, box in data["hidden"]
+        ],
+        blocks=[Block(Role(role), *rest) for role, *rest in data["blocks"]],
+    )
+
+
+def dump_parts(reading: Reading) -> Json:
+    """Everything in a reading but its pages."""
+    return {
+        "format": reading.format,
+        "tables": [_dump_table(table) for table in reading.tables],
+        "sections": [asdict(s) | {"title": storable(s.title)} for s in reading.sections],
+        "boundary": reading.boundary and _dump_boundary(reading.boundary),
+        "notes": [storable(note) for note in reading.notes],
+    }
+
+
+def load_reading(parts: Json, pages: Iterable[Page]) -> Reading:
+    return Reading(
+        format=parts["format"],
+        pages=list(pages),
+        tables=[_load_table(table) for table in parts["tables"]],
+        sections=[Section(**section) for section in parts["sections"]],
+        boundary=parts["boundary"] and _load_boundary(parts["boundary"]),
+        notes=list(parts["notes"]),
+    )
+
+
+def storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def _dump_boxes(boxes: Iterable[Box]) -> list[int]:
+    return [round(edge * BOX_STEPS) for edge in chain.from_iterable(boxes)]
+
+
+def _load_boxes(steps: list[int]) -> list[Box]:
+    edges = iter([step / BOX_STEPS for step in steps])
+    # `Box._make` checks its length in Python, which doubles the time to load a page.
+    return [tuple.__new__(Box, box) for box in zip(edges, edges, edges, edges, strict=True)]
+
+
+def _dump_words(words: list[Word]) -> Json:
+    if not words:
+        return {"text": [], "box": []}
+    texts, boxes, *others = zip(*words, strict=True)
+    if _UNSTORABLE.search("".join(texts)):
+        texts = tuple(map(storable, texts))
+    columns: Json = {"text": list(texts), "box": _dump_boxes(boxes)}
+    for (name, default), column in zip(Word._field_defaults.items(), others, strict=True):
+        if column.count(default) < len(column):
+            columns[name] = _runs(column, type(default))
+    return columns
+
+
+def _load_words(columns: Json) -> list[Word]:
+    others = [
+        chain.from_iterable(map(repeat, columns[name][::2], columns[name][1::2]))
+        if name in columns
+        else repeat(default)
+        for name, default in Word._field_defaults.items()
+    ]
+    rows = zip(columns["text"], _load_boxes(columns["box"]), *others, strict=False)
+    return [tuple.__new__(Word, row) for row in rows]
+
+
+def _runs(column: tuple[Any, ...], kind: type) -> list[Any]:
+    """A column as value, count, value, count. `kind` turns NumPy's numbers into Python's."""
+    runs: list[Any] = []
+    for value in column:
+        if runs and runs[-2] == value:
+            runs[-1] += 1
+        else:
+            runs += kind(value), 1
+    return runs
+
+
+def _dump_table(table: Table) -> Json:
+    return {
+        "pages": table.pages,
+        "header_rows": table.header_rows,
+        "rows": [[cell and _dump_cell(cell) for cell in row] for row in table.rows],
+        "orphans": [[orphan.page, orphan.word, orphan.reason] for orphan in table.orphans],
+    }
+
+
+def _load_table(data: Json) -> Table:
+    return Table(
+        pages=data["pages"],
+        header_rows=data["header_rows"],
+        rows=[[cell and _load_cell(*cell) for cell in row] for row in data["rows"]],
+        orphans=[Orphan(*orphan) for orphan in data["orphans"]],
+    )
+
+
+def _dump_cell(cell: Cell) -> list[Any]:
+    box = _dump_boxes([cell.box])
+    return [storable(cell.text), cell.page, box, cell.words, float(cell.confidence), cell.span]
+
+
+def _load_cell(text: str, page: int, box: list[int], *rest: Any) -> Cell:
+    return Cell(text, page, _load_boxes(box)[0], *rest)
+
+
+def _dump_boundary(boundary: Boundary) -> Json:
+    return {
+        "area_hectares": boundary.area_hectares,
+        "projection": storable(boundary.projection),
+        "polygons": [[list(map(list, ring)) for ring in rings] for rings in boundary.polygons],
+    }
+
+
+def _load_boundary(data: Json) -> Boundary:
+    polygons = [[[(x, y) for x, y in ring] for ring in rings] for rings in data["polygons"]]
+    return Boundary(data["area_hectares"], data["projection"], polygons)

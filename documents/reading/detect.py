@@ -1,0 +1,167 @@
+"""Tells what a file is from its content. Stored files have no name, and names mislead."""
+
+import re
+import zipfile
+from enum import StrEnum
+from pathlib import Path
+
+from documents.reading import limits
+from documents.reading.model import UnreadableFile
+from documents.reading.names import is_clutter, is_one_shapefile
+from documents.reading.zips import open_zip, read_member
+
+
+class Format(StrEnum):
+    PDF = "pdf"
+    IMAGE = "image"
+    DOCX = "docx"
+    XLSX = "xlsx"
+    XLS = "xls"
+    XLSB = "xlsb"
+    ODS = "ods"
+    CSV = "csv"
+    TEXT = "text"
+    GEOJSON = "geojson"
+    KML = "kml"
+    KMZ = "kmz"
+    GEOPACKAGE = "geopackage"
+    SHAPEFILE = "shapefile"
+    FOLDER = "zip"
+
+
+PRINTED = frozenset({Format.PDF, Format.IMAGE})
+
+HEAD_BYTES = 8192
+ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
+_OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_AS_PDF = "Save it as a PDF and send that."
+
+_SIGNATURES = [
+    (rb"\x89PNG|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]|GIF8[79]a|RIFF....WEBP", Format.IMAGE),
+    (rb"BM....\x00{4}|\x00{3}\x0cjP  |....ftypavi[fs]", Format.IMAGE),
+    (rb"\x00\x00\x27\x0a.{24}\xe8\x03", Format.SHAPEFILE),
+    (rb"SQLite format 3\x00", Format.GEOPACKAGE),
+    # Mail gateways and web servers leave a few bytes before the header, and viewers allow it.
+    (rb"%PDF-|.{1,1024}%PDF-\d\.\d\s.*\d\s+obj", Format.PDF),
+]
+_REFUSED = [
+    (rb"\{\\rtf", f"This is a Rich Text file, which is not read. {_AS_PDF}"),
+    (rb"....ftyp(hei|hev|mif1|msf1)", "This is a HEIC photo, which is not read. Save it as JPEG."),
+    (rb"....ftyp|RIFF....(WAVE|AVI )|ID3[\x02-\x04]", "This is a video or sound recording."),
+    (
+        rb"Rar!\x1a|7z\xbc\xaf|\x1f\x8b|\xfd7zXZ|BZh\d1AY|.{257}ustar[\x00 ]",
+        "This archive is not a zip. Unpack it, or send it as a zip.",
+    ),
+    (
+        rb"[\x03\x30\x83].[\x01-\x0c][\x01-\x1f].{8}\x00\x00",
+        "This is the attribute table (.dbf) of a shapefile. Send it with its .shp and .prj.",
+    ),
+    (
+        rb"(\xef\xbb\xbf)?\s*(PROJCS|GEOGCS|PROJCRS|GEOGCRS)\[",
+        "This is the projection (.prj) of a shapefile. Send it with its .shp and .dbf.",
+    ),
+]
+
+
+def detect(path: Path) -> Format:
+    """Raises `UnreadableFile` for what is not read. CSV is told from text once it is decoded."""
+    head = _head(path)
+    if head.startswith(ZIP_MARKS):
+        with open_zip(path) as archive:
+            return zip_format(archive)
+    if head.startswith(_OFFICE_97):
+        return _office_97_format(path.read_bytes())
+    for pattern, found in _SIGNATURES:
+        if re.match(pattern, head, re.DOTALL):
+            return found
+    for pattern, message in _REFUSED:
+        if re.match(pattern, head, re.DOTALL):
+            raise UnreadableFile(message)
+    return _text_format(head)
+
+
+def zip_format(archive: zipfile.ZipFile) -> Format:
+    names = [name for name in archive.namelist() if not name.endswith("/")]
+    lowered = {name.lower().replace("\\", "/"): name for name in names if not is_clutter(name)}
+    if "[content_types].xml" in lowered:
+        return _office_format(set(lowered))
+    if {"mimetype", "content.xml"} <= lowered.keys():
+        if b"spreadsheet" in read_member(archive, lowered["mimetype"]):
+            return Format.ODS
+        raise UnreadableFile(f"This is an OpenDocument file, which is not read. {_AS_PDF}")
+    if "index/document.iwa" in lowered:
+        raise UnreadableFile(f"This is a Pages, Numbers or Keynote file. {_AS_PDF}")
+    if is_one_shapefile(lowered):
+        return Format.SHAPEFILE
+    return Format.KMZ if _is_kmz(set(lowered)) else Format.FOLDER
+
+
+def _head(path: Path) -> bytes:
+    try:
+        size = path.stat().st_size
+        if not path.is_file():
+            raise UnreadableFile("This is a folder or a device, not a file.")
+        with path.open("rb") as file:
+            head = file.read(HEAD_BYTES)
+    except OSError as error:
+        raise UnreadableFile(f"The file cannot be opened: {error.strerror}.") from error
+    if not head:
+        raise UnreadableFile("The file is empty (0 bytes).")
+    if size > limits.MAX_FILE_BYTES:
+        raise UnreadableFile(
+            f"The file is {limits.megabytes(size)}; the limit is "
+            f"{limits.megabytes(limits.MAX_FILE_BYTES)}. Split it into smaller files."
+        )
+    return head
+
+
+def _office_format(names: set[str]) -> Format:
+    if any(name.startswith("word/") for name in names):
+        return Format.DOCX
+    if any(name.startswith("xl/") for name in names):
+        return Format.XLSB if "xl/workbook.bin" in names else Format.XLSX
+    raise UnreadableFile(f"This is a presentation or drawing, which is not read. {_AS_PDF}")
+
+
+def _is_kmz(names: set[str]) -> bool:
+    """One KML file, with nothing beside it but the icons and overlays that it may use."""
+    maps = {name for name in names if name.endswith(".kml")}
+    art = {name for name in names if name.endswith((".png", ".jpg", ".jpeg", ".gif", ".dae"))}
+    others = names - maps - art - {name for name in names if name.endswith(".xsl")}
+    in_folders = all(name.startswith(("files/", "images/")) for name in art)
+    return not others and ("doc.kml" in maps or (len(maps) == 1 and in_folders))
+
+
+def _office_97_format(content: bytes) -> Format:
+    def has_stream(name: str) -> bool:
+        # A directory entry is the name, padded to 64 bytes, and then its length.
+        spelled = f"{name}\0".encode("utf-16-le")
+        entry = re.escape(spelled) + b".{%d}" % (64 - len(spelled))
+        length = re.escape(len(spelled).to_bytes(2, "little"))
+        return re.search(entry + length, content, re.DOTALL) is not None
+
+    if has_stream("EncryptedPackage"):
+        raise UnreadableFile("The file is password-protected. Send a copy without the password.")
+    if has_stream("__properties_version1.0"):
+        raise UnreadableFile(f"This is an Outlook message, which is not read. {_AS_PDF}")
+    if has_stream("WordDocument"):
+        raise UnreadableFile(
+            "This is an old Word file (.doc), which is not read. Save it as .docx or PDF."
+        )
+    if has_stream("Workbook") or has_stream("Book"):
+        return Format.XLS
+    raise UnreadableFile(f"This old Office file is truncated, or of a kind not read. {_AS_PDF}")
+
+
+def _text_format(head: bytes) -> Format:
+    start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    if start.startswith(b"<"):
+        if re.search(rb"<(\w+:)?(kml|Placemark)[\s>]", start):
+            return Format.KML
+        if re.search(rb"<(!doctype html|html|body|table|Workbook)[\s>]", start, re.IGNORECASE):
+            raise UnreadableFile(
+                "This is a web page, or a sheet saved as one. Save it as a PDF or as .xlsx."
+            )
+    if start.startswith(b"{") and re.search(rb'"(features|geometry|coordinates)"\s*:', start):
+        return Format.GEOJSON
+    return Format.TEXT

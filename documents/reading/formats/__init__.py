@@ -1,0 +1,35 @@
+"""Files without printed pages. Each module has a `read(source)`, which runs in a child process."""
+
+from importlib import import_module
+
+from documents.reading import codec
+from documents.reading.detect import Format
+from documents.reading.formats.source import Source
+from documents.reading.model import Reading, UnreadableFile
+
+__all__ = ["Source", "read", "read_encoded"]
+
+# By name, so that a process loads only the libraries of the formats that it meets.
+_MODULES = {
+    Format.DOCX: "word.document",
+    Format.XLSX: "sheets.xlsx",
+    Format.XLS: "sheets.xls",
+    Format.TEXT: "text",
+    Format.GEOJSON: "maps.geojson",
+    Format.KML: "maps.kml",
+    Format.KMZ: "maps.kml",
+    Format.GEOPACKAGE: "maps.geopackage",
+    Format.SHAPEFILE: "maps.shapefile",
+}
+
+
+def read(source: Source) -> Reading:
+    if source.format is Format.FOLDER:
+        raise UnreadableFile("This is a zip of several files. Unpack it, and read each of them.")
+    return import_module(f"{__name__}.{_MODULES[source.format]}").read(source)
+
+
+def read_encoded(source: Source) -> tuple[codec.Json, list[codec.Json]]:
+    """The reading's parts and pages as `codec` writes them, which is quick to send."""
+    reading = read(source)
+    return codec.dump_parts(reading), [codec.dump_page(page) for page in reading.pages]

@@ -1,0 +1,88 @@
+"""What a child process does with a file that has printed pages: a PDF, a photo or a scan."""
+
+import contextlib
+import io
+import math
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from documents.reading import codec, limits
+from documents.reading.detect import PRINTED, Format, detect
+from documents.reading.model import Page, ReadOptions, UnreadableFile
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+# PDFium keeps every object that it has parsed until the file is closed.
+USES_BEFORE_REOPENING = 100
+_PROBE_SCALE = 0.1  # A thumbnail, drawn to learn how large the page is.
+
+
+class PrintedFile(Protocol):
+    @property
+    def page_count(self) -> int: ...
+
+    def read_page(self, number: int, /) -> Page: ...
+
+    def render(self, number: int, scale: float, /) -> "Image": ...
+
+
+class _LastFile:
+    """Pages are asked for one at a time, so the last file stays open."""
+
+    def __init__(self) -> None:
+        self._closing = contextlib.ExitStack()
+        self._identity: object = None
+        self._uses = 0
+        self._file: PrintedFile
+
+    def opened(self, path: Path, options: ReadOptions) -> PrintedFile:
+        status = path.stat()
+        identity = (path, status.st_ino, status.st_size, status.st_mtime_ns, options)
+        if identity != self._identity or self._uses >= USES_BEFORE_REOPENING:
+            self._identity = None
+            self._closing.close()
+            self._file = self._closing.enter_context(_open(path, options))
+            self._identity, self._uses = identity, 0
+        self._uses += 1
+        return self._file
+
+
+opened = _LastFile().opened
+
+
+def count_pages(path: Path, options: ReadOptions) -> int:
+    return opened(path, options).page_count
+
+
+def read_page(path: Path, options: ReadOptions, number: int) -> codec.Json:
+    return codec.dump_page(opened(path, options).read_page(number))
+
+
+def render_page(path: Path, number: int, width: int) -> bytes:
+    file = opened(path, ReadOptions())
+    if not 1 <= number <= file.page_count:
+        raise UnreadableFile(f"The file has no page {number}.")
+    probe = file.render(number, _PROBE_SCALE)
+    widest = math.sqrt(limits.MAX_RENDER_PIXELS * probe.width / probe.height)
+    width = max(1, min(width, int(widest)))
+    image = file.render(number, _PROBE_SCALE * width / probe.width).convert("RGB")
+    if image.width != width:
+        image = image.resize((width, max(1, round(image.height * width / image.width))))
+    encoded = io.BytesIO()
+    image.save(encoded, "PNG", compress_level=3)
+    return encoded.getvalue()
+
+
+def _open(path: Path, options: ReadOptions) -> contextlib.AbstractContextManager[PrintedFile]:
+    kind = detect(path)
+    if kind not in PRINTED:
+        raise UnreadableFile("This file has no printed pages.")
+    # Imported here so that only child processes load PDFium and the image decoders.
+    if kind is Format.PDF:
+        from documents.reading.pdf import PdfFile
+
+        return PdfFile(path, options)
+    from documents.reading.images import ImageFile
+
+    return ImageFile(path, options)
