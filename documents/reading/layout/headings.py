@@ -1,0 +1,187 @@
+"""Finds headings: by their style where there is one, and by their numbers and shape on a scan."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from documents.reading.layout.instructions import is_request
+from documents.reading.layout.lines import Line, Style, is_just_below
+from documents.reading.model import Role
+
+NUMBER = re.compile(
+    r"(?:(?i:section|part|chapter)\s+(?P<named>\d{1,2}(?:\.\d{1,2})*|[A-Z])\b[.:]?\s*[-–—]?\s*"
+    r"|(?P<plain>(?:\d{1,2}|[A-Z](?=\.|\d))(?:[.,]?(?<=[.,A-Z])\d{1,2}){0,4})(?:[.,:)]\s*|\s+))"
+    r"(?=[^\W\d_])"
+)
+ANNEX = re.compile(r"(?:appendix|appendices|annex(?:ure)?)\b", re.I)
+CAPTION = re.compile(r"(?:table|figure|fig|map|photo|plate|equation|source|note)\b\W*[\d:]", re.I)
+BARE_ANSWER = re.compile(
+    r"\W*(?:yes|no|none|nil|n/?a|tb[acd]|pending|not \w+|to (?:be \w+|follow))\W*", re.I
+)
+LARGER = 0.9  # Points by which type must exceed the body's to look larger.
+LONGEST_STYLED = 16  # Words in a heading that has no number.
+LONGEST_PLAIN = 8  # Words in one that has neither number nor style.
+LONGEST_NUMBERED = 60  # Old templates number whole sentences.
+LONGEST_SKIP = 3  # Numbers that a sequence may jump, where headings were lost or deleted.
+MOST_CANDIDATES_BETWEEN = 60  # Keeps the search for a sequence linear.
+
+
+@dataclass(slots=True, eq=False)
+class Heading:
+    lines: list[Line]
+    number: str
+    title: str
+    styled: bool
+    in_sequence: bool = False  # Its number is part of the document's own numbering.
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """(4, 5) for "4.5", (1, 2) for "A.2", and (5,) for "5.0"."""
+        parts = re.findall(r"\d+|[A-Z]", self.number)
+        path = [int(part) if part.isdigit() else ord(part) - ord("A") + 1 for part in parts]
+        return tuple(path[:-1] if len(path) > 1 and not path[-1] else path)
+
+    @property
+    def style(self) -> Style:
+        return self.lines[0].style
+
+    @property
+    def is_annex(self) -> bool:
+        return bool(ANNEX.match(self.title))
+
+
+def mark_headings(lines: Sequence[Line], body: Style) -> list[Heading]:
+    candidates: list[Heading] = []
+    index = 0
+    while index < len(lines):
+        heading = _candidate(lines, index, body)
+        candidates += [heading] if heading else []
+        index += len(heading.lines) if heading else 1
+    _find_sequence([heading for heading in candidates if heading.number])
+    headings = [
+        heading
+        for heading in candidates
+        if heading.in_sequence
+        or not heading.number
+        or (heading.styled and len(heading.title.split()) <= LONGEST_STYLED)
+    ]
+    for heading in headings:
+        for line in heading.lines:
+            line.role = Role.HEADING
+    return headings
+
+
+def _candidate(lines: Sequence[Line], index: int, body: Style) -> Heading | None:
+    line = lines[index]
+    if line.role or CAPTION.match(line.text) or BARE_ANSWER.fullmatch(line.text):
+        return None
+    above = lines[index - 1] if index else None
+    styled = _stands_out(line, body)
+    numbered = NUMBER.match(line.text)
+    if above and _runs_into(above, line) and not (numbered and styled):
+        return None
+    own = _wrapped(lines, index, styled=styled)
+    text = " ".join(part.text for part in own)
+    title = text[numbered.end() if numbered else 0 :].strip(" :")
+    if sum(map(str.isalpha, title)) < max(3, len(title) / 3) or title[0].islower():
+        return None
+    if numbered:
+        number = (numbered["named"] or numbered["plain"]).replace(",", ".")
+        heading = Heading(own, number, title.rstrip("."), styled)
+        return heading if _may_be_numbered(heading, title) else None
+    below = lines[index + len(own)] if index + len(own) < len(lines) else None
+    if _may_be_unnumbered(text, line, above, below, body):
+        return Heading(own, "", title, styled)
+    return None
+
+
+def _stands_out(line: Line, body: Style) -> bool:
+    style = line.style
+    if line.ocr or style.size < body.size - 1:
+        return False
+    emphasised = (style.bold and not body.bold) or (style.color != body.color and not style.italic)
+    return style.size >= body.size + LARGER or (line.uniform and emphasised)
+
+
+def _runs_into(above: Line, line: Line) -> bool:
+    unfinished = above.role is None and above.is_full and not above.ends_sentence
+    return unfinished and above.style.size == line.style.size and is_just_below(above, line, 1.6)
+
+
+def _wrapped(lines: Sequence[Line], index: int, *, styled: bool) -> list[Line]:
+    """A line, and those below it that carry on the same heading."""
+    own = [lines[index]]
+    for line in lines[index + 1 : index + 6]:
+        last = own[-1]
+        if line.role or NUMBER.match(line.text) or not is_just_below(last, line, 2.1):
+            break
+        if styled:
+            carries_on = line.style == last.style and last.box.x1 > last.margin - 0.25
+        else:
+            short = len(line.words) <= 4 and _is_title_case(line.text) and not line.ends_sentence
+            carries_on = short and last.box.x1 > last.margin - 0.2
+        if not carries_on or last.text.endswith(":") or BARE_ANSWER.fullmatch(line.text):
+            break
+        own.append(line)
+    return own
+
+
+def _may_be_numbered(heading: Heading, title: str) -> bool:
+    words = len(title.split())
+    if heading.styled:
+        return words <= LONGEST_NUMBERED
+    if title.endswith((".", ",", ";")) and not _is_title_case(title):
+        return False
+    if len(heading.path) > 1:
+        return words <= LONGEST_STYLED
+    return words <= LONGEST_PLAIN and (_is_title_case(title) or not heading.lines[0].is_full)
+
+
+def _may_be_unnumbered(
+    text: str, line: Line, above: Line | None, below: Line | None, body: Style
+) -> bool:
+    words = len(text.split())
+    is_statement = re.search(r"[.,;]$|: \S|[=☐☒☑@]|https?:", text) and not ANNEX.match(text)
+    if line.is_bullet or is_statement or is_request(text):
+        return False
+    if _stands_out(line, body):
+        return words <= LONGEST_STYLED
+    if words > LONGEST_PLAIN or line.is_full or not _is_title_case(text):
+        return False
+    if above and is_just_below(above, line) and not NUMBER.match(above.text):
+        return False
+    if ANNEX.match(text):
+        return True
+    opens_prose = below is not None and below.role is None and len(below.words) > 5
+    return opens_prose and not re.search(r"\d", text)
+
+
+def _is_title_case(text: str) -> bool:
+    words = [word for word in re.findall(r"[^\W\d_][\w'’-]*", text) if len(word) > 4]
+    return text[0].isupper() and sum(word[0].isupper() for word in words) >= 0.75 * len(words)
+
+
+def _find_sequence(headings: Sequence[Heading]) -> None:
+    """Mark the best run of numbers that follow each other. Lists and footnotes fall outside it."""
+    paths = [heading.path for heading in headings]
+    best: list[tuple[float, int | None]] = []
+    for index, heading in enumerate(headings):
+        weight = 0.3 + heading.styled + (len(paths[index]) > 1) + heading.style.size / 100
+        options: list[tuple[float, int | None]] = [(weight, None)]
+        for before in range(max(0, index - MOST_CANDIDATES_BETWEEN), index):
+            if _follows(paths[before], paths[index]):
+                options.append((best[before][0] + weight, before))
+        best.append(max(options, key=lambda option: option[0]))
+    at = max(range(len(best)), key=lambda index: best[index][0], default=None)
+    while at is not None:
+        headings[at].in_sequence = True
+        at = best[at][1]
+
+
+def _follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+    for depth, part in enumerate(after):
+        earlier = before[depth] if depth < len(before) else 0
+        if part != earlier:
+            rest_starts_over = all(later <= LONGEST_SKIP for later in after[depth + 1 :])
+            return 0 < part - earlier <= LONGEST_SKIP * 3 and rest_starts_over
+    return False

@@ -1,0 +1,164 @@
+"""Printed lines, their styles, and the order in which a person reads them."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from statistics import median
+from typing import NamedTuple
+
+from documents.reading.model import Box, Form, Page, Role
+
+BULLET = re.compile(
+    r"(?:[•●○◦▪■‣·*➢➤►\uf000-\uf8ff]\s*|[-–—oe«¢+]\s+(?=[A-Z])|-\s+|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s+)"
+)
+SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
+# Lines whose tops are further apart than this many font sizes are in different paragraphs.
+PARAGRAPH_PITCH = 1.85
+# A line that stops this share of the page's width short of the margin was ended on purpose.
+SHORT_OF_MARGIN = 0.12
+# So many lines of prose in each half of a page, and fewer across its middle, make two columns.
+COLUMN_LINES = 10
+# Colours closer than this in each channel look the same.
+COLOR_STEP = 48
+
+
+class Style(NamedTuple):
+    size: float
+    bold: bool
+    italic: bool
+    color: tuple[int, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A printed line, or a whole table row."""
+
+    page: Page
+    words: list[int]
+    role: Role | None = None  # None until something claims it; what is left is an answer.
+    table: int | None = None
+    row: int | None = None
+    footnote: bool = False
+    margin: float = 1.0  # Where the full lines of its page end.
+    text: str = field(init=False)
+    box: Box = field(init=False)
+    style: Style = field(init=False)
+    uniform: bool = field(init=False)  # Nearly all of it is in that style.
+    ocr: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        words = [self.page.words[index] for index in self.words]
+        self.text = self.page.quote(self.words)
+        self.box = Box.around(self.page.upright(word.box) for word in words)
+        self.ocr = all(word.ocr for word in words)
+        styles: Counter[Style] = Counter()
+        for word in words:
+            color = tuple(channel // COLOR_STEP for channel in word.color.to_bytes(3))
+            size = 0.0 if self.ocr else round(word.size * 2) / 2
+            styles[Style(size, word.bold, word.italic, color)] += len(word.text)
+        self.style, letters = styles.most_common(1)[0]
+        self.uniform = letters >= 0.75 * styles.total()
+
+    @property
+    def height(self) -> float:
+        """The size of its type, as a share of the page's height."""
+        if self.style.size:
+            return self.style.size / (self.page.width if self.page.turn % 180 else self.page.height)
+        boxes = [self.page.upright(self.page.words[index].box) for index in self.words]
+        return max(median(box.y1 - box.y0 for box in boxes), 0.8 * (self.box.y1 - self.box.y0))
+
+    @property
+    def middle(self) -> float:
+        return (self.box.y0 + self.box.y1) / 2
+
+    @property
+    def ends_sentence(self) -> bool:
+        return bool(SENTENCE_END.search(self.text))
+
+    @property
+    def is_full(self) -> bool:
+        return self.box.x1 > self.margin - SHORT_OF_MARGIN
+
+    @property
+    def is_bullet(self) -> bool:
+        return bool(BULLET.match(self.text))
+
+
+def lines_of(page: Page) -> list[Line]:
+    runs = groupby(range(len(page.words)), lambda i: (page.words[i].line, page.words[i].picture))
+    return [
+        Line(page, list(words), Role.PICTURE if picture else None) for (_, picture), words in runs
+    ]
+
+
+def in_reading_order(lines: list[Line]) -> list[Line]:
+    """Paragraphs from the top down: a file keeps text that was edited in later at its end."""
+    if not lines or lines[0].page.form is not Form.PRINT or not _is_one_column(lines):
+        return _with_margin(sorted(lines, key=lambda line: min(line.words)))
+    runs: list[list[Line]] = []
+    for line in lines:
+        if runs and (_beside(runs[-1][-1], line) or is_just_below(runs[-1][-1], line)):
+            runs[-1].append(line)
+        else:
+            runs.append([line])
+    runs.sort(key=lambda run: run[0].box.y0)
+    joined: list[Line] = []
+    for line in (line for run in runs for line in run):
+        if joined and _beside(joined[-1], line):
+            joined[-1] = Line(line.page, joined[-1].words + line.words, line.role)
+        elif joined and _beside(line, joined[-1]):
+            joined[-1] = Line(line.page, line.words + joined[-1].words, line.role)
+        else:
+            joined.append(line)
+    return _with_margin(joined)
+
+
+def _with_margin(lines: list[Line]) -> list[Line]:
+    edges = [line.box.x1 for line in lines if line.role is None and len(line.words) > 6]
+    for line in lines:
+        line.margin = max(edges, default=1.0)
+    return lines
+
+
+def _is_one_column(lines: Sequence[Line]) -> bool:
+    prose = [line.box for line in lines if line.role is None and len(line.words) > 4]
+    left, right = sum(box.x1 < 0.52 for box in prose), sum(box.x0 > 0.48 for box in prose)
+    return min(left, right) < max(COLUMN_LINES, len(prose) - left - right)
+
+
+def _beside(left: Line, right: Line) -> bool:
+    return (
+        left.role is right.role is None
+        and abs(left.middle - right.middle) < 0.5 * max(left.height, right.height)
+        and left.box.x1 <= right.box.x0 + 0.01
+    )
+
+
+def is_just_below(above: Line, line: Line, pitch: float = PARAGRAPH_PITCH) -> bool:
+    if above.page is not line.page or Role.TABLE_ROW in (above.role, line.role):
+        return False
+    return 0 < line.middle - above.middle < pitch * max(above.height, line.height)
+
+
+def continues(above: Line, line: Line) -> bool:
+    """Whether a line carries on the paragraph of the one before it."""
+    if line.page.form is Form.SHEET:
+        return False
+    unfinished = above.is_full and not above.ends_sentence
+    if line.is_bullet and not (unfinished and line.text[0].isalnum()):
+        return False
+    if unfinished or (line.text[0].islower() and not above.ends_sentence):
+        # Double spacing is no break in the middle of a sentence.
+        return is_just_below(above, line, PARAGRAPH_PITCH * (1.5 if line.text[0].islower() else 1))
+    return above.is_full and is_just_below(above, line)
+
+
+def body_style(lines: Sequence[Line]) -> Style:
+    """The style of most of a document's prose."""
+    styles: Counter[Style] = Counter()
+    for line in lines:
+        if line.role is None and not line.ocr:
+            styles[line.style._replace(italic=False)] += len(line.text)
+    return styles.most_common(1)[0][0] if styles else Style(0.0, False, False, (0, 0, 0))

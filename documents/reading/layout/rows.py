@@ -1,0 +1,63 @@
+"""Puts the rows of tables among the lines of their pages."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from documents.reading.layout.instructions import is_request
+from documents.reading.layout.lines import Line, in_reading_order
+from documents.reading.model import Cell, Form, Reading, Role, Table
+
+# A row of one cell with more words than this is prose in a frame, not a caption across a table.
+LONGEST_CAPTION = 12
+
+
+def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[Line]]:
+    """Each page's lines in reading order, where a table's row counts as one line."""
+    rows: dict[int, list[Line]] = defaultdict(list)
+    taken = {
+        (line.page.number, word)
+        for lines in pages
+        for line in lines
+        if line.role is Role.CONTENTS
+        for word in line.words
+    }
+    for index, table in enumerate(reading.tables):
+        for row, role, number, words in _parts(reading, table):
+            if free := [word for word in dict.fromkeys(words) if (number, word) not in taken]:
+                taken.update((number, word) for word in free)
+                rows[number].append(Line(reading.pages[number - 1], free, role, index, row))
+    merged = []
+    for page, lines in zip(reading.pages, pages, strict=True):
+        loose = []
+        for line in lines:
+            left = [word for word in line.words if (page.number, word) not in taken]
+            if line.role is Role.CONTENTS or left == line.words:
+                loose.append(line)
+            elif left:
+                loose.append(Line(page, left, line.role))
+        merged.append(in_reading_order(loose + rows[page.number]))
+    return merged
+
+
+def _parts(reading: Reading, table: Table) -> Iterator[tuple[int, Role, int, list[int]]]:
+    """Each row's index, role, page and words. A row that runs over pages has a part on each."""
+    filled = [[cell for cell in row if cell and cell.words] for row in table.rows]
+    is_frame = all(len(cells) < 2 for cells in filled)
+    for row, cells in enumerate(filled):
+        on_sheet = bool(cells) and reading.pages[cells[0].page - 1].form is Form.SHEET
+        if not on_sheet and (is_frame or _is_prose(cells, len(table.rows[row]))):
+            continue
+        parts: dict[tuple[Role, int], list[int]] = defaultdict(list)
+        for position, cell in enumerate(cells):
+            # A request in the first cell labels the row; in a later one it was left unanswered.
+            unanswered = position > 0 and not on_sheet and is_request(cell.text)
+            parts[Role.INSTRUCTION if unanswered else Role.TABLE_ROW, cell.page] += cell.words
+        for (role, number), words in parts.items():
+            yield row, role, number, words
+
+
+def _is_prose(cells: Sequence[Cell], columns: int) -> bool:
+    """Some templates are one long table, whose full-width rows hold headings and answers."""
+    if len(cells) != 1 or cells[0].span < columns:
+        return False
+    return len(cells[0].words) > LONGEST_CAPTION or cells[0].text[:1].isdigit()
