@@ -16,7 +16,7 @@ def lay_out(reading: Reading) -> None:
     mark_running(pages)
     mark_contents(pages)
     pages = with_table_rows(reading, pages)
-    prose = [line for lines in pages for line in lines if line.page.form is not Form.SHEET]
+    prose = [line for lines in pages for line in lines if line.page.form in (Form.PRINT, Form.FLOW)]
     body = body_style(prose)
     for lines in pages:
         mark_footnotes(lines, body)
@@ -61,6 +61,6 @@ def _fill(page: Page, lines: list[Line], opens: dict[int, int], section: int | N
 def _same_block(previous: Line, line: Line) -> bool:
     if (previous.role, previous.footnote) != (line.role, line.footnote):
         return False
-    if line.role is Role.HEADING:
+    if line.role is Role.HEADING and not line.whole:
         return True
     return line.role not in (Role.TABLE_ROW, Role.CONTENTS) and continues(previous, line)

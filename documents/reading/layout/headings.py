@@ -73,6 +73,8 @@ def mark_headings(lines: Sequence[Line], body: Style) -> list[Heading]:
 
 def _candidate(lines: Sequence[Line], index: int, body: Style) -> Heading | None:
     line = lines[index]
+    if line.role is Role.HEADING:
+        return _declared(line)
     if line.role or CAPTION.match(line.text) or BARE_ANSWER.fullmatch(line.text):
         return None
     above = lines[index - 1] if index else None
@@ -86,13 +88,26 @@ def _candidate(lines: Sequence[Line], index: int, body: Style) -> Heading | None
     if sum(map(str.isalpha, title)) < max(3, len(title) / 3) or title[0].islower():
         return None
     if numbered:
-        number = (numbered["named"] or numbered["plain"]).replace(",", ".")
-        heading = Heading(own, number, title.rstrip("."), styled)
+        heading = Heading(own, _number(numbered), title.rstrip("."), styled)
         return heading if _may_be_numbered(heading, title) else None
     below = lines[index + len(own)] if index + len(own) < len(lines) else None
     if _may_be_unnumbered(text, line, above, below, body):
         return Heading(own, "", title, styled)
     return None
+
+
+def _declared(line: Line) -> Heading | None:
+    """A paragraph in a heading style, unless the style was put on ordinary text."""
+    numbered = NUMBER.match(line.text)
+    title = line.text[numbered.end() if numbered else 0 :].strip(" :.")
+    line.role = None
+    if not numbered and line.ends_sentence and len(line.words) > LONGEST_PLAIN:
+        return None
+    return Heading([line], _number(numbered) if numbered else "", title, styled=True)
+
+
+def _number(match: re.Match[str]) -> str:
+    return (match["named"] or match["plain"]).replace(",", ".")
 
 
 def _stands_out(line: Line, body: Style) -> bool:

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
-from documents.reading.model import Box, Form, Page, Role
+from documents.reading.model import Block, Box, Form, Page, Role
 
 BULLET = re.compile(
     r"(?:[•●○◦▪■‣·*➢➤►\uf000-\uf8ff]\s*|[-–—oe«¢+]\s+(?=[A-Z])|-\s+|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s+)"
@@ -33,13 +33,14 @@ class Style(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Line:
-    """A printed line, or a whole table row."""
+    """A printed line, a table row, or a paragraph of a file that marks its paragraphs."""
 
     page: Page
     words: list[int]
     role: Role | None = None  # None until something claims it; what is left is an answer.
     table: int | None = None
     row: int | None = None
+    whole: bool = False  # A paragraph in itself.
     footnote: bool = False
     margin: float = 1.0  # Where the full lines of its page end.
     text: str = field(init=False)
@@ -79,7 +80,7 @@ class Line:
 
     @property
     def is_full(self) -> bool:
-        return self.box.x1 > self.margin - SHORT_OF_MARGIN
+        return not self.whole and self.box.x1 > self.margin - SHORT_OF_MARGIN
 
     @property
     def is_bullet(self) -> bool:
@@ -87,15 +88,33 @@ class Line:
 
 
 def lines_of(page: Page) -> list[Line]:
+    if page.form is not Form.PRINT and page.blocks:
+        return [line for block in page.blocks for line in _paragraph(page, block)]
     runs = groupby(range(len(page.words)), lambda i: (page.words[i].line, page.words[i].picture))
     return [
         Line(page, list(words), Role.PICTURE if picture else None) for (_, picture), words in runs
     ]
 
 
+def _paragraph(page: Page, block: Block) -> list[Line]:
+    """A paragraph that the file itself marks, cut where an answer follows a request in italics."""
+    words = [page.words[index] for index in block.words]
+    parts = [block.words]
+    if block.role is Role.ANSWER and words and (words[0].italic or words[0].color):
+        for cut, (last, word) in enumerate(pairwise(words), start=1):
+            restyled = (last.italic, last.color) != (word.italic, word.color)
+            if restyled and SENTENCE_END.search(last.text):
+                parts = [block.words[:cut], block.words[cut:]]
+                break
+    role = None if block.role is Role.ANSWER else block.role
+    return [Line(page, part, role, block.table, block.row, whole=True) for part in parts if part]
+
+
 def in_reading_order(lines: list[Line]) -> list[Line]:
     """Paragraphs from the top down: a file keeps text that was edited in later at its end."""
-    if not lines or lines[0].page.form is not Form.PRINT or not _is_one_column(lines):
+    if not lines or lines[0].whole:
+        return lines
+    if lines[0].page.form is not Form.PRINT or not _is_one_column(lines):
         return _with_margin(sorted(lines, key=lambda line: min(line.words)))
     runs: list[list[Line]] = []
     for line in lines:
@@ -137,7 +156,7 @@ def _beside(left: Line, right: Line) -> bool:
 
 
 def is_just_below(above: Line, line: Line, pitch: float = PARAGRAPH_PITCH) -> bool:
-    if above.page is not line.page or Role.TABLE_ROW in (above.role, line.role):
+    if line.whole or above.page is not line.page or Role.TABLE_ROW in (above.role, line.role):
         return False
     return 0 < line.middle - above.middle < pitch * max(above.height, line.height)
 

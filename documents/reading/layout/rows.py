@@ -21,7 +21,10 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
         if line.role is Role.CONTENTS
         for word in line.words
     }
+    marked = {line.table for lines in pages for line in lines}
     for index, table in enumerate(reading.tables):
+        if index in marked:
+            continue
         for row, role, number, words in _parts(reading, table):
             if free := [word for word in dict.fromkeys(words) if (number, word) not in taken]:
                 taken.update((number, word) for word in free)
