@@ -64,6 +64,7 @@ class DocumentRule(BaseRule):
     kind: Literal["document"] = "document"
     any_of: list[DocumentKind] = Field(min_length=1)
     description: str = Field("", description="What to ask for, such as 'a GIS file'.")
+    dated: bool = Field(False, description="Whether the document must name a year.")
 
 
 Rule = Annotated[

@@ -38,6 +38,9 @@ class Value(Record):
     doubt: str = ""  # Why a person must confirm it, such as an unsettled day and month order.
     note: str = ""  # What the finding should add, such as that the text layer said otherwise.
     corrected: bool = False  # A reviewer typed it.
+    words: list[int] = []  # Offsets, on the cited page, of the words that it was read from.
+    bound: Literal["", "at least", "at most"] = ""  # Where the words give no exact figure.
+    title: str = ""  # For an owner: the number of the land title that names them.
 
 
 class EvidenceStatus(StrEnum):

@@ -19,16 +19,27 @@ class CitedValue(Record):
     citation: Citation
 
 
+class Claim(Record):
+    """A document says that another, of this kind, comes with it."""
+
+    kind: DocumentKind
+    citation: Citation
+
+
 class Survey(Record):
     """What one document says of itself, whatever the checklist."""
 
     kind: DocumentKind = DocumentKind.OTHER
     kind_reason: str = ""
+    opening: Citation | None = None  # The words that stand for the whole document.
     pages: int = 0
     unread_pages: list[int] = []
     hidden_text_pages: list[int] = []
     project_ids: list[CitedValue] = []
     title_numbers: list[str] = []
+    dated: bool = False  # Whether it names any year.
+    claims: list[Claim] = []
+    sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.
     # Project details to propose: any of name, registry_id, proponent and location.
     details: dict[str, str] = {}
 
@@ -41,6 +52,7 @@ class FileFacts(Record):
     kind: DocumentKind  # The reviewer's choice, or else the survey's.
     failure: str = ""  # Why it could not be read.
     survey: Survey = Survey()
+    shared: bool = False  # In a farm's review: it belongs to the plan that all the farms share.
 
 
 class Finding(Record):
