@@ -1,0 +1,184 @@
+"""The characters of a page's text layer, each with its place and style."""
+
+import math
+import unicodedata
+from ctypes import c_double, c_float, c_uint
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from documents.reading.pdf import calls
+from documents.reading.pdf.fonts import Font, Fonts
+from documents.reading.pdf.frame import Frame, Matrix, Rect
+
+ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much to compare rows.
+SLANT = 0.15  # Shear from which an upright font is drawn as italic.
+ASKEW = 0.01  # Radians off a quarter turn from which text has no level baseline.
+UNKNOWN = "\ufffd"
+
+_STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
+_THICKENED = (raw.FPDF_TEXTRENDERMODE_FILL_STROKE, raw.FPDF_TEXTRENDERMODE_FILL_STROKE_CLIP)
+_SPELLED = {0x02: "-", 0xAD: "-", 0xFFFE: "-"}  # PDFium marks a hyphen that ends a line.
+_SPELLED |= dict.fromkeys((0x200B, 0x200C, 0x200D, 0x200E, 0x200F, 0x2060, 0xFEFF), "")
+_SPELLED |= dict.fromkeys(range(0x202A, 0x202F), "")
+_SPELLED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+class Style(NamedTuple):
+    font: Font
+    size: float
+    bold: bool
+    italic: bool
+    color: int
+    alpha: int  # 0 to 255; 0 also for text that is set not to be drawn.
+    turn: int  # Clockwise quarter turns that would stand it upright.
+    angle: float  # Radians by which it runs off that quarter, as a watermark does.
+
+
+class Glyphs:
+    """Columns of equal length, one row a printed character, in the order of the file."""
+
+    def __init__(self, text_page: pdfium.PdfTextPage, frame: Frame, fonts: Fonts) -> None:
+        self._page = page = calls.address(text_page.raw)
+        self._frame, self._fonts = frame, fonts
+        self._floats, self._numbers = calls.Slots(c_float, 7), calls.Slots(c_uint, 4)
+        self._edges = calls.Slots(c_double, 4)
+        self._font_at: dict[int, Font] = {}
+        self._style_numbers: dict[tuple, int] = {}
+        self.styles: list[Style] = []
+
+        codes = [calls.char_code(page, n) for n in range(text_page.count_chars())]
+        spelled = {code: _spell(code) for code in set(codes)}
+        self.indices = [n for n, code in enumerate(codes) if spelled[code].strip()]
+        self.texts = [spelled[codes[n]] for n in self.indices]
+        self.objects = [calls.char_object(page, n) or 0 for n in self.indices]
+        spaces = np.cumsum([spelled[code] == " " for code in codes], dtype=np.int64)
+        self.spaced = np.diff(spaces[self.indices], prepend=0) > 0
+
+        first = dict(zip(reversed(self.objects), reversed(self.indices), strict=True))
+        runs = {handle: self._run(handle, index) for handle, index in first.items()}
+        table = np.array([runs[handle] for handle in self.objects]).reshape(-1, 3)
+        self.style = table[:, 0].astype(np.intp)
+        self.size = self.of_style([style.size for style in self.styles])
+        self.turn = self.of_style([style.turn for style in self.styles])
+        self.rects = self._rects(origins=table[:, 1:])
+        self._respell(codes)
+
+    def __len__(self) -> int:
+        return len(self.indices)
+
+    def of_style(self, values: list) -> np.ndarray:
+        """A value for each style, spread over the characters."""
+        return np.array(values)[self.style]
+
+    def is_unmapped(self, row: int) -> bool:
+        return bool(calls.char_unmapped(self._page, self.indices[row]))
+
+    def ink(self, row: int) -> Rect:
+        calls.char_ink(self._page, self.indices[row], *self._edges.addresses)
+        left, right, bottom, top = self._edges.values
+        return self._frame.matrix.rect(left, bottom, right, top)
+
+    def _run(self, handle: int, index: int) -> tuple[int, float, float]:
+        """The style of a text object, and a point on its baseline."""
+        floats, numbers = self._floats, self._numbers
+        calls.char_matrix(self._page, index, floats.start)
+        calls.text_size(handle, floats.addresses[6])
+        mode = calls.text_mode(handle)
+        color = calls.stroke_color if mode in _STROKED else calls.fill_color
+        if not color(handle, *numbers.addresses):
+            numbers.values[:] = (0, 0, 0, 255)
+        a, b, c, d, x, y, size = floats.values[:]
+        font = calls.text_font(handle)
+        key = (font, a, b, c, d, size, mode, bytes(numbers.values))
+        number = self._style_numbers.get(key)
+        if number is None:
+            number = self._style_numbers[key] = len(self.styles)
+            shape = Matrix(a * size, b * size, c * size, d * size, 0, 0).then(self._frame.matrix)
+            self.styles.append(_style(self._font(font), shape, mode, numbers.values[:]))
+        return number, x, y
+
+    def _font(self, handle: int) -> Font:
+        if handle not in self._font_at:
+            self._font_at[handle] = self._fonts.describe(handle)
+        return self._font_at[handle]
+
+    def _rects(self, origins: np.ndarray) -> np.ndarray:
+        loose = np.zeros((len(self), 4), np.float32)
+        start, page, char_box = loose.ctypes.data, self._page, calls.char_box
+        for row, index in enumerate(self.indices):
+            char_box(page, index, start + row * 16)
+        a, b, c, d, e, f = self._frame.matrix
+        shown, shift = np.array([[a, b], [c, d]], np.float64), np.array([e, f])
+        one, other = loose[:, :2] @ shown + shift, loose[:, 2:] @ shown + shift
+        rects = np.nan_to_num(np.hstack([np.minimum(one, other), np.maximum(one, other)]))
+        self._size_drawn_fonts(rects)
+        origins = origins @ shown + shift
+        level = self.of_style([not style.angle for style in self.styles]).astype(bool)
+        for turn in set(self.turn.tolist()):
+            axis = 0 if turn % 2 else 1
+            before, after = (ASCENT, DESCENT) if turn < 2 else (DESCENT, ASCENT)
+            base = origins[:, axis]
+            # In vertical writing, a character is far from the start of its run.
+            near = (base > rects[:, axis] - self.size) & (base < rects[:, axis + 2] + self.size)
+            rows = level & near & (self.turn == turn)
+            rects[rows, axis] = base[rows] - before * self.size[rows]
+            rects[rows, axis + 2] = base[rows] + after * self.size[rows]
+        return rects
+
+    def _size_drawn_fonts(self, rects: np.ndarray) -> None:
+        """A Type 3 font has no name and any scale it likes, so its letters are measured."""
+        for number, style in enumerate(self.styles):
+            if not style.font.name:
+                rows = self.style == number
+                axis = 0 if style.turn % 2 else 1
+                height = float(np.percentile(rects[rows, axis + 2] - rects[rows, axis], 90))
+                if not height / 2 < style.size < height * 3:
+                    self.styles[number] = style._replace(size=round(height, 1))
+                    self.size[rows] = height
+
+    def _respell(self, codes: list[int]) -> None:
+        symbolic = self.of_style([bool(style.font.symbols) for style in self.styles])
+        for row in np.flatnonzero(symbolic).tolist():
+            code = codes[self.indices[row]]
+            if self.texts[row] != UNKNOWN or code < 0x100:
+                self.texts[row] = self.styles[self.style[row]].font.symbol(code).strip()
+        # Outside the basic plane, one character comes as two halves.
+        for row in [row for row, text in enumerate(self.texts[:-1]) if text == UNKNOWN]:
+            high, low = codes[self.indices[row]], codes[self.indices[row + 1]]
+            if 0xD800 <= high < 0xDC00 <= low < 0xE000:
+                whole = chr(0x10000 + (high - 0xD800 << 10) + low - 0xDC00)
+                self.texts[row : row + 2] = unicodedata.normalize("NFKC", whole), ""
+
+
+def _spell(code: int) -> str:
+    if code in _SPELLED:
+        return _SPELLED[code]
+    if code in (0x09, 0x0A, 0x0D):
+        return " "
+    if code > 0x10FFFF or unicodedata.category(chr(code)) in ("Cc", "Cs"):
+        return UNKNOWN
+    return " " if chr(code).isspace() else chr(code)
+
+
+def _style(font: Font, shape: Matrix, mode: int, rgba: list[int]) -> Style:
+    a, b, c, d, _, _ = (value if math.isfinite(value) else 0.0 for value in shape)
+    width = math.hypot(a, b) or 1.0
+    size = abs(a * d - b * c) / width
+    shear = (a * c + b * d) / width / (size or 1.0)
+    direction = math.atan2(b, a)
+    quarters = round(direction / (math.pi / 2))
+    angle = direction - quarters * math.pi / 2
+    red, green, blue, alpha = rgba
+    return Style(
+        font,
+        size=round(size, 1),
+        bold=font.bold or mode in _THICKENED,
+        italic=font.italic or shear > SLANT,
+        color=red << 16 | green << 8 | blue,
+        alpha=0 if mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE else alpha,
+        turn=-quarters % 4,
+        angle=angle if abs(angle) > ASKEW else 0.0,
+    )
