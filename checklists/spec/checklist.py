@@ -24,7 +24,7 @@ class Scope(StrEnum):
 
 class RequirementSpec(Spec):
     requirement_id: str = Field(min_length=1, max_length=60)
-    category: str
+    category: str = ""
     requirement_text: str = Field(min_length=1)
     source: str = ""
     accepted_evidence: str = ""
@@ -38,7 +38,7 @@ class RequirementSpec(Spec):
 
 
 class ChecklistSpec(Spec):
-    methodology_id: str = Field(min_length=1, max_length=100)
+    methodology_id: str = Field(min_length=1, max_length=120)
     methodology_name: str
     version: str = "1"
     protocol: str = ""

@@ -1,0 +1,40 @@
+"""Questions about checklists."""
+
+from django.db.models import QuerySet
+
+from checklists.errors import ChecklistError
+from checklists.models import ChecklistVersion
+from checklists.spec.inference import TYPES_WITH_FIELDS
+from checklists.spec.problems import checklist_problems
+
+
+def published_versions() -> QuerySet[ChecklistVersion]:
+    """What a new review may use: the default checklist first, and of each the newest first."""
+    return (
+        ChecklistVersion.objects.filter(status=ChecklistVersion.Status.PUBLISHED)
+        .select_related("checklist")
+        .order_by("-checklist__is_default", "checklist__key", "-number")
+    )
+
+
+def default_version() -> ChecklistVersion:
+    version = published_versions().first()
+    if version is None:
+        raise ChecklistError("No checklist is published yet.")
+    return version
+
+
+def current_version(key: str) -> ChecklistVersion | None:
+    return published_versions().filter(checklist__key=key).first()
+
+
+def obstacles_to_publishing(draft: ChecklistVersion) -> list[str]:
+    spec = draft.spec()
+    obstacles = [problem.sentence(spec) for problem in checklist_problems(spec)]
+    for requirement in spec.requirements:
+        code = requirement.requirement_id
+        if requirement.validation_type in TYPES_WITH_FIELDS and not requirement.fields:
+            obstacles.append(f"{code}: Choose at least one field, or another type.")
+        elif requirement.fields_inferred:
+            obstacles.append(f"{code}: Confirm the fields that were inferred.")
+    return obstacles

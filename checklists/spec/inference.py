@@ -1,0 +1,113 @@
+"""Guesses at the fields of a requirement that names none, for an admin to confirm."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.rules import AgreementRule, RangeRule, Rule
+
+TYPES_WITH_FIELDS = {ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT}
+
+# How requirements speak of the built-in fields.
+CUES = {
+    r"tenure|land ?owner(ship)?|land titles?|title deeds?": [
+        "owner_name",
+        "area_hectares",
+        "tenure_type",
+    ],
+    r"owners?|proprietors?": ["owner_name"],
+    r"start(ing)? date|commencement|project (start|beg[ai]n)\w*": ["project_start_date"],
+    r"crediting (period|term)": ["crediting_period_years"],
+    r"(?<!non-)permanence": ["permanence_period_years"],
+    r"leakage": ["leakage_percentage"],
+    r"buffer(?! (zone|strip))|non-permanence": ["buffer_pool_percentage"],
+    r"hectares|acreage|(project|total) (area|size)|area": ["area_hectares"],
+    r"project (id|identifier|number)": ["project_id"],
+    r"methodology version|version of the (\w+ ){0,5}methodology": ["methodology_version"],
+}
+# "For the crediting period" says when something holds; it does not ask for the period.
+ASIDE = re.compile(
+    r"\b(for|over|during|throughout|before|after|prior to|within|inside|across|until)"
+    r" (the |its |each )?(whole |entire |project )?$",
+    re.I,
+)
+
+UNITS = {
+    FieldType.PERCENTAGE: r"%|per ?cent",
+    FieldType.YEARS: r"years?",
+    FieldType.AREA: r"ha\b|hectares?",
+}
+AT_LEAST = re.compile(r"at least|minimum|not? (be )?(less|fewer|lower) than|or more|≥|>=", re.I)
+AT_MOST = re.compile(r"at most|maximum|up to|not? (be )?more than|not exceed|or less|≤|<=", re.I)
+# Less leakage is always better, so a figure beside it is a ceiling however it is worded.
+CEILINGS = {"leakage_percentage": ["de minimis", "negligible"]}
+
+
+def with_inferred_fields(checklist: ChecklistSpec) -> ChecklistSpec:
+    requirements = [
+        _infer(requirement, checklist)
+        if requirement.validation_type in TYPES_WITH_FIELDS and not requirement.fields
+        else requirement
+        for requirement in checklist.requirements
+    ]
+    return checklist.model_copy(update={"requirements": requirements})
+
+
+def _infer(requirement: RequirementSpec, checklist: ChecklistSpec) -> RequirementSpec:
+    own = checklist.field_definitions
+    by_category = _fields_in(requirement.category, own)
+    by_text = _fields_in(requirement.requirement_text, own)
+    names = by_text or by_category or _fields_in(requirement.accepted_evidence, own)
+    if set(by_category) & set(by_text):
+        names = by_category
+    rules = requirement.rules or [
+        rule for name in names for rule in _rules(requirement, checklist.field(name))
+    ]
+    return requirement.model_copy(update={"fields": names, "fields_inferred": True, "rules": rules})
+
+
+def _fields_in(text: str, own: Sequence[FieldSpec]) -> list[str]:
+    """The checklist's own fields that the text asks for or, failing those, the built-in ones."""
+    own_cues = {
+        "|".join(map(re.escape, [field.name.replace("_", " "), *field.labels])): [field.name]
+        for field in own
+    }
+    for cues in (own_cues, CUES):
+        found = [name for cue, names in cues.items() if _asks_for(text, cue) for name in names]
+        if found:
+            return list(dict.fromkeys(found))
+    return []
+
+
+def _asks_for(text: str, cue: str) -> bool:
+    mentions = re.finditer(rf"\b({cue})\b", text, re.I)
+    return any(not ASIDE.search(text[: mention.start()]) for mention in mentions)
+
+
+def _rules(requirement: RequirementSpec, field: FieldSpec) -> Iterator[Rule]:
+    """Without these, any stated value would pass a requirement that names a limit."""
+    if requirement.validation_type == ValidationType.CROSS_DOCUMENT:
+        if field.type != FieldType.TEXT:
+            yield AgreementRule(field=field.name, required=field.type == FieldType.NAME)
+    elif limit := _limit(requirement.requirement_text, field):
+        yield limit
+
+
+def _limit(text: str, field: FieldSpec) -> RangeRule | None:
+    unit = UNITS.get(field.type) or re.escape(field.unit)
+    if not unit:
+        return None
+    stated = re.findall(rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)[ -]?(?:{unit})", text, re.I)
+    figures = [float(figure.replace(",", "")) for figure in stated]
+    if not figures:
+        return None
+    floor = bool(AT_LEAST.search(text)) and field.name not in CEILINGS
+    ceiling = bool(AT_MOST.search(text)) or field.name in CEILINGS
+    return RangeRule(
+        field=field.name,
+        minimum=None if ceiling and not floor else min(figures),
+        maximum=None if floor and not ceiling else max(figures),
+        unless_declared=CEILINGS.get(field.name, []),
+        severity="warning",  # A guess may send a value to a person, but may not fail it.
+    )

@@ -1,0 +1,96 @@
+"""Faults that the format's types cannot see: parts that do not fit one another."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
+from checklists.spec.parts import fields_of
+from checklists.spec.rules import DateDistanceRule, PatternRule, RangeRule, Rule
+
+NUMERIC_TYPES = {FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA}
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: tuple[str | int, ...]  # As pydantic gives it: ("requirements", 3, "fields").
+    message: str
+
+    def within(self, *path: str | int) -> "Problem":
+        return Problem((*path, *self.path), self.message)
+
+    def sentence(self, checklist: ChecklistSpec) -> str:
+        match self.path:
+            case ("requirements", int(index), *_):
+                return f"{checklist.requirements[index].requirement_id}: {self.message}"
+        return self.message
+
+
+def checklist_problems(checklist: ChecklistSpec) -> Iterator[Problem]:
+    if not checklist.requirements:
+        yield Problem(("requirements",), "A checklist needs at least one requirement.")
+    own: dict[str, FieldSpec] = {}
+    for index, field in enumerate(checklist.field_definitions):
+        if field.name in own:
+            yield Problem(("field_definitions", index), f"“{field.name}” is defined twice.")
+        own[field.name] = field
+    codes: set[str] = set()
+    for index, requirement in enumerate(checklist.requirements):
+        code = requirement.requirement_id
+        if code.casefold() in codes:
+            yield Problem(("requirements", index, "requirement_id"), f"“{code}” is used twice.")
+        codes.add(code.casefold())
+        for problem in requirement_problems(requirement, BUILT_IN_FIELDS | own):
+            yield problem.within("requirements", index)
+
+
+def requirement_problems(
+    requirement: RequirementSpec, known: Mapping[str, FieldSpec]
+) -> Iterator[Problem]:
+    for name in requirement.fields:
+        if name not in known:
+            yield Problem(
+                ("fields",),
+                f"No field is named “{name}”. Define it, or use one of: {', '.join(known)}.",
+            )
+    for index, rule in enumerate(requirement.rules):
+        for name in fields_of(rule):
+            if name not in requirement.fields:
+                yield Problem(
+                    ("fields",), f"A rule checks “{name}”, so it must be one of the fields."
+                )
+        for problem in rule_problems(rule, known):
+            yield problem.within("rules", index)
+
+
+def rule_problems(rule: Rule, known: Mapping[str, FieldSpec]) -> Iterator[Problem]:
+    types = {known[name].type for name in fields_of(rule) if name in known}
+    if isinstance(rule, RangeRule):
+        if types - NUMERIC_TYPES:
+            yield Problem(("field",), f"A range needs a number, and “{rule.field}” is not one.")
+        yield from _limit_problems(rule)
+    elif isinstance(rule, PatternRule):
+        yield from _pattern_problems(rule)
+    elif isinstance(rule, DateDistanceRule):
+        if types - {FieldType.DATE}:
+            yield Problem(("field",), "Both fields must be dates.")
+        if rule.field == rule.other_field:
+            yield Problem(("other_field",), "A date is always close to itself. Choose another.")
+
+
+def _limit_problems(rule: RangeRule) -> Iterator[Problem]:
+    if rule.minimum is None and rule.maximum is None:
+        yield Problem(("minimum",), "Give a minimum, a maximum or both.")
+    elif rule.minimum is not None and rule.maximum is not None and rule.minimum > rule.maximum:
+        yield Problem(("minimum",), "The minimum is above the maximum, so nothing could pass.")
+
+
+def _pattern_problems(rule: PatternRule) -> Iterator[Problem]:
+    try:
+        pattern = re.compile(rule.pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        yield Problem(("pattern",), f"This is not a regular expression: {error}.")
+        return
+    if rule.example and not pattern.fullmatch(rule.example):
+        yield Problem(("example",), "The example does not match the pattern.")
