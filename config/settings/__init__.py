@@ -2,6 +2,7 @@
 
 from config.settings.apps import *  # noqa: F403
 from config.settings.backends import *  # noqa: F403
+from config.settings.claude import *  # noqa: F403
 from config.settings.environment import *  # noqa: F403
 from config.settings.logs import *  # noqa: F403
 from config.settings.security import *  # noqa: F403
