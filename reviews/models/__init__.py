@@ -1,0 +1,40 @@
+from reviews.models.case import Batch, Project, Review, Round, Stay, SubmittedFile
+from reviews.models.findings import Evidence, Finding, Mapping
+from reviews.models.model_calls import ModelCall
+from reviews.models.people import (
+    Approval,
+    Comment,
+    Decision,
+    EvidenceMark,
+    MappingOverride,
+    Notification,
+    Row,
+)
+from reviews.models.requests import InformationRequest, RequestItem
+from reviews.models.work import Heartbeat, MemoEntry, Run, Step
+
+__all__ = [
+    "Approval",
+    "Batch",
+    "Comment",
+    "Decision",
+    "Evidence",
+    "EvidenceMark",
+    "Finding",
+    "Heartbeat",
+    "InformationRequest",
+    "Mapping",
+    "MappingOverride",
+    "MemoEntry",
+    "ModelCall",
+    "Notification",
+    "Project",
+    "RequestItem",
+    "Review",
+    "Round",
+    "Row",
+    "Run",
+    "Stay",
+    "Step",
+    "SubmittedFile",
+]

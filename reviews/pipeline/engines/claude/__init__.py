@@ -1,0 +1,1 @@
+"""The Claude engine. The model proposes; only what our code finds on the page becomes evidence."""
