@@ -1,0 +1,68 @@
+"""Stage 4: assign words to cells."""
+
+from dataclasses import dataclass
+
+from documents.reading.model import Box, Cell, Orphan, Page, Table
+from documents.reading.tables.ledger import Ledger
+from documents.reading.tables.placing import place
+from documents.reading.tables.rows import upright_size
+from documents.reading.tables.shapes import Grid, words_of
+from documents.reading.tables.wording import TRAILING_LEADER
+from documents.reading.tables.wrapping import Slot, join_lines
+
+
+@dataclass(slots=True)
+class Part:
+    """What one page holds of a table."""
+
+    grid: Grid
+    table: Table
+
+
+def fill_cells(grids: list[Grid], page: Page) -> tuple[list[Part], Ledger]:
+    ledger = Ledger("cells", page.number, [w for grid in grids for w in words_of(grid.region.rows)])
+    parts = [Part(grid, _table(grid, page)) for grid in grids]
+    for part in parts:
+        for orphan in part.table.orphans:
+            ledger.set_aside([orphan.word], orphan.reason)
+    ledger.close(word for part in parts for word in words_in_cells(part.table.rows))
+    return parts, ledger
+
+
+def words_in_cells(rows: list[list[Cell | None]]) -> list[int]:
+    return [word for row in rows for cell in row if cell for word in cell.words]
+
+
+def _table(grid: Grid, page: Page) -> Table:
+    width, _ = upright_size(page)
+    head, body, orphans = [], [], []
+    for index, row in enumerate(grid.region.rows):
+        line, strays = place(row, grid, width)
+        if line.placed:
+            (head if index < grid.region.header else body).append(line)
+        orphans += [Orphan(page.number, token.word, "leader dots") for token in row.leaders]
+        orphans += [
+            Orphan(page.number, token.word, "too far from every column")
+            for phrase in strays
+            for token in phrase.tokens
+        ]
+    rows, header_rows = join_lines(head, body, grid)
+    cells = [_cells(slots, len(grid.columns), page) for slots in rows]
+    return Table([page.number], cells, header_rows, orphans)
+
+
+def _cells(slots: list[Slot], columns: int, page: Page) -> list[Cell | None]:
+    cells: list[Cell | None] = [None] * columns
+    for slot in slots:
+        words = [token.word for phrase in slot.phrases for token in phrase.tokens]
+        text = page.quote(words)
+        stop = min([slot.last + 1] + [other.first for other in slots if other.first > slot.first])
+        cells[slot.first] = Cell(
+            text=TRAILING_LEADER.sub("", text) or text,
+            page=page.number,
+            box=Box.around(page.words[word].box for word in words),
+            words=words,
+            confidence=min(page.words[word].confidence for word in words),
+            span=stop - slot.first,
+        )
+    return cells

@@ -1,0 +1,90 @@
+"""Where a table's header ends and its body begins."""
+
+from itertools import pairwise
+
+from documents.reading.tables.shapes import Region, Row
+
+DEEPEST_HEADER = 10  # Printed lines.
+HEADER_RULE = 0.85  # The share of a table's width that the rule under its header covers.
+
+
+def count_header_rows(region: Region) -> int:
+    rows = region.rows
+    first = next((index for index, row in enumerate(rows) if len(row.phrases) > 1), 0)
+    ruled = [count for count in _rules_below(region) if count > first]
+    with_amounts = [index for index, row in enumerate(rows) if _is_data(row)]
+    if len(with_amounts) >= max(1, sum(len(row.phrases) > 1 for row in rows) / 3):
+        return _above_amounts(rows, with_amounts, ruled)
+    if ruled:
+        return ruled[0] if _stands_out(rows[: ruled[0]], rows[ruled[0] :]) else 0
+    bold = next((index for index, row in enumerate(rows) if not row.bold), len(rows))
+    if first < bold <= DEEPEST_HEADER:
+        return bold
+    return (
+        first + 1 if not region.framed and _stands_out(rows[: first + 1], rows[first + 1 :]) else 0
+    )
+
+
+def _is_data(row: Row) -> bool:
+    """A row with amounts, or a lone amount in a row that is offset from its label."""
+    return row.has_amounts or (len(row.phrases) == 1 and row.phrases[0].is_amount)
+
+
+def _rules_below(region: Region) -> list[int]:
+    """For each rule across the top of the table, how many rows stand above it."""
+    x0, x1 = region.x0, region.x1
+    counts = []
+    for count, (upper, lower) in enumerate(pairwise(region.rows[: DEEPEST_HEADER + 1]), 1):
+        rules = region.ruling.across_between(upper.middle, lower.middle)
+        covered = sum(max(0, min(rule.end, x1) - max(rule.start, x0)) for rule in rules)
+        if covered >= HEADER_RULE * (x1 - x0) and any(
+            rule.start <= x0 + upper.em for rule in rules
+        ):
+            counts.append(count)
+    return counts
+
+
+def _above_amounts(rows: list[Row], with_amounts: list[int], ruled: list[int]) -> int:
+    first = with_amounts[0]
+    if above := [count for count in ruled if count <= first]:
+        # Rows of text can precede the first amount; past the first rule, only headings count.
+        count = above[0]
+        for deeper in above[1:]:
+            band = rows[count:deeper]
+            unlabelled = all(row.x0 > rows[first].phrases[0].x1 for row in band)
+            if not (unlabelled or all(row.bold for row in band)):
+                break
+            if any(len(row.phrases) > 1 for row in band):
+                count = deeper
+        return count if _stands_out(rows[:count], rows[count:], amounts=True) else 0
+    if ruled and _is_numbered_header(rows[: ruled[0]], rows[ruled[0] :], len(ruled)):
+        return ruled[0]
+    if first > DEEPEST_HEADER:
+        return 1
+    # A label alone, just above the first amounts, heads a section of the body.
+    while first and len(rows[first - 1].phrases) == 1:
+        if rows[first - 1].x0 > rows[with_amounts[0]].phrases[0].x1:
+            break
+        first -= 1
+    return first
+
+
+def _is_numbered_header(head: list[Row], body: list[Row], rules: int) -> bool:
+    """Whether figures above the first rule name the columns, as ages or grades do."""
+    if sum(map(_is_data, head)) > 2:
+        return False
+    bold = all(row.bold for row in head) and not body[0].bold
+    return bold or (rules == 1 and len(body) > 2 and sum(map(_is_data, head)) == 1)
+
+
+def _stands_out(head: list[Row], body: list[Row], *, amounts: bool = False) -> bool:
+    """Whether the first rows name the columns. In a table of keys and values they do not."""
+    if all(row.bold for row in head) and not all(row.bold for row in body):
+        return True
+    phrases = [phrase for row in head for phrase in row.phrases]
+    if any(row.phrases[0].bold and not row.bold for row in head if len(row.phrases) == 2):
+        return False
+    if max(len(row.phrases) for row in head + body) > 2:
+        return amounts or not any(phrase.is_amount for phrase in phrases)
+    divided = [row for row in body if len(row.phrases) > 1]
+    return amounts and all(row.phrases[-1].is_figure for row in divided)
