@@ -1,4 +1,4 @@
-"""A loopback server that speaks the Messages API: it streams, caches, bills and refuses as that does.
+"""A loopback server that streams, caches, bills and refuses as the Messages API does.
 
 It is no model. A test says what to answer (`answers`) and what should go wrong (`faults`).
 """

@@ -15,8 +15,8 @@ from reviews.pipeline.engines.base import EngineStopped
 from reviews.pipeline.engines.claude.cost import Usage
 from reviews.pipeline.engines.claude.ledger import Outage
 from reviews.pipeline.engines.claude.options import ClaudeOptions
+from reviews.selectors.engines import claude_refusal
 
-LOCAL_ONLY = "This project is marked local-only, so Claude may not read it. Use the local engine."
 RENEW_SECONDS = 5.0
 # A live call is heard from, or times out, within one timeout for sending and one for waiting.
 SILENT_TIMEOUTS = 2
@@ -68,8 +68,13 @@ class RunLedger:
         """Makes the run's calls take turns at the cap, and stops them once they are unwanted."""
         if Run.objects.select_for_update().get(pk=self._run.pk).status != Run.Status.RUNNING:
             raise EngineStopped("The run has ended.")
-        if Project.objects.filter(reviews__runs=self._run, local_only=True).exists():
-            raise EngineStopped(LOCAL_ONLY)
+        # A farm's run also reads the shared plan, which may belong to another project.
+        projects = Project.objects.filter(
+            Q(reviews=self._run.review_id) | Q(reviews__farms=self._run.review_id)
+        )
+        for project in projects.distinct():
+            if refusal := claude_refusal(project):
+                raise EngineStopped(refusal)
 
     def _within_cap(self, most: Decimal) -> bool:
         """False while calls under way might still use up the room."""
@@ -79,9 +84,9 @@ class RunLedger:
         )
         if sums["spent"] + most > cap:
             raise EngineStopped(
-                f"The run stopped at its spending cap of ${cap:.2f}: ${sums['spent']:.2f} is spent, "
-                f"and the next call could cost ${most:.2f}. Raise ASSAY_CLAUDE_CAP and run again: "
-                "what was already answered is kept."
+                f"The run stopped at its spending cap of ${cap:.2f}: ${sums['spent']:.2f} is "
+                f"spent, and the next call could cost ${most:.2f}. Raise ASSAY_CLAUDE_CAP and "
+                "run again: what was already answered is kept."
             )
         return sums["committed"] + most <= cap
 

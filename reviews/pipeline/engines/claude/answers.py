@@ -15,11 +15,14 @@ from reviews.pipeline.engines.claude.failures import CallFailed, ReplyTooLong
 from reviews.pipeline.engines.claude.ledger import Ledger
 from reviews.pipeline.engines.claude.options import ClaudeOptions
 from reviews.pipeline.engines.claude.parts import Part
-from reviews.pipeline.engines.claude.prompts import PROMPT_VERSION, Question, Task, instructions
+from reviews.pipeline.engines.claude.prompts import (
+    PROMPT_VERSION,
+    Question,
+    Task,
+    batches,
+    instructions,
+)
 from reviews.pipeline.engines.claude.replies import Answer
-
-# As many as leave the reply well inside its length limit. A mapping's answers are short.
-QUESTIONS_PER_CALL = {Task.MAP: 60, Task.EXTRACT: 12}
 
 
 @dataclass
@@ -28,11 +31,6 @@ class Answers:
 
     given: dict[str, list[Answer]] = field(default_factory=lambda: defaultdict(list))
     unchecked: dict[str, str] = field(default_factory=dict)
-
-
-def batches(task: Task, questions: Sequence[Question]) -> list[Sequence[Question]]:
-    size = QUESTIONS_PER_CALL[task]
-    return [questions[start : start + size] for start in range(0, len(questions), size)]
 
 
 class Asker:

@@ -18,6 +18,10 @@ class Usage:
     cache_read_tokens: int = 0
     output_tokens: int = 0
 
+    @property
+    def uncached_tokens(self) -> int:
+        return self.input_tokens + self.cache_write_tokens
+
 
 @dataclass(frozen=True)
 class Price:

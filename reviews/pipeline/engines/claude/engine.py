@@ -29,7 +29,9 @@ DISPUTED_SCORE = 0.3  # Below any document that Claude chose.
 class ClaudeEngine:
     name = "claude"
 
-    def __init__(self, *, options: ClaudeOptions, memo: Memo, ledger: Ledger, local: Engine):
+    def __init__(
+        self, *, options: ClaudeOptions, memo: Memo, ledger: Ledger, local: Engine
+    ) -> None:
         self._model = options.model
         self._memo = memo
         self._asker = Asker(options, memo, ledger)

@@ -7,10 +7,8 @@ from decimal import Decimal
 
 from checklists.spec.checklist import ChecklistSpec
 from reviews.pipeline.engines.claude import prompts
-from reviews.pipeline.engines.claude.answers import batches
 from reviews.pipeline.engines.claude.cost import Price, Usage, guess_tokens
-from reviews.pipeline.engines.claude.parts import PART_TOKENS
-from reviews.pipeline.engines.claude.prompts import Task
+from reviews.pipeline.engines.claude.prompts import PART_TOKENS, Task
 
 # Guesses for each requirement, the model's thinking included.
 ANSWER_TOKENS = {Task.MAP: 120, Task.EXTRACT: 500}
@@ -30,7 +28,7 @@ def estimate(
     calls_per_part = asked = answered = 0
     for task in Task:
         questions = [prompts.question(task, each, checklist) for each in checklist.requirements]
-        for batch in batches(task, questions):
+        for batch in prompts.batches(task, questions):
             calls_per_part += 1
             asked += guess_tokens(prompts.instructions(task, batch))
             answered += ANSWER_TOKENS[task] * len(batch)

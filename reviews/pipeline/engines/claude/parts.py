@@ -18,8 +18,8 @@ from documents.reading import reader
 from documents.reading.model import Block, Form, Method, Page, Reading, Role, UnreadableFile
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.engines.claude.cost import guess_tokens
+from reviews.pipeline.engines.claude.prompts import PART_TOKENS
 
-PART_TOKENS = 80_000  # Leaves room for the reply in the smallest context window, of 200,000.
 IMAGE_EDGE = 1100  # Pixels on the long side: enough for a map's legend.
 IMAGE_TOKENS = IMAGE_EDGE**2 // 750  # The most that such an image costs.
 PART_IMAGES = 20  # Above this the API applies stricter limits.

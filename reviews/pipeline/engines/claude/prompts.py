@@ -39,6 +39,10 @@ class Task(StrEnum):
     EXTRACT = "extract"
 
 
+PART_TOKENS = 80_000  # Leaves room for the reply in the smallest context window, of 200,000.
+# As many as leave the reply well inside its length limit. A mapping's answers are short.
+QUESTIONS_PER_CALL = {Task.MAP: 60, Task.EXTRACT: 12}
+
 TASKS = {
     Task.MAP: """\
 Judge the document's relevance to each requirement. Explain each judgement, and list the pages \
@@ -111,6 +115,11 @@ def question(task: Task, requirement: RequirementSpec, checklist: ChecklistSpec)
     stated = {name: fact for name, fact in facts.items() if fact}
     text = json.dumps(stated, ensure_ascii=False, separators=(",", ":"))
     return Question(requirement.requirement_id, requirement.validation_type, text)
+
+
+def batches(task: Task, questions: Sequence[Question]) -> list[Sequence[Question]]:
+    size = QUESTIONS_PER_CALL[task]
+    return [questions[start : start + size] for start in range(0, len(questions), size)]
 
 
 def instructions(task: Task, questions: Sequence[Question]) -> str:
