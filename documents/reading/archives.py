@@ -1,6 +1,5 @@
 """Unpacks zips of folders. No name from a zip is ever used as a path on disk."""
 
-import contextlib
 import re
 import stat
 import struct
@@ -11,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from documents.reading import limits
+from documents.reading import charsets, limits
 from documents.reading.detect import ZIP_MARKS, Format, zip_format
 from documents.reading.model import UnreadableFile
 from documents.reading.names import companions_of, is_clutter
@@ -21,13 +20,6 @@ __all__ = ["Member", "companions_of", "is_clutter", "is_folder_archive", "unpack
 
 _UTF8_NAME = 0x800
 _UNICODE_PATH_FIELD = 0x7075
-# What Windows wrote before UTF-8: western, central European, Cyrillic, and some tools' ANSI.
-_OLD_CODE_PAGES = ("cp850", "cp852", "cp866", "cp1252")
-_CYRILLIC, _LATIN = "[\u0400-\u04ff]", "[A-Za-z]"
-_ODD_SPELLING = re.compile(
-    rf"[^\w\x20-\x7e\u2013\u2019]|[ÐðÞþıµ²³¹ºª¼½¾ƒ]|{_CYRILLIC}{_LATIN}|{_LATIN}{_CYRILLIC}"
-    r"|[\xc0-\u024f]{3}"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,9 +128,7 @@ def _decoded_name(entry: zipfile.ZipInfo) -> str:
     if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
         return entry.filename
     raw = entry.orig_filename.encode("cp437")  # Undoes the guess that `zipfile` made.
-    with contextlib.suppress(UnicodeDecodeError):
-        return (_unicode_path(entry.extra) or raw).decode()  # macOS does not flag its UTF-8.
-    return min((raw.decode(page, "replace") for page in _OLD_CODE_PAGES), key=_oddness)
+    return charsets.decode(_unicode_path(entry.extra) or raw, charsets.DOS)
 
 
 def _unicode_path(extra: bytes) -> bytes:
@@ -148,11 +138,3 @@ def _unicode_path(extra: bytes) -> bytes:
             return extra[9 : 4 + size]  # After a version byte and a checksum.
         extra = extra[4 + size :]
     return b""
-
-
-def _oddness(name: str) -> int:
-    capitals_inside = sum(
-        before.islower() and letter.isupper() and not letter.isascii()
-        for before, letter in zip(name, name[1:], strict=False)
-    )
-    return len(_ODD_SPELLING.findall(name)) + capitals_inside

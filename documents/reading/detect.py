@@ -8,7 +8,7 @@ from pathlib import Path
 from documents.reading import limits
 from documents.reading.model import UnreadableFile
 from documents.reading.names import is_clutter, is_one_shapefile
-from documents.reading.zips import open_zip, read_member
+from documents.reading.zips import open_zip
 
 
 class Format(StrEnum):
@@ -17,8 +17,6 @@ class Format(StrEnum):
     DOCX = "docx"
     XLSX = "xlsx"
     XLS = "xls"
-    XLSB = "xlsb"
-    ODS = "ods"
     CSV = "csv"
     TEXT = "text"
     GEOJSON = "geojson"
@@ -39,12 +37,16 @@ _AS_PDF = "Save it as a PDF and send that."
 _SIGNATURES = [
     (rb"\x89PNG|\xff\xd8\xff|II[*+]\x00|MM\x00[*+]|GIF8[79]a|RIFF....WEBP", Format.IMAGE),
     (rb"BM....\x00{4}|\x00{3}\x0cjP  |....ftypavi[fs]", Format.IMAGE),
-    (rb"\x00\x00\x27\x0a.{24}\xe8\x03", Format.SHAPEFILE),
+    (rb"\x00\x00\x27\x0a.{24}\xe8\x03(?!.{70}\x00\x00\x00\x32)", Format.SHAPEFILE),
     (rb"SQLite format 3\x00", Format.GEOPACKAGE),
     # Mail gateways and web servers leave a few bytes before the header, and viewers allow it.
     (rb"%PDF-|.{1,1024}%PDF-\d\.\d\s.*\d\s+obj", Format.PDF),
 ]
 _REFUSED = [
+    (
+        rb"\x00\x00\x27\x0a.{96}\x00\x00\x00\x32",
+        "This is the index (.shx) of a shapefile. Send it with its .shp, .dbf and .prj.",
+    ),
     (rb"\{\\rtf", f"This is a Rich Text file, which is not read. {_AS_PDF}"),
     (rb"....ftyp(hei|hev|mif1|msf1)", "This is a HEIC photo, which is not read. Save it as JPEG."),
     (rb"....ftyp|RIFF....(WAVE|AVI )|ID3[\x02-\x04]", "This is a video or sound recording."),
@@ -86,9 +88,9 @@ def zip_format(archive: zipfile.ZipFile) -> Format:
     if "[content_types].xml" in lowered:
         return _office_format(set(lowered))
     if {"mimetype", "content.xml"} <= lowered.keys():
-        if b"spreadsheet" in read_member(archive, lowered["mimetype"]):
-            return Format.ODS
-        raise UnreadableFile(f"This is an OpenDocument file, which is not read. {_AS_PDF}")
+        raise UnreadableFile(
+            "This is an OpenDocument file, which is not read. Save it as .docx, .xlsx or PDF."
+        )
     if "index/document.iwa" in lowered:
         raise UnreadableFile(f"This is a Pages, Numbers or Keynote file. {_AS_PDF}")
     if is_one_shapefile(lowered):
@@ -118,8 +120,10 @@ def _head(path: Path) -> bytes:
 def _office_format(names: set[str]) -> Format:
     if any(name.startswith("word/") for name in names):
         return Format.DOCX
+    if "xl/workbook.bin" in names:
+        raise UnreadableFile("This is a binary workbook, which is not read. Save it as .xlsx.")
     if any(name.startswith("xl/") for name in names):
-        return Format.XLSB if "xl/workbook.bin" in names else Format.XLSX
+        return Format.XLSX
     raise UnreadableFile(f"This is a presentation or drawing, which is not read. {_AS_PDF}")
 
 

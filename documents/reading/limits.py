@@ -10,7 +10,8 @@ MAX_PIXELS = 250_000_000  # An A0 map scanned at 400 dpi.
 MAX_CELLS = 1_000_000  # Filled cells in one workbook or CSV file.
 MAX_WORDS = 2_000_000  # In a file without pages: about 4,000 printed ones.
 MAX_POINTS = 2_000_000  # Corners of all the polygons in a boundary file.
-MAX_PICTURES = 500  # Pictures of one Word file that are read by OCR.
+MAX_TABLE_SLOTS = 10_000_000  # Rows times columns of one table, filled or not.
+MAX_TEXT_BYTES = 150_000_000  # Text, CSV, GeoJSON and KML are decoded whole.
 
 MAX_UNZIPPED_BYTES = 4096 * MB  # A zip and all the zips inside it.
 MAX_UNZIPPED_FILES = 10_000  # A hundred farms with a hundred files each.

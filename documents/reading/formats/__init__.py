@@ -26,7 +26,11 @@ _MODULES = {
 def read(source: Source) -> Reading:
     if source.format is Format.FOLDER:
         raise UnreadableFile("This is a zip of several files. Unpack it, and read each of them.")
-    return import_module(f"{__name__}.{_MODULES[source.format]}").read(source)
+    module = import_module(f"{__name__}.{_MODULES[source.format]}")
+    try:
+        return module.read(source)
+    except RecursionError:
+        raise UnreadableFile("The file's parts are nested too deeply to be read.") from None
 
 
 def read_encoded(source: Source) -> tuple[codec.Json, list[codec.Json]]:

@@ -1,0 +1,216 @@
+"""Sets text that has no printed pages on one long page, so that every word has a box."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from documents.reading import limits
+from documents.reading.formats.headers import Label, count_header_rows
+from documents.reading.model import Block, Box, Cell, Form, Page, Reading, Role, Table, Word
+
+BODY_SIZE = 11.0
+HEADING_SIZES = (20.0, 17.0, 15.0, 13.0, 12.5, 12.0)  # By level.
+
+# In points.
+_WIDTH, _LEAST_HEIGHT, _MARGIN, _CELL_PADDING = 595.0, 842.0, 56.0, 4.0
+# As shares of the size of the type.
+_LETTER_WIDTH, _SPACE_WIDTH, _LINE_HEIGHT, _PARAGRAPH_GAP = 0.5, 0.28, 1.25, 0.9
+
+_TOKEN = re.compile(r"\n|[^\S\n]+|[☐☑☒]|[^\s☐☑☒]+")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\u2060\ufeff]")
+
+
+class Style(NamedTuple):
+    size: float = BODY_SIZE
+    bold: bool = False
+    italic: bool = False
+    color: int = 0
+    prompt: bool = False  # What an empty form field shows.
+    confidence: float | None = None  # Of a word that was read from a picture.
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style = Style()
+
+
+@dataclass(slots=True)
+class Paragraph:
+    runs: list[Run]
+    role: Role = Role.ANSWER
+
+    @classmethod
+    def heading(cls, runs: Iterable[Run], level: int) -> "Paragraph":
+        size = HEADING_SIZES[min(max(level, 1), len(HEADING_SIZES)) - 1]
+        styled = [Run(text, style._replace(size=size, bold=True)) for text, style in runs]
+        return cls(styled, Role.HEADING)
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(run.text for run in self.runs).split())
+
+    @property
+    def bold(self) -> bool:
+        return all(run.style.bold for run in self.runs if run.text.strip())
+
+
+@dataclass(slots=True)
+class GridCell:
+    paragraphs: list[Paragraph] = field(default_factory=list)
+    span: int = 1
+
+
+@dataclass(slots=True)
+class Grid:
+    rows: list[list[GridCell]]
+    header_rows: int | None = None  # None where the file does not say.
+
+    @property
+    def width(self) -> int:
+        return max((sum(cell.span for cell in row) for row in self.rows), default=0)
+
+
+Part = Paragraph | Grid
+
+
+def typeset(kind: str, parts: Iterable[Part], form: Form = Form.FLOW) -> Reading:
+    setter = _Typesetter()
+    for part in parts:
+        if isinstance(part, Grid):
+            setter.add_grid(part)
+        else:
+            setter.add_paragraph(part)
+    return Reading(kind, [setter.finish(form)], setter.tables)
+
+
+class _Typesetter:
+    """Boxes are in points until `finish`, when the height of the page is known."""
+
+    def __init__(self) -> None:
+        self.tables: list[Table] = []
+        self._words: list[Word] = []
+        self._blocks: list[Block] = []
+        self._prompts: set[int] = set()
+        self._top = _MARGIN
+        self._line = 0
+
+    def add_paragraph(self, paragraph: Paragraph) -> None:
+        first = len(self._words)
+        self._line += 1
+        bottom = self._set(paragraph, _MARGIN, _WIDTH - _MARGIN, self._top, new_lines=True)
+        if len(self._words) > first:
+            self._top = bottom + _PARAGRAPH_GAP * BODY_SIZE
+            self._add_blocks(first, Block(paragraph.role, []))
+
+    def add_grid(self, grid: Grid) -> None:
+        width = grid.width
+        limits.refuse_above(limits.MAX_TABLE_SLOTS, width * len(grid.rows), "table cells")
+        rows: list[list[Cell | None]] = []
+        labels = []
+        for cells in grid.rows:
+            first = len(self._words)
+            row = self._set_row(cells, width)
+            if any(row):
+                self._add_blocks(
+                    first, Block(Role.TABLE_ROW, [], None, len(self.tables), len(rows))
+                )
+                rows.append(row)
+                labels.append([self._label(cell) for cell in row if cell])
+            else:
+                self._add_blocks(first, Block(Role.ANSWER, []))
+        if rows:
+            stated = grid.header_rows
+            header_rows = count_header_rows(labels) if stated is None else min(stated, len(rows))
+            self.tables.append(Table([1], rows, header_rows))
+            self._top += _PARAGRAPH_GAP * BODY_SIZE
+
+    def finish(self, form: Form) -> Page:
+        height = max(_LEAST_HEIGHT, self._top + _MARGIN)
+
+        def scaled(box: Box) -> Box:
+            return Box(box.x0 / _WIDTH, box.y0 / height, box.x1 / _WIDTH, box.y1 / height)
+
+        for table in self.tables:
+            for row in table.rows:
+                for cell in filter(None, row):
+                    cell.box = scaled(cell.box)
+        words = [word._replace(box=scaled(word.box)) for word in self._words]
+        return Page(1, words, form=form, width=_WIDTH, height=height, blocks=self._blocks)
+
+    def _set_row(self, cells: list[GridCell], width: int) -> list[Cell | None]:
+        self._line += 1
+        row: list[Cell | None] = []
+        bottom = self._top
+        for cell in cells:
+            step = (_WIDTH - 2 * _MARGIN) / width
+            left = _MARGIN + len(row) * step
+            right = left + cell.span * step - min(_CELL_PADDING, step / 4)
+            first, top = len(self._words), self._top
+            for paragraph in cell.paragraphs:
+                top = self._set(paragraph, left, right, top, new_lines=False)
+            bottom = max(bottom, top)
+            row += [self._cell(first, cell.span), *[None] * (cell.span - 1)]
+        self._top = bottom + _CELL_PADDING
+        return row + [None] * (width - len(row))
+
+    def _cell(self, first: int, span: int) -> Cell | None:
+        indexes = [i for i in range(first, len(self._words)) if i not in self._prompts]
+        if not indexes:
+            return None
+        words = [self._words[index] for index in indexes]
+        text = " ".join(word.text for word in words)
+        confidence = min(word.confidence for word in words)
+        return Cell(text, 1, Box.around(word.box for word in words), indexes, confidence, span)
+
+    def _label(self, cell: Cell) -> Label:
+        return Label(cell.text, all(self._words[index].bold for index in cell.words))
+
+    def _set(
+        self, paragraph: Paragraph, left: float, right: float, top: float, *, new_lines: bool
+    ) -> float:
+        """Wrap a paragraph between two edges, and return where it ends."""
+        x, height = left, 0.0
+        for text, style in _words_of(paragraph.runs):
+            width = min(len(text) * _LETTER_WIDTH * style.size, right - left)
+            if x > left and (text == "\n" or x + width > right):
+                x, top, height = left, top + height, 0.0
+                self._line += new_lines
+            if text != "\n":
+                self._add_word(text, style, Box(x, top, x + width, top + style.size))
+                x += width + _SPACE_WIDTH * style.size
+                height = max(height, _LINE_HEIGHT * style.size)
+        return top + height
+
+    def _add_word(self, text: str, style: Style, box: Box) -> None:
+        limits.refuse_above(limits.MAX_WORDS, len(self._words) + 1, "words")
+        if style.prompt:
+            self._prompts.add(len(self._words))
+        word = Word(text, box, self._line, style.size, style.bold, style.italic, style.color)
+        if style.confidence is not None:
+            word = word._replace(confidence=style.confidence, ocr=True, picture=True)
+        self._words.append(word)
+
+    def _add_blocks(self, first: int, block: Block) -> None:
+        """Give `block` the words from `first` on. Prompts among them get a block of their own."""
+        prompts = Block(Role.INSTRUCTION, [])
+        for index in range(first, len(self._words)):
+            (prompts if index in self._prompts else block).words.append(index)
+        self._blocks += [made for made in (block, prompts) if made.words]
+
+
+def _words_of(runs: list[Run]) -> Iterator[Run]:
+    """Words and line breaks. Editors split a word over runs; it takes the style of its first."""
+    word: Run | None = None
+    for text, style in runs:
+        for token in _TOKEN.findall(_INVISIBLE.sub("", text)):
+            stands_alone = token in "\n☐☑☒"
+            if word and (stands_alone or token.isspace() or style.prompt != word.style.prompt):
+                yield word
+                word = None
+            if stands_alone:
+                yield Run(token, style)
+            elif not token.isspace():
+                word = Run(word.text + token, word.style) if word else Run(token, style)
+    if word:
+        yield word

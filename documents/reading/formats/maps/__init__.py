@@ -1,0 +1,1 @@
+"""Boundary files: their polygons, their true area and their attributes."""

@@ -1,0 +1,43 @@
+"""GeoJSON, in WGS 84 or in the projection that its `crs` names."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import pyproj
+from shapely.geometry import shape
+
+from documents.reading import charsets, limits
+from documents.reading.formats.maps import boundary
+from documents.reading.formats.source import Source, damage_refused
+from documents.reading.model import Reading, UnreadableFile
+
+
+def read(source: Source) -> Reading:
+    limits.refuse_above(limits.MAX_TEXT_BYTES, source.path.stat().st_size, "bytes of text")
+    with damage_refused("GeoJSON file"):
+        content = json.loads(charsets.decode(source.path.read_bytes()), strict=False)
+        if "spatialReference" in content and "type" not in content:
+            raise UnreadableFile("This is Esri JSON, which is not read. Export it as GeoJSON.")
+        layer = boundary.Layer(list(_features(content)), _projection(content.get("crs")))
+    return boundary.reading_of(source.format, [layer])
+
+
+def _features(node: dict[str, Any]) -> Iterator[boundary.Feature]:
+    if "features" in node:
+        for feature in node["features"]:
+            yield from _features(feature)
+    elif "geometry" in node or node.get("type") == "Feature":
+        geometry = shape(node["geometry"]) if node.get("geometry") else None
+        yield boundary.Feature(geometry, dict(node.get("properties") or {}))
+    else:
+        yield boundary.Feature(shape(node))
+
+
+def _projection(crs: dict[str, Any] | str | None) -> pyproj.CRS:
+    if not crs:
+        return boundary.LONGITUDE_LATITUDE
+    if isinstance(crs, str):
+        return boundary.projection_from(crs)
+    stated = crs["properties"]
+    return boundary.projection_from(stated.get("name") or f"EPSG:{stated.get('code')}")

@@ -1,0 +1,58 @@
+"""Files of characters: CSV, Markdown or plain text, whichever the content turns out to be."""
+
+import re
+from collections.abc import Iterator
+
+from documents.reading import charsets, limits
+from documents.reading.detect import Format
+from documents.reading.formats import markdown
+from documents.reading.formats.flow import Paragraph, Run, typeset
+from documents.reading.formats.sheets import delimited
+from documents.reading.formats.source import Source
+from documents.reading.model import Reading, UnreadableFile
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
+_MOST_CONTROL = 0.02  # Random bytes hold five times this share; text holds next to none.
+_WRAPPED_FROM = 60  # Characters. A shorter line was ended on purpose.
+_NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+[^\W\d_a-z][^.:;!?]{2,70}")
+_OPENS_ITEM = re.compile(r"[-*•☐☒\[]|\d+[.)]|[A-Z][\w ()/]{0,40}:")
+
+
+def read(source: Source) -> Reading:
+    limits.refuse_above(limits.MAX_TEXT_BYTES, source.path.stat().st_size, "bytes of text")
+    text = charsets.decode(source.path.read_bytes()).rstrip("\x00\x1a")
+    if _CONTROL.subn("", text)[1] > max(1, _MOST_CONTROL * len(text)):
+        raise UnreadableFile(
+            "This kind of file is not read. Send a PDF, a Word file, a workbook, a picture, "
+            "text or a boundary file."
+        )
+    if not text.strip():
+        raise UnreadableFile("The file holds no text.")
+    text = re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", ""))
+    if not markdown.has_table(text) and (reading := delimited.read(text)):
+        return reading
+    if markdown.is_markdown(text):
+        return markdown.read(text)
+    return typeset(Format.TEXT.value, _paragraphs(text))
+
+
+def _paragraphs(text: str) -> Iterator[Paragraph]:
+    for passage in re.split(r"\n\s*\n|\f", text):
+        lines: list[str] = []
+        for line in map(str.strip, passage.splitlines()):
+            if lines and not _continues(lines[-1], line):
+                yield _paragraph(" ".join(lines))
+                lines = []
+            lines.append(line)
+        yield _paragraph(" ".join(lines))
+
+
+def _continues(above: str, line: str) -> bool:
+    return line[:1].islower() or (len(above) >= _WRAPPED_FROM and not _OPENS_ITEM.match(line))
+
+
+def _paragraph(text: str) -> Paragraph:
+    title = _NUMBERED_TITLE.fullmatch(text)
+    if title and "." in text.split()[0]:
+        return Paragraph.heading([Run(text)], title[1].count(".") + 1)
+    return Paragraph([Run(text)])
