@@ -1,7 +1,9 @@
 import uuid
+from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.utils import timezone
 
 
 class Role(models.TextChoices):
@@ -17,3 +19,80 @@ class User(AbstractUser):
 
     def __str__(self) -> str:
         return self.get_full_name() or self.username
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding and self.is_superuser:  # As `createsuperuser` makes them.
+            self.role = Role.ADMIN
+        # The role alone gives rights, so Django's own two flags follow it.
+        self.is_staff = self.is_superuser = self.role == Role.ADMIN
+        self.email = self.email.lower()
+        super().save(*args, **kwargs)
+
+
+class TeamSettings(models.Model):
+    """The one row of choices that an admin makes for the whole installation."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    allow_solo_approval = models.BooleanField(
+        "allow people to approve their own reviews",
+        default=False,
+        help_text="For a team of one. Otherwise a second person must approve.",
+    )
+    require_two_factor = models.BooleanField(
+        "require two-factor codes",
+        default=False,
+        help_text="Everyone must set up an authenticator app before they can go on.",
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = "team settings"
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_team")]
+
+    def __str__(self) -> str:
+        return "Team settings"
+
+    @classmethod
+    def current(cls) -> "TeamSettings":
+        return cls.objects.first() or cls()
+
+
+class Invitation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    email = models.EmailField("email address")
+    role = models.CharField(max_length=20, choices=Role, default=Role.REVIEWER)
+    digest = models.CharField(max_length=64, unique=True)  # Of the secret in its link.
+    invited_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    expires_at = models.DateTimeField()
+    accepted_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-expires_at"]
+
+    def __str__(self) -> str:
+        return self.email
+
+    @property
+    def state(self) -> str:
+        if self.accepted_at:
+            return "accepted"
+        if self.revoked_at:
+            return "revoked"
+        return "open" if self.expires_at > timezone.now() else "expired"
+
+
+class ApiToken(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    user = models.ForeignKey(User, models.PROTECT, related_name="api_tokens")
+    name = models.CharField(max_length=100, help_text="The program that will use it.")
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)  # Lets its owner tell which token a program holds.
+    created_at = models.DateTimeField(auto_now_add=True)
+    last_used_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name

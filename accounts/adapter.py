@@ -1,0 +1,39 @@
+"""Where django-allauth does things our way."""
+
+import logging
+from typing import Any
+from urllib.parse import urlsplit
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest
+
+from accounts.models import User
+from audit.trail import record
+
+logger = logging.getLogger(__name__)
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return False
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        # allauth's key holds the Host header, which a caller could vary to get fresh attempts.
+        return credentials.get("email", credentials.get("username", "")).lower()
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return settings.ASSAY_URL + urlsplit(super().get_reset_password_from_key_url(key)).path
+
+    def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_password_reset_mail(user, email, context)
+        except OSError as error:
+            # An error page would tell a stranger that the address has an account.
+            logger.error("The password reset e-mail for %s was not sent: %s", user.username, error)
+
+    @transaction.atomic
+    def set_password(self, user: User, password: str) -> None:
+        super().set_password(user, password)
+        record(actor=user, action="user.password_changed", summary="Set a new password")

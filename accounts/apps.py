@@ -1,0 +1,18 @@
+from importlib import import_module
+from typing import Any
+
+from django.apps import AppConfig
+from django.core.management import call_command
+from django.db.models.signals import post_migrate
+
+
+class AccountsConfig(AppConfig):
+    name = "accounts"
+
+    def ready(self) -> None:
+        import_module("accounts.receivers")
+        post_migrate.connect(_create_cache_table, sender=self)
+
+
+def _create_cache_table(*, using: str, **signal: Any) -> None:
+    call_command("createcachetable", database=using, verbosity=0)

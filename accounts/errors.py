@@ -1,0 +1,2 @@
+class AccountError(Exception):
+    """A change to an account is refused. The message says why."""
