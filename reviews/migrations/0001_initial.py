@@ -134,6 +134,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(choices=[('intake', 'Intake'), ('in_review', 'In review'), ('waiting', 'Waiting on the proponent'), ('submitted', 'Awaiting approval'), ('on_hold', 'On hold'), ('approved', 'Approved'), ('approved_with_conditions', 'Approved with conditions'), ('rejected', 'Rejected')], default='intake', max_length=30)),
                 ('state_since', models.DateTimeField(default=django.utils.timezone.now)),
                 ('due_date', models.DateField(blank=True, null=True)),
+                ('reminded_on', models.DateField(null=True)),
                 ('outdated', models.BooleanField(default=False)),
                 ('approver', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('batch', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='reviews', to='reviews.batch')),
