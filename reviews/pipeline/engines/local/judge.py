@@ -1,0 +1,141 @@
+"""Judges the answer, not the topic: what a section's words do for a requirement."""
+
+from collections.abc import Sequence
+
+from reviews.pipeline.engines.local.objections import IMPLIED, objections, repeats
+from reviews.pipeline.engines.local.passages import Part, Passage
+from reviews.pipeline.engines.local.query import Query
+from reviews.pipeline.engines.local.search import Hit, Search
+from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, Verdict
+from reviews.pipeline.engines.local.wording import FUTURE, Form
+from reviews.pipeline.evidence import Stance
+
+# What is wrong with a section that holds nothing better, worst first.
+NO_ANSWER = {
+    Form.PLACEHOLDER: (Stance.UNANSWERED, "holds a placeholder"),
+    Form.PROMISE: (Stance.UNANSWERED, "puts the answer off until later"),
+    Form.EVASION: (Stance.UNANSWERED, "says that the answer is not known or not given"),
+    Form.UNTICKED: (Stance.UNANSWERED, "offers options, and none is ticked"),
+    Form.NOT_APPLICABLE: (Stance.UNCLEAR, "says that it does not apply, and gives no reason"),
+    Form.BARE_NO: (Stance.UNCLEAR, "answers only with a negative"),
+    Form.BARE_YES: (Stance.UNCLEAR, "answers only with a yes"),
+    Form.POINTER: (Stance.UNCLEAR, "only points elsewhere"),
+    Form.SENTIMENT: (Stance.UNCLEAR, "states a belief or an aim, and no fact"),
+    Form.STATEMENT: (Stance.UNCLEAR, "says what is intended, and not what was done"),
+}
+GAPS = (Form.PLACEHOLDER, Form.PROMISE, Form.EVASION)
+SHORT_ANSWER = 70  # Words. So short an answer must show that it meets the requirement.
+OFF_TOPIC = 0.25  # Closeness below which words are about something else.
+ON_TOPIC = 0.38  # Closeness at which they answer, if nothing speaks against them.
+GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
+DENIED = 0.85  # The model's chance at which an answer is taken to deny a statement.
+MOST_QUOTES = 2
+
+
+def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
+    """The verdicts on the part that is meant to answer, the deciding one first."""
+    if not part.passages or _own_question_is_open(search, query, part):
+        return [_empty(part)]
+    against = objections(search, query, part.passages)
+    facts = [passage for passage in part.passages if _states_a_fact(query, passage)]
+    if not facts:
+        return sorted([*against, _no_answer(part)], key=lambda verdict: -verdict.confidence)
+    if against:
+        return against
+    hits = search.hits(query.wanted, facts)
+    is_short = sum(len(passage.text.split()) for passage in facts) <= SHORT_ANSWER
+    if gap := _gap(search, query, part, is_short=is_short):
+        reason = f"Section “{part.name}” {NO_ANSWER[gap.claim.form][1]}, in part."
+        return [Verdict(Stance.UNCLEAR, DOUBTFUL, reason, gap.spans)]
+    confidence, doubt = _weigh(search, query, facts, hits, is_short=is_short)
+    if doubt:
+        reason = f"Section “{part.name}” {doubt}."
+        return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
+    quoted = [hits[0], *(hit for hit in hits[1:MOST_QUOTES] if hit.score >= ON_TOPIC)]
+    return [
+        Verdict(Stance.SUPPORTS, confidence, _support(part, hit.passage), hit.passage.spans)
+        for hit in quoted
+    ]
+
+
+def shows_it_is_met(search: Search, query: Query, passage: Passage) -> bool:
+    """Whether one sentence, wherever it stands, says what the checklist wants to hear."""
+    text = passage.claim.text
+    if passage.claim.form is not Form.STATEMENT or not _states_a_fact(query, passage):
+        return False
+    nearest = search.meaning.nearest(text, query.criteria.meets)[:2]
+    near = [statement for closeness, statement in nearest if closeness >= OFF_TOPIC - 0.1]
+    if not search.meaning.can_infer:
+        return any(repeats(text, statement) for statement in near)
+    return any(inference.implies >= IMPLIED for inference in search.meaning.infer(text, near))
+
+
+def _own_question_is_open(search: Search, query: Query, part: Part) -> bool:
+    """A section can ask two things, and answer only the other one."""
+    if not part.unanswered or len(part.instructions) < 2:
+        return False
+    closest = max(part.instructions, key=lambda text: search.meaning.best(text, query.wanted))
+    return closest == part.unanswered
+
+
+def _empty(part: Part) -> Verdict:
+    if part.has_picture:
+        reason = f"Section “{part.name}” holds a picture and no words that answer."
+        return Verdict(Stance.UNCLEAR, DOUBTFUL, reason, [part.heading])
+    state = "leaves the template's instruction unanswered" if part.instructions else "is empty"
+    return Verdict(Stance.UNANSWERED, CERTAIN, f"Section “{part.name}” {state}.", [part.heading])
+
+
+def _states_a_fact(query: Query, passage: Passage) -> bool:
+    claim = passage.claim
+    if claim.form is Form.BARE_NO:
+        return query.criteria.negative_is_complete
+    only_intends = query.wants_something_done and FUTURE.search(claim.text)
+    return claim.form is Form.STATEMENT and not only_intends
+
+
+def _no_answer(part: Part) -> Verdict:
+    passage = min(part.passages, key=lambda passage: list(NO_ANSWER).index(passage.claim.form))
+    stance, fault = NO_ANSWER[passage.claim.form]
+    confidence = SURE if stance is Stance.UNANSWERED else LIKELY
+    return Verdict(stance, confidence, f"Section “{part.name}” {fault}.", passage.spans)
+
+
+def _gap(search: Search, query: Query, part: Part, *, is_short: bool) -> Passage | None:
+    gaps = [passage for passage in part.passages if passage.claim.form in GAPS]
+    if is_short:
+        return next(iter(gaps), None)
+    hits = search.hits(query.wanted, gaps)
+    return hits[0].passage if hits and hits[0].score >= GAP_ON_TOPIC else None
+
+
+def _weigh(
+    search: Search, query: Query, facts: Sequence[Passage], hits: Sequence[Hit], *, is_short: bool
+) -> tuple[float, str]:
+    """How sure it is that the facts meet the requirement, and the doubt if they may not."""
+    if all(passage.claim.form is Form.BARE_NO for passage in facts):
+        return SURE, ""
+    criteria = query.criteria
+    if criteria.mentions and not any(query.mentions.search(p.claim.text) for p in facts):
+        return LIKELY, f"mentions nothing like “{'”, “'.join(criteria.mentions[:3])}”"
+    closeness = hits[0].score
+    if not is_short:
+        if closeness < OFF_TOPIC:
+            return LIKELY, "seems to be about something else"
+        return (SURE if closeness >= ON_TOPIC else LIKELY), ""
+    if any(shows_it_is_met(search, query, hit.passage) for hit in hits[:MOST_QUOTES]):
+        return SURE, ""
+    whole = " ".join(passage.claim.text for passage in facts)
+    closeness = max(closeness, search.meaning.best(whole, query.wanted))
+    if closeness < (OFF_TOPIC if criteria.mentions else ON_TOPIC):
+        return LIKELY, "seems to be about something else"
+    inferences = search.meaning.infer(whole, criteria.meets)
+    if inferences and all(inference.denies >= DENIED for inference in inferences):
+        return DOUBTFUL, f"seems to deny what is wanted: “{criteria.meets[0].rstrip('.')}”"
+    return LIKELY, ""
+
+
+def _support(part: Part, passage: Passage) -> str:
+    if passage.prompt.endswith("?") and passage.claim.text != passage.text:
+        return f"This answers the question “{passage.prompt}”"
+    return f"Section “{part.name}” answers it."

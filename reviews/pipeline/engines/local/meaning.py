@@ -1,0 +1,113 @@
+"""How close two texts are, and what one implies: by models where they load, else by words."""
+
+import hashlib
+import logging
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from reviews.pipeline.engines.base import Memo
+from reviews.pipeline.engines.local.embeddings import Embedder, Vector
+from reviews.pipeline.engines.local.entailment import EntailmentModel
+from reviews.pipeline.engines.local.words import overlap
+
+logger = logging.getLogger(__name__)
+Model = TypeVar("Model")
+FEWEST_KEPT = 16  # Fewer texts are embedded again faster than they are stored and fetched.
+_loading = threading.Lock()
+
+
+class Inference(NamedTuple):
+    implies: float
+    denies: float
+
+
+@dataclass(frozen=True)
+class Models:
+    name: str
+    embedder: Embedder | None
+    entailment: EntailmentModel | None
+    notes: list[str]
+
+
+def load_models(embedding: str, entailment: str) -> Models:
+    """Loaded once in a process. An empty name leaves that model out."""
+    with _loading:
+        return _load_models(embedding, entailment)
+
+
+@cache
+def _load_models(embedding: str, entailment: str) -> Models:
+    embedder, cause = _attempt(Embedder, embedding)
+    if embedder is None:
+        note = f"Passages were ranked and judged by their words alone, as {cause}."
+        return Models("words", None, None, [note])
+    model, cause = _attempt(EntailmentModel, entailment)
+    if model is None:
+        return Models(embedding, embedder, None, [f"Answers were judged by wording, as {cause}."])
+    return Models(f"{embedding}+{entailment}", embedder, model, [])
+
+
+def _attempt(load: Callable[[str], Model], name: str) -> tuple[Model | None, str]:
+    if not name:
+        return None, "no model is set"
+    try:
+        return load(name), ""
+    except Exception as error:  # A damaged file fails inside whichever library opens it.
+        logger.warning("The model %s did not load: %s", name, error)
+        return None, f"the model {name} did not load ({error})"
+
+
+class Meaning:
+    """Compares texts for the work on one document."""
+
+    def __init__(self, models: Models, memo: Memo) -> None:
+        self._models = models
+        self._memo = memo
+        self._vectors: dict[str, Vector] = {}
+        self._inferences: dict[tuple[str, str], Inference] = {}
+
+    @property
+    def can_infer(self) -> bool:
+        return self._models.entailment is not None
+
+    def learn(self, texts: Iterable[str]) -> None:
+        """Embed these texts together, so that they are kept in the memo as one entry."""
+        embedder = self._models.embedder
+        new = sorted(set(texts) - self._vectors.keys())
+        if embedder is None or not new:
+            return
+        key = "embeddings:" + hashlib.sha256(repr((self._models.name, new)).encode()).hexdigest()
+        if len(new) >= FEWEST_KEPT and (kept := self._memo.get(key)):
+            vectors = np.frombuffer(kept, dtype=np.float32).reshape(len(new), -1)
+        else:
+            vectors = np.stack([embedder.embed(text) for text in new])
+            if len(new) >= FEWEST_KEPT:
+                self._memo.put(key, vectors.tobytes())
+        self._vectors.update(zip(new, vectors, strict=True))
+
+    def closeness(self, text: str, query: str) -> float:
+        if self._models.embedder is None:
+            return overlap(text, query)
+        self.learn((text, query))
+        return max(0.0, float(self._vectors[text] @ self._vectors[query]))
+
+    def nearest(self, text: str, queries: Sequence[str]) -> list[tuple[float, str]]:
+        return sorted(((self.closeness(text, query), query) for query in queries), reverse=True)
+
+    def best(self, text: str, queries: Sequence[str]) -> float:
+        return max((self.closeness(text, query) for query in queries), default=0.0)
+
+    def infer(self, text: str, statements: Sequence[str]) -> list[Inference]:
+        """Without a model, nothing is implied and nothing denied."""
+        if self._models.entailment is None:
+            return [Inference(0.0, 0.0)] * len(statements)
+        pairs = [(text, statement) for statement in statements]
+        new = [pair for pair in pairs if pair not in self._inferences]
+        for pair, chances in zip(new, self._models.entailment.weigh(new), strict=True):
+            self._inferences[pair] = Inference(*map(float, chances))
+        return [self._inferences[pair] for pair in pairs]

@@ -1,0 +1,173 @@
+"""What a sentence does, whatever its topic: state something, promise it, dodge it or hold a place."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Form(Enum):
+    STATEMENT = auto()
+    BARE_NO = auto()  # "None."
+    BARE_YES = auto()
+    NOT_APPLICABLE = auto()  # With no reason given.
+    PLACEHOLDER = auto()
+    UNTICKED = auto()
+    PROMISE = auto()
+    EVASION = auto()
+    POINTER = auto()  # "See the appendix."
+    SENTIMENT = auto()  # A belief or a wish.
+
+
+@dataclass(frozen=True)
+class Claim:
+    form: Form
+    text: str  # What it says, with unticked options left out and a yes or no spelt out.
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile(r"(?<!\w)(?:" + "|".join(patterns) + r")(?!\w)", re.I)
+
+
+TICKED, UNTICKED = r"[☒☑✓✔✅⊠🗹\uf0fe\uf0fd]|\[[xX]\]", r"[☐□❑\uf0a8]|\[ ?\]"
+OPTION = re.compile(rf"({TICKED})|{UNTICKED}")
+BARE_NO = re.compile(r"\W*(?:no|none|nil)(?: (?:identified|known|received|found|at all))?\W*", re.I)
+BARE_YES = re.compile(r"\W*(?:yes|confirmed|done|ok|agreed|complete[d]?)\W*", re.I)
+NOT_APPLICABLE = re.compile(
+    r"(?:\W*(?:this (?:section )?is )?(?:n\W?a|not (?:applicable|relevant|required|available)|"
+    r"does not apply)(?: (?:to|for) (?:this|the) project)?)+\W*",
+    re.I,
+)
+FILLER = re.compile(r"[\W_]*|\W*(?:x+|pending|draft|blank|unknown|text|later|ditto)\W*", re.I)
+PLACEHOLDER = any_of(
+    r"t\.?b\.?[acd]\.?|to ?do(?=\W*$|:)|xxx+|\?\?+|lorem ipsum|placeholder",
+    r"[\[<{](?:insert|enter|add|describe|name|date|text|details?|to be|your|complete)[^\]>}]*[\]>}]",
+    r"click (?:or tap )?here to|(?:text|answer|details?) (?:goes )?here(?=\W*$)",
+    r"(?:intentionally|deliberately) (?:left )?blank|left blank",
+)
+_SUPPLIED = (
+    r"(?:confirmed|advised|added|supplied|provided|submitted|completed|finali[sz]ed|agreed|"
+    r"decided|determined|defined|drafted|written|prepared|developed|addressed|inserted|settled|"
+    r"forwarded|sent|shared|drawn up|worked out|filled in|negotiated|clarified|arranged)"
+)
+_WHEN = (
+    r"later|in due course|at a (?:later|future) \w+|(?:up)?on request|shortly|soon|separately|"
+    r"in (?:a|the) (?:later|future|next|subsequent|revised|updated|final) "
+    r"(?:version|revision|draft|submission|update|edition|stage|phase)|in (?:the )?future|"
+    r"next (?:year|month|quarter|spring|summer|autumn|winter|season)|(?:once|as soon as) \w+|"
+    r"when (?:\w+ ){0,3}(?:available|ready|known|allows?|permits?)|in the coming \w+|"
+    r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
+    r"(?:verification|validation|registration|issuance)"
+)
+FUTURE = any_of(
+    r"will|shall|(?:is|are) (?:to be|going to|due|planned|scheduled|expected)",
+    r"(?:plans?|intends?|hopes?|aims?|expects?|proposes?|undertakes?) to",
+)
+LATER = any_of(_WHEN)
+PROMISE = any_of(
+    rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
+    r"(?:to|will) follow(?=\W*$| (?:in|at|once|when|shortly|later|separately|after))",
+    r"yet to|not (?:\w+ ){0,2}yet|(?:nobody|nothing|no \w+(?: \w+)?) (?:has|have|is) yet",
+    r"awaited|awaiting|forthcoming|undecided|postponed|deferred|on hold|coming soon",
+    r"(?:is|are|remains?|still) (?:pending|outstanding)|pending(?=\W*$)",
+    r"in (?:preparation|progress|draft|development|the pipeline|the process of)",
+    r"under (?:way|development|discussion|negotiation|review|preparation|consideration)|underway",
+    rf"(?:is|are) (?:still |currently |now )?being (?:{_SUPPLIED}|obtained|compiled|collected|"
+    r"gathered|sought|discussed|reviewed|considered|designed|checked|investigated)",
+    r"(?:is|are) (?:still |currently )?(?:checking|working on|preparing|drafting|looking into|"
+    r"negotiating|discussing|waiting|considering|compiling|gathering)",
+    r"available (?:up)?on request",
+)
+EVASION = any_of(
+    r"(?:prefers?|chooses?|chosen) not to|(?:declines?|declined|refuses?) to|no comment(?!\w)",
+    r"(?:unable|not able|not in a position|not possible) to (?:confirm|say|state|verify|provide|"
+    r"disclose|attest|establish|tell|show|demonstrate|supply)",
+    r"(?:cannot|can't|could not|will not) (?:be )?(?:confirm|say|verif|disclos|attest|establish|"
+    r"rule|guarantee|locat)\w*",
+    r"(?:do|does|did) not know|(?:is|are|remains?) (?:unclear|unknown|uncertain|not known)",
+    r"(?:is|are) (?:commercially )?(?:confidential|withheld|unavailable|not available|missing)",
+    r"(?:were|was|been) (?:lost|mislaid|withheld|redacted)|not sure|no (?:information|idea)",
+    r"(?:outside|beyond) the scope",
+)
+POINTER = re.compile(
+    r"\W*(?:please )?(?:see|refer|as (?:above|below|per|before|discussed)|same as)\b.{0,90}", re.I
+)
+SENTIMENT = any_of(
+    r"(?:we|i) (?:believe|feel|hope|think|trust|value|care|love)|passionate|proud|exciting",
+    r"(?:is|are) (?:\w+ )?(?:important|vital|essential|a priority|a cornerstone|at the heart)",
+    r"takes? (?:\w+ ){1,4}seriously|(?:aims?|hopes?|strives?|aspires?|endeavou?rs?) to",
+)
+NEGATION = any_of(r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n['’]t|free (?:of|from)")
+# What follows these is supposed, feared or ruled out, and so is not admitted.
+SUPPOSITION = any_of(
+    r"if|unless|whether|in (?:the )?(?:case|event|absence)|should|could|may|might|any|potential",
+    r"possible|risks? of|prevent\w*|avoid\w*|prohibit\w*|against|without|rather than|instead of",
+    r"baseline scenario|otherwise",
+)
+CLAUSE_BREAK = re.compile(
+    r"[;:]|[.!?]\s|\b(?:but|however|although|though|whereas|because|except|apart from|"
+    r"other than)\b|, (?:and|so|yet|while|which)\b|\band (?=(?:an?|the|it|we|they|nothing|no)\b)",
+    re.I,
+)
+ASKS_YES_OR_NO = re.compile(
+    r"(?:^|, )(?:is|are|was|were|has|have|do|does|did|will|can) ([^?]+)\?", re.I
+)
+
+
+def read_claim(text: str, *, prompt: str = "", label: str = "") -> Claim:
+    question, mark, reply = text.rpartition("?")
+    if mark and reply.strip(" ?"):
+        prompt, text, label = question + mark, reply.strip(), ""
+    answer = text.removeprefix(label).strip()
+    if OPTION.search(answer):
+        answer = text = _ticked(answer)
+        if not answer:
+            return Claim(Form.UNTICKED, "")
+    says_no, says_yes = BARE_NO.fullmatch(answer), BARE_YES.fullmatch(answer)
+    asked = ASKS_YES_OR_NO.search(prompt)
+    if asked and (says_no or says_yes):
+        return Claim(Form.STATEMENT, f"{'It is not so that' if says_no else 'Yes,'} {asked[1]}.")
+    if says_no or says_yes:
+        return Claim(Form.BARE_NO if says_no else Form.BARE_YES, text)
+    return Claim(_form(answer), text)
+
+
+def _ticked(text: str) -> str:
+    """The options that are ticked, after any words that lead up to them."""
+    lead, *rest = OPTION.split(text)
+    marks, options = rest[::2], rest[1::2]
+    if not options[-1].strip():  # The boxes follow their options.
+        lead, options = "", [lead, *options[:-1]]
+    chosen = [option.strip() for mark, option in zip(marks, options, strict=True) if mark]
+    return " ".join([lead, *chosen]).strip() if chosen else ""
+
+
+def _form(text: str) -> Form:
+    if NOT_APPLICABLE.fullmatch(text):
+        return Form.NOT_APPLICABLE
+    if FILLER.fullmatch(text) or PLACEHOLDER.search(text):
+        return Form.PLACEHOLDER
+    if asserted(EVASION, text):
+        return Form.EVASION
+    if asserted(PROMISE, text) or (asserted(FUTURE, text) and LATER.search(text)):
+        return Form.PROMISE
+    if POINTER.fullmatch(text):
+        return Form.POINTER
+    return Form.SENTIMENT if SENTIMENT.search(text) else Form.STATEMENT
+
+
+def asserted(pattern: re.Pattern[str], text: str) -> str:
+    """The first match that the sentence neither denies nor merely supposes, or ""."""
+    for clause in CLAUSE_BREAK.split(text):
+        for match in pattern.finditer(clause):
+            before, after = clause[: match.start()], clause[match.end() :]
+            denied_after = re.match(
+                r"(?: \w+){0,3} (?:is|are|was|were|has|have) (?:not|never)", after
+            )
+            if not (NEGATION.search(before) or SUPPOSITION.search(before) or denied_after):
+                return match.group()
+    return ""
+
+
+def starting_with(words: list[str]) -> re.Pattern[str]:
+    """Matches any of an admin's words or phrases, and longer words that start with them."""
+    return any_of(*(re.escape(word) + r"\w*" for word in words if word), "(?!)")
