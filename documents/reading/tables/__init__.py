@@ -17,7 +17,7 @@ def find_tables(
     pages: Iterable[Page],
     *,
     read_print: ReadPrint | None = None,
-    report: Callable[[Ledger], None] | None = None,
+    report: Callable[[Ledger], None] = lambda ledger: None,
 ) -> list[Table]:
     """The tables on some pages, which are worked through one at a time.
 
@@ -31,10 +31,10 @@ def find_tables(
         leaf, ledgers = _run_stages(page, joiner.open_columns)
         if read_print and read_again(page, [part.grid for part in leaf.parts], read_print):
             leaf, ledgers = _run_stages(page, joiner.open_columns)
-        ledgers.append(joiner.add(leaf))
-        if report:
-            for ledger in ledgers:
-                report(ledger)
+        for ledger in joiner.add(leaf) + ledgers:
+            report(ledger)
+    for ledger in joiner.settle():
+        report(ledger)
     return joiner.tables
 
 

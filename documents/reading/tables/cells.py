@@ -11,21 +11,25 @@ from documents.reading.tables.wording import TRAILING_LEADER
 from documents.reading.tables.wrapping import Slot, join_lines
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Part:
     """What one page holds of a table."""
 
     grid: Grid
     table: Table
+    words: list[int]  # Those in its cells.
 
 
 def fill_cells(grids: list[Grid], page: Page) -> tuple[list[Part], Ledger]:
     ledger = Ledger("cells", page.number, [w for grid in grids for w in words_of(grid.region.rows)])
-    parts = [Part(grid, _table(grid, page)) for grid in grids]
-    for part in parts:
-        for orphan in part.table.orphans:
+    parts = []
+    for grid in grids:
+        table = _table(grid, page)
+        for orphan in table.orphans:
             ledger.set_aside([orphan.word], orphan.reason)
-    ledger.close(word for part in parts for word in words_in_cells(part.table.rows))
+        if table.rows:
+            parts.append(Part(grid, table, words_in_cells(table.rows)))
+    ledger.close(word for part in parts for word in part.words)
     return parts, ledger
 
 

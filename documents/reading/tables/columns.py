@@ -9,6 +9,7 @@ from documents.reading.tables.shapes import Column, Grid, Kind, Phrase, Region, 
 
 REFINED_LIKELIHOOD = 0.3  # An unknown row with this score is data if it fits the columns.
 GUTTER_CROSSINGS = 0.2  # The share of a column's cells that may run over into the next.
+LONE_CELL_ROWS = 8  # In a table this long, one phrase with no heading makes no column.
 NARROWEST_EMPTY = 14.0  # Points. A narrower empty strip between rules is a cell's padding.
 
 
@@ -36,8 +37,10 @@ def _open_columns(region: Region) -> list[Column]:
     rows = [row for row in region.body if len(row.phrases) > 1] or region.rows
     columns = _stacks([phrase for row in rows for phrase in row.phrases])
     columns = _merge_alternating(columns, [row.phrases for row in region.rows])
+    if len(rows) >= LONE_CELL_ROWS:
+        columns = [column for column in columns if _support(column, region) > 1]
     # A column with nothing in it shows only by its heading.
-    for row in region.rows[: region.header]:
+    for row in region.head:
         if len(row.phrases) > len(columns):
             columns += [
                 Column(phrase.x0, phrase.x1)
@@ -45,6 +48,10 @@ def _open_columns(region: Region) -> list[Column]:
                 if all(phrase.overlap(*column) < 0 for column in columns)
             ][: len(row.phrases) - len(columns)]
     return sorted(columns)
+
+
+def _support(column: Column, region: Region) -> int:
+    return sum(column.x0 <= p.middle <= column.x1 for row in region.rows for p in row.phrases)
 
 
 def _stacks(phrases: list[Phrase]) -> list[Column]:
@@ -123,7 +130,7 @@ def _subdivide(column: Column, region: Region) -> list[Column]:
     cuts = [(left.x1 + right.x0) / 2 for left, right in pairwise(stacks)]
     headings = [
         [phrase for phrase in row.phrases if column.x0 < phrase.middle < column.x1]
-        for row in region.rows[: region.header]
+        for row in region.head
     ]
     if headings and all(len(phrases) < 2 for phrases in headings):
         return [column]  # One heading: a figure and its margin or share are one cell.

@@ -14,20 +14,23 @@ def count_header_rows(region: Region) -> int:
     ruled = [count for count in _rules_below(region) if count > first]
     with_amounts = [index for index, row in enumerate(rows) if _is_data(row)]
     if len(with_amounts) >= max(1, sum(len(row.phrases) > 1 for row in rows) / 3):
-        return _above_amounts(rows, with_amounts, ruled)
+        return _above_amounts(region, with_amounts, ruled)
     if ruled:
-        return ruled[0] if _stands_out(rows[: ruled[0]], rows[ruled[0] :]) else 0
+        return ruled[0] if _stands_out(region, ruled[0]) else 0
     bold = next((index for index, row in enumerate(rows) if not row.bold), len(rows))
     if first < bold <= DEEPEST_HEADER:
         return bold
-    return (
-        first + 1 if not region.framed and _stands_out(rows[: first + 1], rows[first + 1 :]) else 0
-    )
+    return first + 1 if not region.framed and _stands_out(region, first + 1) else 0
 
 
 def _is_data(row: Row) -> bool:
-    """A row with amounts, or a lone amount in a row that is offset from its label."""
-    return row.has_amounts or (len(row.phrases) == 1 and row.phrases[0].is_amount)
+    """A row with amounts. One amount among many words is part of a heading."""
+    amounts = sum(phrase.is_amount for phrase in row.phrases[1:])
+    return amounts > 1 or (amounts == 1 and (len(row.phrases) < 4 or not _is_wordy(row)))
+
+
+def _is_wordy(row: Row) -> bool:
+    return row.bold or all(phrase.text[0].islower() or phrase.is_amount for phrase in row.phrases)
 
 
 def _rules_below(region: Region) -> list[int]:
@@ -44,8 +47,8 @@ def _rules_below(region: Region) -> list[int]:
     return counts
 
 
-def _above_amounts(rows: list[Row], with_amounts: list[int], ruled: list[int]) -> int:
-    first = with_amounts[0]
+def _above_amounts(region: Region, with_amounts: list[int], ruled: list[int]) -> int:
+    rows, first = region.rows, with_amounts[0]
     if above := [count for count in ruled if count <= first]:
         # Rows of text can precede the first amount; past the first rule, only headings count.
         count = above[0]
@@ -56,7 +59,7 @@ def _above_amounts(rows: list[Row], with_amounts: list[int], ruled: list[int]) -
                 break
             if any(len(row.phrases) > 1 for row in band):
                 count = deeper
-        return count if _stands_out(rows[:count], rows[count:], amounts=True) else 0
+        return count if _stands_out(region, count, amounts=True) else 0
     if ruled and _is_numbered_header(rows[: ruled[0]], rows[ruled[0] :], len(ruled)):
         return ruled[0]
     if first > DEEPEST_HEADER:
@@ -77,14 +80,26 @@ def _is_numbered_header(head: list[Row], body: list[Row], rules: int) -> bool:
     return bold or (rules == 1 and len(body) > 2 and sum(map(_is_data, head)) == 1)
 
 
-def _stands_out(head: list[Row], body: list[Row], *, amounts: bool = False) -> bool:
+def _count_cells(row: Row, region: Region) -> int:
+    """In a grid, wide spaces between words of justified text do not make cells."""
+    return 1 + sum(
+        not region.framed
+        or right.is_figure
+        and left.is_figure
+        or bool(region.ruling.down_between(left.middle, right.middle, row.middle))
+        for left, right in pairwise(row.phrases)
+    )
+
+
+def _stands_out(region: Region, count: int, *, amounts: bool = False) -> bool:
     """Whether the first rows name the columns. In a table of keys and values they do not."""
-    if all(row.bold for row in head) and not all(row.bold for row in body):
-        return True
-    phrases = [phrase for row in head for phrase in row.phrases]
-    if any(row.phrases[0].bold and not row.bold for row in head if len(row.phrases) == 2):
-        return False
-    if max(len(row.phrases) for row in head + body) > 2:
-        return amounts or not any(phrase.is_amount for phrase in phrases)
+    head, body = region.rows[:count], region.rows[count:]
+    bold = all(row.bold for row in head) and not all(row.bold for row in body)
+    if max(_count_cells(row, region) for row in region.rows) > 2:
+        figures = [phrase.is_amount for row in head for phrase in row.phrases]
+        return bold or amounts or not any(figures)
+    # With two columns, a doubtful first row stays in the body, where it counts as evidence.
     divided = [row for row in body if len(row.phrases) > 1]
-    return amounts and all(row.phrases[-1].is_figure for row in divided)
+    if len(divided) > 1 and all(row.phrases[-1].is_figure for row in divided):
+        return bold or not head[0].phrases[0].bold
+    return bold and not any(row.phrases[0].bold for row in divided)

@@ -1,7 +1,9 @@
 """Tables joined across pages, and confirmed once they are whole."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rapidfuzz import fuzz
 
@@ -14,6 +16,9 @@ from documents.reading.tables.wording import CAPTION, CONTINUED, PAGE_NUMBER
 CONFIRMING_ROWS = 2  # Data rows that confirm a table. In a grid the header counts as one.
 LOW_ON_PAGE = 0.70  # Page heights. A header past this may have its data on the next page.
 EARLIEST_BREAK = 0.5  # Page heights. A tall row can push a page break this far up.
+LOOKED_AT = 50  # Rows. Enough to see that a table is confirmed, however long it has grown.
+REPEATED = "header repeated from the page before"
+FOOTER = 0.88  # Page heights. Unruled lines that start below this are the page's footer.
 MARGIN = 0.07  # Page heights at the top and bottom that hold only running text.
 SAME_HEADER = 85  # Likeness out of 100; OCR reads one header a little differently each time.
 COLUMN_DRIFT = 0.02  # Page widths by which a ruled column's width may differ between pages.
@@ -29,58 +34,113 @@ class Leaf:
     rows: list[Row]
     parts: list[Part]
 
+    @property
+    def last(self) -> Part | None:
+        """The lowest part that is not a running footer."""
+        for part in reversed(self.parts):
+            region = part.grid.region
+            if region.framed or region.header or region.rows[0].y0 < FOOTER * self.height:
+                return part
+        return None
+
 
 class Joiner:
-    """Takes pages in order, and keeps only the last one's working."""
+    """Takes pages in order. A page is settled once the next shows whether its last table goes on."""
 
     def __init__(self) -> None:
         self.tables: list[Table] = []
         self._before: Leaf | None = None
-        self._open: Table | None = None  # The table of the last part on the page before.
+        self._open: Table | None = None  # The whole table that the last part so far belongs to.
+        self._repeated: list[int] = []  # Words of the header that the unsettled page repeats.
+        self._kept: list[Part] = []  # Its parts that are in a confirmed table.
 
     @property
     def open_columns(self) -> list[Column]:
-        return self._before.parts[-1].grid.columns if self._before and self._before.parts else []
+        last = self._before.last if self._before else None
+        return last.grid.columns if last else []
 
-    def add(self, leaf: Leaf) -> Ledger:
-        taken = [word for part in leaf.parts for word in words_in_cells(part.table.rows)]
-        ledger = Ledger("joining", leaf.number, taken)
-        passed: list[int] = []
-        table = None
+    def add(self, leaf: Leaf) -> list[Ledger]:
+        """Add a page, and return the ledger of the page before it, if there is one."""
+        before, table = self._before, self._open
+        sequel = _sequel(table, before, leaf) if table and before else None
+        if sequel and table and before and before.last and before.last not in self._kept:
+            self._kept.append(before.last)
+            self.tables.append(table)
+        ledgers = self.settle()
+        self._before = leaf
+        self._open = leaf.last.table if leaf.last else None
         for part in leaf.parts:
-            if part is leaf.parts[0] and self._open and self._continues(self._open, leaf):
-                table = self._open
-                passed += _extend(table, part.table, ledger)
-            else:
-                table = part.table
-                passed += words_in_cells(table.rows)
-            if _is_confirmed(table, part) and not (self.tables and self.tables[-1] is table):
-                self.tables.append(table)
-        self._before, self._open = leaf, table
-        ledger.close(passed)
-        return ledger
+            if part is sequel and table:
+                self._repeated = _extend(table, part.table)
+                self._kept.append(part)
+                if part is leaf.last:
+                    self._open = table
+            elif _is_confirmed(part.table.rows, part.table.header_rows, part):
+                self.tables.append(part.table)
+                self._kept.append(part)
+        return ledgers
 
-    def _continues(self, table: Table, leaf: Leaf) -> bool:
-        before = self._before
-        if before is None or before.number + 1 != leaf.number:
-            return False
-        last, first = before.parts[-1], leaf.parts[0]
-        lowest = EARLIEST_BREAK if len(table.rows) > table.header_rows else LOW_ON_PAGE
-        if last.grid.region.rows[-1].y1 < lowest * before.height:
-            return False
-        region = first.grid.region
-        head = region.rows[: region.header]
-        if head and all(row.bold for row in head) and not _repeated_rows(table, first.table):
-            return False
-        return _same_columns(last, first, leaf.width) and _nothing_between(before, leaf)
+    def settle(self) -> list[Ledger]:
+        """Close the account of the last page added."""
+        leaf = self._before
+        if leaf is None:
+            return []
+        ledger = Ledger("joining", leaf.number, [w for part in leaf.parts for w in part.words])
+        ledger.set_aside(self._repeated, REPEATED)
+        for part in leaf.parts:
+            if part not in self._kept:
+                ledger.set_aside(part.words, "too few rows of data")
+        ledger.close(_words_on_page(self.tables, leaf.number))
+        self._before, self._open, self._repeated, self._kept = None, None, [], []
+        return [ledger]
 
 
-def _is_confirmed(table: Table, part: Part) -> bool:
-    filled = [sum(cell is not None for cell in row) > 1 for row in table.rows]
+def _words_on_page(tables: list[Table], page: int) -> Iterator[int]:
+    """The words of a page in the tables so far, without going over earlier pages again."""
+    for table in takewhile(lambda table: table.pages[-1] == page, reversed(tables)):
+        for row in takewhile(
+            lambda row: next(filter(None, row)).page == page, reversed(table.rows)
+        ):
+            yield from words_in_cells([row])
+
+
+def _sequel(table: Table, before: Leaf, leaf: Leaf) -> Part | None:
+    """The part that continues a table. A running header can look like a part, so two are tried."""
+    last = before.last
+    if last is None or before.number + 1 != leaf.number:
+        return None
+    lowest = EARLIEST_BREAK if len(table.rows) > table.header_rows else LOW_ON_PAGE
+    if last.grid.region.rows[-1].y1 < lowest * before.height:
+        return None
+    for part in leaf.parts[:2]:
+        added = part.table.rows[_repeated_rows(table, part.table) :]
+        if (
+            _same_columns(last, part, leaf.width)
+            and not _has_own_header(part, table)
+            and _nothing_between(last, before, part, leaf)
+            and _is_confirmed(
+                table.rows[: table.header_rows + LOOKED_AT] + added, table.header_rows, last
+            )
+        ):
+            return part
+    return None
+
+
+def _has_own_header(part: Part, table: Table) -> bool:
+    if _repeated_rows(table, part.table):
+        return False
+    region = part.grid.region
+    first = _text([part.table.rows[0][:1]])
+    begins_alike = bool(first) and first == _text([table.rows[0][:1]])
+    return begins_alike or (region.header > 0 and all(row.bold for row in region.head))
+
+
+def _is_confirmed(rows: list[list[Cell | None]], header_rows: int, part: Part) -> bool:
+    filled = [sum(cell is not None for cell in row) > 1 for row in rows]
     if part.grid.region.framed:
-        return len(filled) >= CONFIRMING_ROWS and sum(filled) >= len(filled) / 10 and any(filled)
+        return len(filled) >= CONFIRMING_ROWS and any(filled)
     # With neither rules nor a header, two lines that line up are too often chance.
-    return sum(filled[table.header_rows :]) >= CONFIRMING_ROWS + (not table.header_rows)
+    return sum(filled[header_rows:]) >= CONFIRMING_ROWS + (not header_rows)
 
 
 def _same_columns(last: Part, first: Part, page_width: float) -> bool:
@@ -103,9 +163,9 @@ def _same_columns(last: Part, first: Part, page_width: float) -> bool:
     )
 
 
-def _nothing_between(before: Leaf, leaf: Leaf) -> bool:
+def _nothing_between(last: Part, before: Leaf, first: Part, leaf: Leaf) -> bool:
     """Whether only running text and footnotes part the two."""
-    end, start = before.parts[-1].grid.region.rows[-1], leaf.parts[0].grid.region.rows[0]
+    end, start = last.grid.region.rows[-1], first.grid.region.rows[0]
     above = [row for row in leaf.rows if row.y1 < start.y0]
     if any(CONTINUED.search(row.text) for row in above):
         return True
@@ -134,19 +194,26 @@ def _text(rows: list[list[Cell | None]]) -> str:
 
 def _repeated_rows(table: Table, part: Table) -> int:
     """How many rows at the top of a part repeat the table's header."""
+    if not table.header_rows:
+        return int(_text(table.rows[:1]) == _text(part.rows[:1]))
     header = _text(table.rows[: table.header_rows])
     for count in (table.header_rows, part.header_rows):
-        if header and fuzz.ratio(header, _text(part.rows[:count])) >= SAME_HEADER:
+        top = _text(part.rows[:count])
+        if fuzz.ratio(header, top) >= SAME_HEADER and _digits(header) == _digits(top):
             return count
     return 0
 
 
-def _extend(table: Table, part: Table, ledger: Ledger) -> list[int]:
-    reason = "header repeated from the page before"
+def _digits(text: str) -> list[str]:
+    return re.findall(r"\d{2,}", text)
+
+
+def _extend(table: Table, part: Table) -> list[int]:
+    """Append a part's rows, and return the words of the header that it repeats."""
     count = _repeated_rows(table, part)
     repeated = words_in_cells(part.rows[:count])
-    ledger.set_aside(repeated, reason)
+    table.header_rows = table.header_rows or count
     table.pages += part.pages
     table.rows += part.rows[count:]
-    table.orphans += part.orphans + [Orphan(ledger.page, word, reason) for word in repeated]
-    return words_in_cells(part.rows[count:])
+    table.orphans += part.orphans + [Orphan(part.pages[0], word, REPEATED) for word in repeated]
+    return repeated

@@ -72,17 +72,14 @@ def _row(tokens: list[Token], ruling: Ruling) -> Row:
 
 def _leaders(tokens: list[Token]) -> list[Token]:
     """Dots that lead the eye to the next cell. Three or fewer stand for a missing value."""
-    leaders: list[Token] = []
-    run: list[Token] = []
-    for token in [*tokens[1:], None]:
-        if token and LEADER.fullmatch(token.text):
-            if not run or token.x0 - run[-1].x1 < token.em:
-                run.append(token)
-                continue
-        if run and sum(len(dot.text) for dot in run) > 3:
-            leaders += run
-        run = []
-    return leaders
+    runs: list[list[Token]] = []
+    for token in tokens[1:]:
+        if LEADER.fullmatch(token.text):
+            if runs and token.x0 - runs[-1][-1].x1 < token.em:
+                runs[-1].append(token)
+            else:
+                runs.append([token])
+    return [dot for run in runs if sum(len(dot.text) for dot in run) > 3 for dot in run]
 
 
 def _stretched_space(tokens: list[Token], em: float) -> float:

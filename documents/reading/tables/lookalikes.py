@@ -1,14 +1,15 @@
 """Things that line up in columns and are not tables: prose, lists, contents pages, charts."""
 
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 
 from documents.reading.tables.shapes import DATA_KINDS, Grid, Phrase, Row
-from documents.reading.tables.wording import BULLET, LIST_MARK, TRAILING_LEADER
+from documents.reading.tables.wording import BULLET, CONTENTS_ENTRY, LIST_MARK
 
 MOST = 0.7
 PROSE_WORDS = 4  # The median words a line, from which a column may be running text.
-SPARSEST_GRID = 0.25  # The share of a grid's bands that hold text; a chart's hold less.
+LEAST_INK = 0.12  # The share of a grid's height that its text fills; a chart's fills less.
+AXIS_STEPS = 3  # Equal steps down in a row that mark a chart's axis.
 CUT_WORDS = 0.1  # The share of words that rules may run through.
 
 
@@ -19,23 +20,18 @@ def why_not_a_table(grid: Grid) -> str | None:
         return "a chart or drawing" if _is_drawing(grid) else None
     rows = grid.region.rows
     divided = [row for row in rows if len(row.phrases) > 1]
-    stacks = [
-        [
-            phrase
-            for row in rows
-            for phrase in row.phrases
-            if column.x0 <= phrase.middle <= column.x1
-        ]
-        for column in grid.columns
-    ]
+    stacks = _stacks(grid)
     if _is_contents(divided):
         return "a list of contents"
-    if _is_prose(stacks):
+    if _is_prose(stacks) or _is_beside_prose(divided):
         return "columns of prose"
     if len(stacks) == 2 and _share([_is_mark(phrase) for phrase in stacks[0]]) > MOST:
         if _share([phrase.is_figure for phrase in stacks[1]]) < MOST:
             return "a list"
-    if _is_scattered(grid, divided) or _has_axis(stacks):
+    axes = [_is_axis(stack) for stack in stacks]
+    if all(axes) or (any(axes) and _is_sparse(stacks, rows)):
+        return "a chart or drawing"
+    if _is_scattered(grid, divided):
         return "scattered labels"
     return None
 
@@ -50,21 +46,14 @@ def _is_mark(phrase: Phrase) -> bool:
 
 def _is_contents(rows: list[Row]) -> bool:
     """Titles, each followed only by a page number that does not fall."""
-    entries = [
-        row
-        for row in rows
-        if row.phrases[-1].text.isdecimal()
-        and len(row.phrases[-1].text) < 4
-        and len(row.phrases) <= 3
-        and not row.phrases[-2].is_figure
-    ]
-    if len(entries) < MOST * len(rows) or not entries:
+    entries = [(row, match) for row in rows if (match := CONTENTS_ENTRY.fullmatch(row.text))]
+    if not entries or len(entries) < MOST * len(rows) or any(len(row.phrases) > 3 for row in rows):
         return False
-    numbers = [int(row.phrases[-1].text) for row in entries]
-    if any(later < earlier for earlier, later in pairwise(numbers)):
+    numbers = [int(match["page"]) for _, match in entries]
+    if _share([later < earlier for earlier, later in pairwise(numbers)]) > 0.1:
         return False
-    led = [bool(row.leaders or TRAILING_LEADER.search(row.phrases[-2].text)) for row in entries]
-    numbered = [row.text[0].isdigit() for row in entries]
+    led = [bool(row.leaders) or "...." in row.text for row, _ in entries]
+    numbered = [row.text[0].isdigit() for row, _ in entries]
     return len(entries) == len(rows) > 4 or max(_share(led), _share(numbered)) >= 0.5
 
 
@@ -80,6 +69,17 @@ def _is_prose(stacks: list[list[Phrase]]) -> bool:
     return not figures and (running[0] or _share(running) > 0.5)
 
 
+def _is_beside_prose(rows: list[Row]) -> bool:
+    """Whether most rows begin or end in the middle of a sentence, as beside a figure."""
+    return (
+        any(
+            _share([len(p.tokens) >= PROSE_WORDS and p.text[0].islower() for p in side]) > 0.6
+            for side in ([row.phrases[0] for row in rows], [row.phrases[-1] for row in rows])
+        )
+        and _share([row.has_amounts for row in rows]) < MOST
+    )
+
+
 def _is_scattered(grid: Grid, divided: list[Row]) -> bool:
     """Labels on a map or chart seldom line up, and leave most slots empty."""
     body = [row for row in grid.region.body if row in divided]
@@ -90,34 +90,48 @@ def _is_scattered(grid: Grid, divided: list[Row]) -> bool:
     return sum(len(row.phrases) for row in body) < 0.4 * len(body) * len(grid.columns)
 
 
-def _has_axis(stacks: list[list[Phrase]]) -> bool:
-    """Whether a column counts down in equal steps, with little else beside it."""
-    for stack in stacks:
-        texts = [phrase.text.strip("%$").replace(",", "") for phrase in stack if phrase.is_figure]
-        values = [float(text) for text in texts if text.replace(".", "", 1).isdecimal()]
-        steps = [round(upper - lower, 6) for upper, lower in pairwise(values)]
-        if len(steps) >= 3 and (step := median(steps)) > 0 and step != 1:
-            if steps.count(step) >= MOST * len(steps):
-                return True
-    return False
+def _is_axis(stack: list[Phrase]) -> bool:
+    """Whether a column counts down in equal steps."""
+    texts = [phrase.text.strip("%$").replace(",", "") for phrase in stack if phrase.is_figure]
+    values = [float(text) for text in texts if text.replace(".", "", 1).isdecimal()]
+    steps = [round(upper - lower, 6) for upper, lower in pairwise(values)]
+    return any(
+        step > 0 and step != 1 and len(list(run)) >= AXIS_STEPS for step, run in groupby(steps)
+    )
+
+
+def _is_sparse(stacks: list[list[Phrase]], rows: list[Row]) -> bool:
+    return sum(map(len, stacks)) < MOST * len(rows) * len(stacks)
 
 
 def _is_drawing(grid: Grid) -> bool:
     rows, ruling = grid.region.rows, grid.region.ruling
-    tokens = [(token, row) for row in rows for phrase in row.phrases for token in phrase.tokens]
     cut = [
         bool(ruling.down_between(token.x0 + token.em, token.x1 - token.em, row.middle))
-        for token, row in tokens
+        for row in rows
+        for phrase in row.phrases
+        for token in phrase.tokens
     ]
-    if _share(cut) > CUT_WORDS:
-        return True
-    # In a table, rules end where they meet other rules, and most run its whole way.
+    stacks = _stacks(grid)
     box = ruling.box
+    inked = sum(row.em for row in rows) / (box.y1 - box.y0)
+    if _share(cut) > CUT_WORDS or inked < LEAST_INK or _share([bool(s) for s in stacks]) < 0.6:
+        return True
+    if not _is_sparse(stacks, rows):
+        return False
+    # A sparse grid is a table if its rules part most rows and some run most of its width.
     inner = [rule for rule in ruling.down if grid.columns[0].x1 <= rule.at <= grid.columns[-1].x0]
-    parted = [any(rule.covers(row.middle) for rule in inner) for row in rows]
-    filled = [
-        any(column.x0 <= phrase.middle <= column.x1 for row in rows for phrase in row.phrases)
-        for column in grid.columns
+    parted = [
+        any(rule.covers(row.middle) for rule in inner) or row.likelihood >= MOST for row in rows
     ]
-    used = sum(row.em for row in rows) / (box.y1 - box.y0)
-    return _share(parted) < 0.3 or _share(filled) < 0.6 or used < 0.12
+    lengths = [
+        rule.end - rule.start for rule in ruling.across_between(rows[0].middle, rows[-1].middle)
+    ]
+    broken = len(lengths) > 1 and max(lengths) < (box.x1 - box.x0) / 2
+    return _share(parted) < 0.4 or broken or any(map(_is_axis, stacks))
+
+
+def _stacks(grid: Grid) -> list[list[Phrase]]:
+    """The phrases of each column."""
+    phrases = [phrase for row in grid.region.rows for phrase in row.phrases]
+    return [[p for p in phrases if x0 <= p.middle <= x1] for x0, x1 in grid.columns]

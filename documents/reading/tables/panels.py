@@ -9,6 +9,7 @@ from documents.reading.tables.ruling import MEETING, Rule, Ruling
 from documents.reading.tables.shapes import Panel, Row, Token
 
 NEIGHBOURING = 2.6  # Ems above or below a grid within which a row can be of the same table.
+LABELLED = 0.75  # The share of a grid's rows that text beside it must be level with to label them.
 NARROWEST_TABLE = 100.0  # Points. Shorter rules underline words.
 
 
@@ -18,8 +19,9 @@ def cut_panels(tokens: list[Token], ruling: Ruling) -> list[Panel]:
     for grid in sorted(ruling.grids(), key=lambda grid: _area(grid.box)):
         inside, outside = _split(tokens, grid.box)
         if _divides(grid, inside) and not _is_stripe(grid, inside, outside):
+            grid = _with_labels(grid, inside, outside)
+            inside, tokens = _split(tokens, grid.box)
             panels.append(Panel(group_rows(inside, grid), grid, framed=True))
-            tokens = outside
     for box in _ruled_blocks(ruling, tokens):
         inside, tokens = _split(tokens, box)
         panels.append(Panel(group_rows(inside, ruling), ruling))
@@ -58,6 +60,26 @@ def _is_stripe(grid: Ruling, inside: list[Token], outside: list[Token]) -> bool:
     near, _ = _split(outside, Box(x0, y0 - reach, x1, y1 + reach))
     own = max(len(row.phrases) for row in group_rows(inside, grid))
     return any(len(row.phrases) >= max(2, own - 1) for row in group_rows(near, grid))
+
+
+def _with_labels(grid: Ruling, inside: list[Token], outside: list[Token]) -> Ruling:
+    """The grid, widened to take in row labels that stand unruled to its left."""
+    x0, y0, _, y1 = grid.box
+    beside, _ = _split(outside, Box(0, y0, x0, y1))
+    if not beside:
+        return grid
+    labels, rows = group_rows(beside, grid), group_rows(inside, grid)
+    level = sum(
+        len(label.phrases) == 1 and any(abs(label.middle - row.middle) < row.em / 4 for row in rows)
+        for label in labels
+    )
+    if level < max(3, LABELLED * len(rows), LABELLED * len(labels)) or _is_prose(labels):
+        return grid
+    left = min(label.x0 for label in labels)
+    across = [
+        rule._replace(start=left) if rule.start < x0 + MEETING else rule for rule in grid.across
+    ]
+    return Ruling(across, sorted([Rule(left, y0, y1), Rule(x0, y0, y1), *grid.down]))
 
 
 def _ruled_blocks(ruling: Ruling, tokens: list[Token]) -> Iterator[Box]:

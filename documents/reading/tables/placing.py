@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from math import isclose
 
 from documents.reading.tables.shapes import Column, Grid, Phrase, Row, Token
 
 OVERLAP_TOLERANCE = 0.006  # Page widths. Less overlap with a second column is no overlap.
 NEAREST_COLUMN = 0.10  # Page widths within which a phrase in no column joins the nearest.
+SAME_PITCH = 0.1  # Letters and spaces this alike in width are typewritten.
 NARROW_GUTTER = 0.38  # Ems. A gap this wide at a column's edge is more than a space.
 
 
@@ -62,17 +64,23 @@ def _word_by_word(phrase: Phrase, row: Row, grid: Grid) -> list[Placed] | None:
         Placed(Phrase(list(tokens)), column, column)
         for column, tokens in groupby(phrase.tokens, column_of)
     ]
-    if len(parts) < 2:
-        return None
-    in_body = len(row.phrases) > 1 and row not in grid.region.rows[: grid.region.header]
-    gaps = [right.x0 - left.x1 for left, right in pairwise(phrase.tokens)]
-    for left, right in pairwise(parts):
-        gap = right.phrase.x0 - left.phrase.x1
-        wide = gap > NARROW_GUTTER * row.em and (gap > 1.3 * min(gaps) or len(gaps) < len(parts))
-        if not (wide or (in_body and (left.phrase.is_figure or right.phrase.is_figure))):
-            return None
-    return parts
+    in_body = len(row.phrases) > 1 and row not in grid.region.head
+    apart = [
+        _wider_than_a_space(left.phrase.tokens[-1], right.phrase.tokens[0])
+        or (in_body and (left.phrase.is_figure or right.phrase.is_figure))
+        for left, right in pairwise(parts)
+    ]
+    return parts if apart and all(apart) else None
+
+
+def _wider_than_a_space(left: Token, right: Token) -> bool:
+    pitch, other = ((token.x1 - token.x0) / len(token.text) for token in (left, right))
+    gap = right.x0 - left.x1
+    typewritten = isclose(pitch, other, rel_tol=SAME_PITCH) and isclose(
+        pitch, gap, rel_tol=SAME_PITCH
+    )
+    return gap > NARROW_GUTTER * left.em and not typewritten
 
 
 def columns_within(columns: list[Column], x0: float, x1: float) -> list[int]:
-    return [index for index, column in enumerate(columns) if x0 < sum(column) / 2 < x1]
+    return [index for index, column in enumerate(columns) if x0 < column.middle < x1]

@@ -35,7 +35,7 @@ def find_regions(panels: list[Panel], page: int) -> tuple[list[Region], Ledger]:
         regions += [Region(run, panel.ruling, panel.framed) for run in runs if run]
     for region in regions:
         region.header = count_header_rows(region)
-        for index, row in enumerate(region.rows[: region.header]):
+        for index, row in enumerate(region.head):
             row.kind = Kind.SUBHEADER if index else Kind.HEADER
     regions.sort(key=lambda region: (region.rows[0].y0, region.x0))
     ledger.close(word for region in regions for word in words_of(region.rows))

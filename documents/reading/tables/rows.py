@@ -15,12 +15,13 @@ from documents.reading.tables.shapes import (
     Token,
     words_of,
 )
-from documents.reading.tables.wording import CAPTION, LIST_MARK, NOTE, TOTAL
+from documents.reading.tables.wording import CAPTION, FORMULA, LIST_MARK, NOTE, TOTAL, TYPED_RULE
 
 DATA_LIKELIHOOD = 0.5  # From this score a row is data without help from its columns.
 CONTINUATION_GAP = 2.0  # Median row heights, edge to edge, under which a line can continue a row.
 PROSE_WORDS = 7  # A phrase this long is a line of a sentence sooner than a cell.
 ALIGNED = 0.5  # Ems within which two edges or middles line up.
+WHITE = 0xFFFFFF  # White type on a dark cell stands out as bold does.
 NEIGHBOURS = 3  # Rows with several phrases, above and below, that a row is compared with.
 
 
@@ -37,6 +38,7 @@ def find_rows(page: Page) -> tuple[list[Panel], Ledger]:
         x0, y0, x1, y1 = page.upright(box) if turned else box
         return x0 * width, y0 * height, x1 * width, y1 * height
 
+    rules = [Box(*in_points(rule)) for rule in page.rules]
     printed: list[Token] = []
     pictured: list[Token] = []
     for index, word in enumerate(page.words):
@@ -44,9 +46,14 @@ def find_rows(page: Page) -> tuple[list[Panel], Ledger]:
             ledger.set_aside([index], "blank")
             continue
         x0, y0, x1, y1 = in_points(word.box)
-        token = Token(index, word.text, x0, y0, x1, y1, word.size or y1 - y0, word.bold, word.line)
+        if TYPED_RULE.fullmatch(word.text):
+            ledger.set_aside([index], "a rule typed as text")
+            rules.append(Box(x0, y0, x1, y1))
+            continue
+        bold = word.bold or word.color == WHITE
+        token = Token(index, word.text, x0, y0, x1, y1, word.size or y1 - y0, bold, word.line)
         (pictured if word.picture else printed).append(token)
-    ruling = Ruling.of(Box(*in_points(rule)) for rule in page.rules)
+    ruling = Ruling.of(rules)
     panels = [
         panel for tokens in (printed, pictured) if tokens for panel in cut_panels(tokens, ruling)
     ]
@@ -95,7 +102,7 @@ def _lines_up(one: Phrase, other: Phrase, slack: float) -> bool:
 
 
 def _kind_of_divided(row: Row, above: Row | None) -> Kind:
-    if CAPTION.match(row.text) or NOTE.match(row.text):
+    if CAPTION.match(row.text) or NOTE.match(row.text) or FORMULA.search(row.text):
         return Kind.BOILERPLATE
     if TOTAL.match(row.text) and row.has_amounts:
         return Kind.TOTAL

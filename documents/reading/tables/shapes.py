@@ -133,6 +133,10 @@ class Region:
     header: int = 0  # How many of the rows stand above the body.
 
     @property
+    def head(self) -> list[Row]:
+        return self.rows[: self.header]
+
+    @property
     def body(self) -> list[Row]:
         return self.rows[self.header :]
 
@@ -150,6 +154,10 @@ class Column(NamedTuple):
 
     x0: float
     x1: float
+
+    @property
+    def middle(self) -> float:
+        return (self.x0 + self.x1) / 2
 
 
 @dataclass(slots=True)

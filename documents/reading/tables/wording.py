@@ -16,12 +16,15 @@ LIST_MARK = re.compile(
     re.IGNORECASE,
 )
 LEADER = re.compile(r"[.…·]+|[_=-]{4,}")
+TYPED_RULE = re.compile(r"[-_=─—]{10,}")
+FORMULA = re.compile(r"=.*(?:[×∑√]| [*+−] )|[×∑√].*=")
 TRAILING_LEADER = re.compile(r"\s*(?:\.{4,}|…{2,})[.…]*$")
 CAPTION = re.compile(
     r"(?:table|tabl[ae]u?|tabel+[ae]|figure|fig\.|exhibit|chart)\s+[a-z]{0,3}[-–.]?[\dIVX]",
     re.IGNORECASE,
 )
 NOTE = re.compile(r"(?:\w+ )?(?:sources?|notes?|abbreviations?)\s?:", re.IGNORECASE)
+CONTENTS_ENTRY = re.compile(r".*[^\W\d]{2}\W*[ .](?P<page>\d{1,3})(?: \.)*")
 TOTAL = re.compile(r"(?:grand |sub-?)?totals?\b", re.IGNORECASE)
 CONTINUED = re.compile(r"\bcont(?:inued|'?d|\.)", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"\W*(?:page\W*)?(?:\d+|[ivx]+)(?:\s*(?:of|/)\s*\d+)?\W*", re.IGNORECASE)

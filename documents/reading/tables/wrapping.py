@@ -1,5 +1,6 @@
 """Printed lines joined into the rows of a table."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,6 +10,9 @@ from documents.reading.tables.ruling import MEETING, Rule
 from documents.reading.tables.shapes import Column, Grid, Kind, Phrase
 from documents.reading.tables.wording import runs_on
 
+TALLEST_CELL = 6  # Rows. A longer column with no rule in it is unruled, not one merged cell.
+WRAP_GAP = 0.8  # Ems of white. Lines of one cell stand closer.
+INTERLEAVED = -0.1  # Ems of white. Lines that overlap so are in different cells of one row.
 ROWS_ARE_RULED = 0.5  # With a rule for this share of the likely rows, rules alone part the rows.
 
 
@@ -35,7 +39,7 @@ def join_lines(head: list[Line], body: list[Line], grid: Grid) -> tuple[list[lis
     )
     groups = []
     for band in bands:
-        whole = ruled and _count_records(band) < (3 if len(bands) > 3 else 2)
+        whole = ruled and not _holds_several_rows(band, grid, few_rules=len(bands) <= 3)
         groups += [band] if whole else _unwrap(band, grid)
     rows = _ruled_rows(groups, grid) if grid.region.framed else [_slots(g) for g in groups]
     return header + rows, len(header)
@@ -78,15 +82,19 @@ def _bands(lines: list[Line], grid: Grid) -> list[list[Line]]:
     return bands
 
 
-def _count_records(band: list[Line]) -> int:
-    """Lines with a label and an amount of their own, in the column where most lines have one."""
-    amounts = [
+def _holds_several_rows(band: list[Line], grid: Grid, *, few_rules: bool) -> bool:
+    """Whether several lines between two rules each have a label and amounts of their own."""
+    labelled = [line for line in band if line.placed[0].first == 0]
+    if not grid.region.framed and len({line.placed[0].phrase.bold for line in labelled}) > 1:
+        return True
+    amounts = Counter(
         item.first
         for line in band
-        for item in line.placed[1:]
+        for item in line.placed
         if item.phrase.is_amount and item.first > line.placed[0].first
-    ]
-    return max(map(amounts.count, set(amounts)), default=0)
+    )
+    stacked = [count for count in amounts.values() if count > 1]
+    return sum(stacked) >= (2 if few_rules else 3)
 
 
 def _unwrap(lines: list[Line], grid: Grid) -> list[list[Line]]:
@@ -101,51 +109,47 @@ def _unwrap(lines: list[Line], grid: Grid) -> list[list[Line]]:
 
 def _continues(group: list[Line], line: Line, grid: Grid) -> bool:
     """Whether a line belongs to the row above it, with no rule to tell."""
-    gap = line.row.y0 - group[-1].row.y1
+    gap = (line.row.y0 - group[-1].row.y1) / line.row.em
     above = {item.first: item for earlier in group for item in earlier.placed}
-    shared = [(above[item.first], item) for item in line.placed if item.first in above]
-    if gap >= CONTINUATION_GAP * line.row.em:
+    pairs = [(above[item.first], item) for item in line.placed if item.first in above]
+    if gap >= CONTINUATION_GAP or any(a.phrase.is_figure and b.phrase.is_figure for a, b in pairs):
         return False
-    if any(item.phrase.is_figure and upper.phrase.is_figure for upper, item in shared):
-        return False
-    if gap < -0.1 * line.row.em and not {i.first for i in group[-1].placed} & {
-        i.first for i in line.placed
-    }:
+    if gap < INTERLEAVED and not any(upper in group[-1].placed for upper, _ in pairs):
         return True  # Cells of one row, centred on different numbers of lines.
     if any(item.last > item.first for item in line.placed) and not any(
-        u.last > u.first for u, _ in shared
+        upper.last > upper.first for upper, _ in pairs
     ):
         return False
-    if line.placed[0].first > 0:
-        if not shared:
-            return gap < line.row.em / 2
-        label_only = len(above) == 1
-        return not label_only and not any(item.phrase.is_amount for item in line.placed)
-    if not shared or shared[0][1].first > 0:
+    if line.placed[0].first == 0:
+        return 0 in above and gap <= WRAP_GAP and _label_wraps(pairs, line, grid)
+    if not pairs:
+        return gap < WRAP_GAP
+    return len(above) > 1 and not any(item.phrase.is_amount for item in line.placed)
+
+
+def _label_wraps(pairs: list[tuple[Placed, Placed]], line: Line, grid: Grid) -> bool:
+    """Whether a line with text in the first column still continues the cells above it."""
+    upper, lower = pairs[0][0].phrase, pairs[0][1].phrase
+    if upper.bold != lower.bold or upper.text.endswith(":") or lower.is_figure:
         return False
-    upper, lower = shared[0]
-    if upper.phrase.bold != lower.phrase.bold or gap > line.row.em:
-        return False
-    if len(shared) > 1:
-        return all(
-            runs_on(u.phrase.text, item.phrase.text)
-            and u.phrase.text[0].isupper()
-            or (runs_on(u.phrase.text, item.phrase.text) and len(group) > 1)
-            for u, item in shared
+    if len(pairs) == 1:
+        return runs_on(upper.text, lower.text) or (
+            line.row.kind is Kind.CONTINUATION and _was_full(upper, lower, grid.columns[0])
         )
-    if upper.phrase.text.endswith(":"):
-        return False
-    return runs_on(upper.phrase.text, lower.phrase.text) or _was_full(upper, lower, line, grid)
+    return not line.row.has_amounts and any(
+        runs_on(a.phrase.text, b.phrase.text)
+        and _was_full(a.phrase, b.phrase, grid.columns[a.first])
+        for a, b in pairs
+    )
 
 
-def _was_full(upper: Placed, lower: Placed, line: Line, grid: Grid) -> bool:
-    """Whether a label wrapped because its next word had no room."""
-    word = lower.phrase.tokens[0]
+def _was_full(upper: Phrase, lower: Phrase, column: Column) -> bool:
+    """Whether a line ended because the next word had no room."""
+    word = lower.tokens[0]
     return (
-        len(upper.phrase.tokens) > 2
-        and upper.phrase.x1 + word.x1 - word.x0 > grid.columns[0].x1
-        and lower.phrase.x0 >= upper.phrase.x0 - 1
-        and line.row.kind is Kind.CONTINUATION
+        len(upper.tokens) > 2
+        and upper.x1 + word.x1 - word.x0 + word.em / 4 > column.x1
+        and lower.x0 >= upper.x0 - 1
     )
 
 
@@ -171,12 +175,16 @@ def _ruled_rows(groups: list[list[Line]], grid: Grid) -> list[list[Slot]]:
     """Rows of a grid. The text of a merged cell goes to the cell's first row and column."""
     rows: list[list[Slot]] = []
     tops = [0] * len(grid.columns)  # For each column, the row in which its current cell began.
+    ruled = [_ruled_off(upper[-1], lower[0], grid) for upper, lower in pairwise(groups)]
+    unruled = {
+        column
+        for column in range(len(tops))
+        if len(groups) > TALLEST_CELL and not any(column in off for off in ruled)
+    }
     for index, group in enumerate(groups):
         rows.append([])
-        rules = _rules_between(groups[index - 1][-1], group[0], grid) if index else []
-        merged = [not any(rule.covers(sum(c) / 2) for rule in rules) for c in grid.columns]
-        for column, is_merged in enumerate(merged):
-            if not is_merged or all(merged):
+        for column in range(len(tops)):
+            if index and (column in unruled or not ruled[index - 1] or column in ruled[index - 1]):
                 tops[column] = index
         for line in group:
             for item in line.placed:
@@ -187,6 +195,14 @@ def _ruled_rows(groups: list[list[Line]], grid: Grid) -> list[list[Slot]]:
                     tops[first] = index
                 _add(rows[tops[first]], item.phrase, first, last)
     return [row for row in rows if row]
+
+
+def _ruled_off(upper: Line, lower: Line, grid: Grid) -> set[int]:
+    """The columns in which a rule parts two lines."""
+    rules = _rules_between(upper, lower, grid)
+    return {
+        i for i, column in enumerate(grid.columns) if any(r.covers(column.middle) for r in rules)
+    }
 
 
 def _ruled_span(item: Placed, line: Line, group: list[Line], grid: Grid) -> tuple[int, int]:
@@ -240,8 +256,7 @@ def _wraps(
     if above is line:
         return True
     if any(rule.covers(item.phrase.middle) for rule in _rules_between(above, line, grid)):
-        if slot.first < slot.last or grid.region.framed:
-            return False
+        return False
     under = [
         other for other in line.placed if other.first <= slot.last and slot.first <= other.last
     ]
@@ -261,13 +276,24 @@ def _heading_span(item: Placed, line: Line, below: list[Line], grid: Grid) -> tu
         return _ruled_span(item, line, [line], grid)
     for rule in _rules_between(line, below[0], grid):
         within = columns_within(columns, rule.start, rule.end)
-        if within and rule.covers(phrase.middle) and 0 not in within:
-            if not any(rule.covers(other.phrase.middle) for other in others):
-                return within[0], within[-1]
+        if rule.covers(phrase.middle) and item.first > 0:
+            rivals = [other.phrase for other in others if rule.covers(other.phrase.middle)]
+            own = [
+                index
+                for index in within
+                if index
+                and all(
+                    abs(columns[index].middle - phrase.middle)
+                    < abs(columns[index].middle - rival.middle)
+                    for rival in rivals
+                )
+            ]
+            if own:
+                return own[0], own[-1]
     first, last = item.first, item.last
     if first == last and phrase.overlap(*columns[first]) < (phrase.x1 - phrase.x0) / 2:
         # In the gutter between two columns, with a heading below on each side.
-        beside = first + (1 if phrase.middle > sum(columns[first]) / 2 else -1)
+        beside = first + (1 if phrase.middle > columns[first].middle else -1)
         under = [o for o in below[0].placed if abs(o.phrase.middle - phrase.middle) < line.row.em]
         if 0 < beside < len(columns) and first > 0 and not under:
             if not any(other.first <= beside <= other.last for other in others):
