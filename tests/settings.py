@@ -27,3 +27,4 @@ CELERY_BROKER_URL = "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = {}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True  # Otherwise every test client indexes all static files.
+ASSAY_EMBEDDING_MODEL = ASSAY_ENTAILMENT_MODEL = ""  # Quick, and needs no network.

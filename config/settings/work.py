@@ -2,7 +2,9 @@
 
 from config.settings.environment import ASSAY_HOME, env
 
-ASSAY_EMBEDDING_MODEL = env.str("ASSAY_EMBEDDING_MODEL", "") or "Xenova/all-MiniLM-L6-v2"
+# Each is a name on the model hub or a folder. Set empty, the local engine does without it.
+ASSAY_EMBEDDING_MODEL = env.str("ASSAY_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
+ASSAY_ENTAILMENT_MODEL = env.str("ASSAY_ENTAILMENT_MODEL", "cross-encoder/nli-deberta-v3-xsmall")
 ASSAY_OCR_ENGINE = env.str("ASSAY_OCR_ENGINE", "") or "auto"
 # A worker renews its lease several times in this span. Once it lapses, the step is sent again.
 ASSAY_LEASE_SECONDS = env.float("ASSAY_LEASE_SECONDS", 60)

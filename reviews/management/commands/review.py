@@ -1,0 +1,122 @@
+import json
+import logging
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from checklists.errors import ChecklistError
+from checklists.services import resolve_checklist
+from documents.reading.archives import is_clutter
+from reviews.errors import ReviewError
+from reviews.models import Project, Run
+from reviews.permissions import COMMAND_LINE
+from reviews.pipeline.findings import Status
+from reviews.results import Json, results_of
+from reviews.services import cases, engines, files, intake, pool, runs
+
+WRONG_CALL = 2
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # A document's words must not steer the terminal.
+
+
+class Command(BaseCommand):
+    help = "Review files, folders or zips against a checklist, and keep the review for the browser."
+    requires_system_checks: list[str] = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
+        parser.add_argument(
+            "--checklist", metavar="ID|FILE", help="a stored checklist, or a JSON, CSV or xlsx file"
+        )
+        parser.add_argument(
+            "--engine",
+            choices=Run.Engine.values,
+            default="",
+            help="default: claude where ANTHROPIC_API_KEY is set, otherwise local",
+        )
+        parser.add_argument("--json", type=Path, metavar="FILE", help="write the findings here")
+        parser.add_argument("--name", default="", help="the project's name; default: the plan's")
+        parser.add_argument("--local-only", action="store_true", help="never send it to a model")
+        parser.add_argument("--ocr-every-page", action="store_true", help="trust no text layer")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["verbosity"] < 2:
+            logging.getLogger("reviews").setLevel(logging.WARNING)
+        _check_paths(options["paths"], options["json"])
+        try:
+            run = self._start(options)
+        except (ChecklistError, ReviewError) as error:
+            raise CommandError(str(error), returncode=WRONG_CALL) from error
+        pool.work_off(Run.objects.filter(pk=run.pk), threads=pool.usable_cores() + 1)
+
+        run.refresh_from_db()
+        results = results_of(run)
+        if options["json"]:
+            text = json.dumps(results, ensure_ascii=False, indent=2)
+            options["json"].write_text(text + "\n", encoding="utf-8")
+        self._summarise(run, results)
+        unchecked = sum(row["status"] == Status.NOT_CHECKED for row in results["requirements"])
+        if unchecked or run.error:
+            raise CommandError(f"{unchecked} requirement(s) could not be checked. {run.error}")
+
+    def _start(self, options: dict[str, Any]) -> Run:
+        project = Project(name=options["name"], local_only=options["local_only"])
+        engine = engines.choose_engine(project, options["engine"])
+        version = resolve_checklist(name_or_path=options["checklist"], actor=None)
+        for requirement in version.requirements.filter(fields_inferred=True):
+            fields = ", ".join(requirement.fields) or "none"
+            self._say(f"Note: the fields of {requirement.code} were inferred: {fields}.")
+        review = cases.open_review(actor=COMMAND_LINE, project=project, version=version)
+        for path in options["paths"]:
+            intake.add_path(review=review, actor=COMMAND_LINE, path=path)
+        if options["ocr_every_page"]:
+            for file in review.files.all():
+                files.read_by_ocr(file=file, actor=COMMAND_LINE, every_page=True)
+        return runs.start_run(review=review, actor=COMMAND_LINE, engine=engine, in_process=True)
+
+    def _summarise(self, run: Run, results: Json) -> None:
+        for document in results["documents"]:
+            read = f"{document['kind'].replace('_', ' ')}, {document['pages']} page(s)"
+            self._say(f"{document['file']}: {document['error'] or read}")
+        self._say("")
+        for row in [*results["requirements"], *results["submission_checks"]]:
+            name = row.get("requirement_id") or row["name"]
+            self._say(f"{row['status']:<12} {name}  {row['message']}")
+            for cited in row["citations"][:1]:
+                section = f", {cited['section']}" if cited["section"] else ""
+                self._say(f"{'':<12} {cited['file']}, page {cited['page']}{section}")
+        self._say("")
+        for note in results["notes"]:
+            self._say(f"Note: {note}")
+        counts = Counter(row["status"] for row in results["requirements"])
+        tally = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
+        self._say(f"{tally}; {run.engine} engine.")
+        self._say(
+            f"With `assay serve` running: {settings.ASSAY_URL}{run.review.get_absolute_url()}"
+        )
+
+    def _say(self, line: str) -> None:
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write(_CONTROL.sub(" ", line).encode(encoding, "replace").decode(encoding))
+
+
+def _check_paths(paths: list[Path], output: Path | None) -> None:
+    for path in paths:
+        if not path.exists():
+            raise CommandError(f"{path} does not exist.", returncode=WRONG_CALL)
+        if path.is_dir() and all(is_clutter(name) for name, _ in intake.files_under(path)):
+            raise CommandError(f"{path} holds no files.", returncode=WRONG_CALL)
+    if output is None:
+        return
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        existed = output.exists()
+        output.open("a").close()
+        if not existed:
+            output.unlink()
+    except OSError as error:
+        message = f"{output} cannot be written: {error.strerror}."
+        raise CommandError(message, returncode=WRONG_CALL) from error

@@ -1,0 +1,144 @@
+"""What people decide and say. It names requirements by code, so it outlives runs and versions."""
+
+from django.db import models
+
+from accounts.models import User
+from audit.models import AppendOnly
+from checklists.models import Requirement
+from documents.models import Document
+from reviews.models.base import Record
+from reviews.models.case import Review
+from reviews.models.findings import Finding, Verdict
+from reviews.pipeline.evidence import EVIDENCE, Evidence
+from reviews.workflow import State
+
+
+class Decision(Record, AppendOnly):
+    class Outcome(models.TextChoices):
+        APPROVED = "approved"
+        NOT_APPROVED = "not_approved", "Not approved"
+        NOT_APPLICABLE = "not_applicable", "Not applicable"
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="decisions")
+    code = models.CharField(max_length=60)
+    finding = models.ForeignKey(Finding, models.PROTECT, related_name="decisions")
+    outcome = models.CharField(max_length=20, choices=Outcome)
+    comment = models.TextField(blank=True)
+    overrules = models.BooleanField()  # It goes against what the machine found.
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.code}: {self.get_outcome_display()}"
+
+
+class Row(Record):
+    """One requirement in one review, pointing at its present finding and decision."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="rows", db_index=False)
+    code = models.CharField(max_length=60)
+    position = models.PositiveIntegerField()
+    requirement = models.ForeignKey(Requirement, models.PROTECT, related_name="+")
+    finding = models.ForeignKey(Finding, models.PROTECT, related_name="+")
+    decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
+    stale = models.BooleanField(default=False)  # The evidence changed after the decision.
+    # Counts changes. An edit names the revision that it saw, so that none is lost unseen.
+    revision = models.PositiveIntegerField(default=1)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["review", "code"], name="one_row")]
+
+    def __str__(self) -> str:
+        return self.code
+
+    @property
+    def is_decided(self) -> bool:
+        return self.decision_id is not None and not self.stale
+
+
+class EvidenceMark(Record):
+    """A reviewer's word on one piece of evidence: added, accepted, corrected or rejected."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="marks", db_index=False)
+    code = models.CharField(max_length=60)
+    fingerprint = models.CharField(max_length=64)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    data = models.JSONField()  # All evidence on these words, as the reviewer left it.
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [models.UniqueConstraint(fields=["review", "fingerprint"], name="one_mark")]
+
+    def __str__(self) -> str:
+        return f"{self.code}: evidence {self.verdict}"
+
+    @property
+    def records(self) -> list[Evidence]:
+        return [EVIDENCE.validate_python(each) for each in self.data]
+
+
+class MappingOverride(Record):
+    """A reviewer mapped a document to a requirement, or took it off. Every rerun obeys."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="overrides", db_index=False)
+    code = models.CharField(max_length=60)
+    document = models.ForeignKey(Document, models.PROTECT)
+    mapped = models.BooleanField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["review", "code", "document"], name="one_override")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.code}: {'added' if self.mapped else 'removed'}"
+
+
+class Comment(Record):
+    review = models.ForeignKey(Review, models.PROTECT, related_name="comments")
+    code = models.CharField(max_length=60, blank=True)  # Empty for the review as a whole.
+    text = models.TextField()
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Approval(Record, AppendOnly):
+    """The second person's outcome, with the review sealed as it then stood."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="approvals")
+    outcome = models.CharField(max_length=30, choices=State)
+    note = models.TextField(blank=True)  # The conditions, or the reason for a rejection.
+    alone = models.BooleanField()  # The approver also did the review, as the team's setting allows.
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    snapshot = models.TextField()  # JSON, kept as text so that its hash holds in any database.
+    snapshot_hash = models.CharField(max_length=64)
+
+    class Meta:
+        get_latest_by = "created_at"
+
+    def __str__(self) -> str:
+        return f"{self.get_outcome_display()} by {self.by}"
+
+
+class Notification(Record):
+    user = models.ForeignKey(User, models.CASCADE, related_name="notifications")
+    review = models.ForeignKey(Review, models.PROTECT, related_name="+")
+    text = models.TextField()
+    read_at = models.DateTimeField(null=True)
+    mailed = models.BooleanField(default=False, db_index=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,96 @@
+"""A run's findings as the JSON that `assay review` writes. Scripts rely on these keys."""
+
+from typing import Any
+
+from reviews.models import Run
+from reviews.pipeline.evidence import Citation
+from reviews.pipeline.findings import FileFacts, Finding, Status
+from reviews.selectors.runs import findings_of
+
+Json = dict[str, Any]
+
+
+def results_of(run: Run) -> Json:
+    files, stored = run.files, findings_of(run)
+    names = {facts.document: facts.name for facts in reversed(files)}
+    requirements = []
+    for requirement in run.checklist.requirements:
+        code = requirement.requirement_id
+        finding = (
+            stored[code].record
+            if code in stored
+            else Finding(
+                requirement_id=code, status=Status.NOT_CHECKED, message=run.error, confidence=0
+            )
+        )
+        requirements.append(
+            {"requirement_id": code, "validation_type": requirement.validation_type.value}
+            | _finding(finding, names)
+        )
+    return {
+        "review_id": str(run.review_id),
+        "engine": run.engine,
+        "checklist": run.checklist.methodology_id,
+        "error": run.error or None,
+        "notes": run.notes,
+        "rejected": run.rejected,
+        "documents": [_document(facts) for facts in files],
+        "requirements": requirements,
+        "submission_checks": [
+            {
+                "name": check.name,
+                "status": check.status.value,
+                "message": check.message,
+                "citations": [_citation(citation, names) for citation in check.citations],
+            }
+            for check in run.checks
+        ],
+    }
+
+
+def _document(facts: FileFacts) -> Json:
+    unread = facts.survey.unread_pages
+    return {
+        "file": facts.name,
+        "kind": facts.kind.value,
+        "status": "failed" if facts.failure else "partly_read" if unread else "read",
+        "pages": facts.survey.pages,
+        "unread_pages": unread,
+        "error": facts.failure or None,
+        "sha256": facts.document or None,
+    }
+
+
+def _finding(finding: Finding, names: dict[str, str]) -> Json:
+    return {
+        "status": finding.status.value,
+        "message": finding.message,
+        "confidence": round(finding.confidence, 3),
+        "values": {
+            field: [
+                {"value": _plain(each.value.value), "raw": each.value.raw}
+                | _place(each.citation, names)
+                for each in cited
+            ]
+            for field, cited in finding.values.items()
+            if cited
+        },
+        "citations": [_citation(citation, names) for citation in finding.citations],
+    }
+
+
+def _citation(citation: Citation, names: dict[str, str]) -> Json:
+    return _place(citation, names) | {
+        "section": citation.section,
+        "cells": citation.cells or None,
+        "quote": citation.quote,
+        "ocr": citation.ocr,
+    }
+
+
+def _place(citation: Citation, names: dict[str, str]) -> Json:
+    return {"file": names[citation.document], "page": citation.sheet or citation.page}
+
+
+def _plain(value: float | str) -> float | str:
+    return int(value) if isinstance(value, float) and value.is_integer() else value

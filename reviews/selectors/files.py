@@ -1,0 +1,41 @@
+"""The files of a review."""
+
+from functools import lru_cache
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from checklists.spec.kinds import DocumentKind
+from documents.models import Reading
+from documents.services import local_path
+from reviews.models import Review, SubmittedFile
+from reviews.pipeline.engines.base import Source
+
+
+def files_of(review: Review) -> QuerySet[SubmittedFile]:
+    """Every file, whatever became of it. A farm also has those of its shared plan."""
+    return SubmittedFile.objects.filter(review__in=[review.pk, review.parent_id])
+
+
+def files_in_use(review: Review) -> QuerySet[SubmittedFile]:
+    return files_of(review).filter(SubmittedFile.IN_USE)
+
+
+def proposed_details(review: Review) -> dict[str, str]:
+    """Project details as the documents state them. The plan's word goes first."""
+    files = sorted(files_in_use(review), key=lambda file: file.kind is DocumentKind.PROJECT_PLAN)
+    reports = (DocumentKind.PROJECT_PLAN, DocumentKind.BASELINE_REPORT)
+    return {
+        name: value
+        for file in files
+        if file.kind in reports
+        for name, value in file.survey.details.items()
+        if value
+    }
+
+
+# A file's steps follow each other closely. More than two long plans would strain a worker.
+@lru_cache(maxsize=2)
+def source_of(reading_id: UUID | str, kind: DocumentKind) -> Source:
+    reading = Reading.objects.select_related("document").get(pk=reading_id)
+    return Source(reading.document_id, kind, reading.content(), local_path(reading.document))

@@ -1,0 +1,216 @@
+"""Takes files in. Each has its own result, and a refused one costs the others nothing."""
+
+import errno
+import re
+import tempfile
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from documents import services as documents
+from documents.models import Document
+from documents.reading import archives, limits
+from documents.reading.model import UnreadableFile
+from reviews import permissions
+from reviews.models import Review, Round, SubmittedFile
+from reviews.permissions import Actor
+from reviews.services.changes import audit, changing, mark_outdated
+
+_LONGEST_NAME = 500
+# Control characters, marks that turn text around, and bytes of a name that were not text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class Result(StrEnum):
+    ADDED = "added"
+    REPLACED = "replaced"
+    UNCHANGED = "unchanged"
+    IGNORED = "ignored"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Arrival:
+    name: str
+    result: Result
+    message: str = ""
+    file: SubmittedFile | None = None
+
+
+@dataclass(frozen=True)
+class _Stored:
+    name: str
+    document: Document | None = None
+    refusal: str = ""
+
+
+def add_upload(*, review: Review, actor: Actor, name: str, content: IO[bytes]) -> list[Arrival]:
+    """Add one uploaded file, or all the files in a zip. `name` may hold its folders."""
+    permissions.require(actor, permissions.INTAKE, review)
+    name = _clean(name)
+    try:
+        with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
+            path = Path(scratch) / "upload"
+            with path.open("wb") as copy:
+                copy.writelines(iter(lambda: content.read(limits.MB), b""))
+            stored = list(_store(name, path, in_folder="/" in name))
+    except OSError as error:
+        stored = [_Stored(name, refusal=_cause(error))]
+    return _register(review, actor, stored)
+
+
+def add_path(*, review: Review, actor: Actor, path: Path) -> list[Arrival]:
+    """Add a file, zip or folder from this machine. Names are relative to the folder."""
+    permissions.require(actor, permissions.INTAKE, review)
+    if not path.is_dir():
+        return _register(review, actor, list(_store(_clean(path.name), path, in_folder=False)))
+    return add_files(review=review, actor=actor, files=files_under(path))
+
+
+def add_files(*, review: Review, actor: Actor, files: Iterable[tuple[str, Path]]) -> list[Arrival]:
+    """Add the files of a folder, each under the name given."""
+    stored = [each for name, path in files for each in _store(_clean(name), path, in_folder=True)]
+    return _register(review, actor, stored)
+
+
+def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Also names a broken link or a closed folder, which is then refused and not overlooked."""
+    seen = set()
+
+    def walk(path: Path) -> Iterator[Path]:
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in seen:
+            seen.add(path.resolve())
+            try:
+                inside = sorted(path.iterdir())
+            except OSError:
+                yield path
+            else:
+                for each in inside:
+                    yield from walk(each)
+
+    return ((path.relative_to(folder).as_posix(), path) for path in walk(folder))
+
+
+def _store(name: str, path: Path, *, in_folder: bool) -> Iterator[_Stored]:
+    try:
+        if archives.is_clutter(name):
+            yield _Stored(name)
+        elif path.is_file() and archives.is_folder_archive(path):
+            yield from _store_members(f"{name}/" if in_folder else "", path)
+        else:
+            yield _Stored(name, _store_one(path))
+    except (UnreadableFile, OSError) as error:
+        yield _Stored(name, refusal=_cause(error))
+
+
+def _store_members(folder: str, archive: Path) -> Iterator[_Stored]:
+    with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
+        for member in archives.unpack(archive, Path(scratch)):
+            name = _clean(folder + member.name)
+            if member.path is None:
+                yield _Stored(name, refusal=member.refusal)
+            else:
+                yield from _store(name, member.path, in_folder=True)
+                member.path.unlink()
+
+
+def _store_one(path: Path) -> Document:
+    if not path.is_file():
+        raise UnreadableFile("This is a broken link, a closed folder or a device, and not a file.")
+    if (size := path.stat().st_size) > limits.MAX_FILE_BYTES:
+        raise UnreadableFile(
+            f"The file is {limits.megabytes(size)}; the limit is "
+            f"{limits.megabytes(limits.MAX_FILE_BYTES)}. Split it into smaller files."
+        )
+    return documents.store(path)
+
+
+def _cause(error: UnreadableFile | OSError) -> str:
+    if isinstance(error, UnreadableFile):
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The server's disk is full, so the file was not stored. Send it again later."
+    return f"The file could not be stored: {error.strerror or error}."
+
+
+def _clean(name: str) -> str:
+    name = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", name)).replace("\\", "/")
+    return "/".join(part for part in name.split("/") if part.strip(". "))[-_LONGEST_NAME:] or "file"
+
+
+def _register(review: Review, actor: Actor, stored: list[_Stored]) -> list[Arrival]:
+    with changing(review, actor, permissions.INTAKE):
+        present = {file.name: file for file in review.files.filter(replaced_in=None)}
+        arrivals = [_register_one(review, actor, each, present) for each in stored]
+        if any(each.file and each.result is not Result.UNCHANGED for each in arrivals):
+            _link_shapefile_parts(present)
+            mark_outdated(review)
+    return arrivals
+
+
+def _register_one(
+    review: Review, actor: Actor, stored: _Stored, present: dict[str, SubmittedFile]
+) -> Arrival:
+    name, earlier = stored.name, present.get(stored.name)
+    if archives.is_clutter(name):
+        return Arrival(name, Result.IGNORED, "A system's or an editor's own file.")
+    if earlier and stored.refusal:
+        audit(review, actor, "file.refused", f"{name} was refused: {stored.refusal}")
+        return Arrival(name, Result.REFUSED, f"{stored.refusal} The earlier file stays.")
+    if earlier and stored.document and earlier.document_id == stored.document.pk:
+        return Arrival(name, Result.UNCHANGED, "The same file is here already.", earlier)
+
+    round = _round_for_new_files(review, actor)
+    result, message = (Result.REFUSED, stored.refusal) if stored.refusal else (Result.ADDED, "")
+    if earlier and (earlier.round_id != round.pk or earlier.failure):
+        earlier.replaced_in = round
+        earlier.save(update_fields=["replaced_in"])
+        result, message = Result.REPLACED, "It replaces the earlier file of this name."
+    elif earlier:
+        name = _unused(name, present)
+        message = f"Another file has this name, so this one is kept as {name}."
+    file = present[name] = SubmittedFile.objects.create(
+        review=review,
+        round=round,
+        name=name,
+        document=stored.document,
+        failure=stored.refusal,
+        added_by=str(actor),
+    )
+    audit(
+        review,
+        actor,
+        f"file.{result}",
+        f"{result.capitalize()} {name}. {stored.refusal}".strip(),
+        before={"sha256": earlier.document_id} if earlier and earlier.replaced_in_id else None,
+        after={"name": name, "sha256": file.document_id},
+    )
+    return Arrival(name, result, message, file)
+
+
+def _round_for_new_files(review: Review, actor: Actor) -> Round:
+    latest = review.rounds.latest()
+    if review.current_run is None or review.current_run.round_id != latest.pk:
+        return latest
+    round = Round.objects.create(review=review, number=latest.number + 1)
+    audit(review, actor, "round.opened", f"New files opened round {round.number}")
+    return round
+
+
+def _unused(name: str, taken: Iterable[str]) -> str:
+    path, names = PurePosixPath(name), set(taken)
+    copies = (str(path.with_stem(f"{path.stem} ({n})")) for n in range(2, len(names) + 3))
+    return next(copy for copy in copies if copy not in names)
+
+
+def _link_shapefile_parts(present: dict[str, SubmittedFile]) -> None:
+    stored = [name for name, file in present.items() if file.document_id]
+    for name in stored:
+        parts = [present[part].pk for part in archives.companions_of(name, stored).values()]
+        if parts:
+            SubmittedFile.objects.filter(pk__in=parts).update(part_of=present[name], failure="")

@@ -1,0 +1,206 @@
+"""Validates a run's evidence, with the reviewers' marks on it, and stores the findings.
+
+The caller holds the review.
+"""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from checklists.spec.checklist import RequirementSpec
+from documents.models import Reading
+from documents.reading.model import Section
+from reviews.models import Evidence, EvidenceMark, Finding, Mapping, Project, Row, Run, Step
+from reviews.models.findings import Verdict
+from reviews.pipeline import evidence as pipeline
+from reviews.pipeline import findings, validation
+from reviews.pipeline.assemble import assemble
+from reviews.selectors.files import proposed_details
+from reviews.selectors.harvest import Harvest, harvest_of
+from reviews.services.changes import audit, typed
+from reviews.services.phases import mappings_given
+
+
+def end_run(run: Run, *, failure: str = "") -> None:
+    """With a `failure`, validation itself could not be done, and the old findings stay."""
+    review = run.review
+    run.error = failure or run.error
+    run.status = Run.Status.FAILED if run.error else Run.Status.DONE
+    run.finished_at = timezone.now()
+    made = [] if failure else _conclude(run)
+    run.save()
+    if run.trial:
+        return
+    counts = Counter(finding.status for finding in made)
+    tally = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in counts.items())
+    summary = f"The run failed: {run.error}" if run.error else f"The run ended: {tally}"
+    after = {"run": run.pk, "findings": {finding.code: finding.status for finding in made}}
+    before = {"findings": dict(review.rows.values_list("code", "finding__status"))}
+    audit(review, None, f"run.{run.status}", summary, before=before, after=after)
+    if failure:
+        review.outdated = True
+    else:
+        review.current_run = run
+        _point_rows_at(run, made)
+        _fill_in_details(run)
+    review.save(update_fields=["current_run", "outdated"])
+
+
+def judge_again(row: Row) -> None:
+    """After a reviewer's mark. Nothing is read or extracted again."""
+    run, old = row.finding.run, row.finding
+    requirement = row.requirement.spec()
+    marks = row.review.marks.filter(code=row.code)
+    [finding] = _store([_judge(run, harvest_of(run), requirement, marks)])
+    _point(row, finding)
+    row.revision += 1
+    row.save()
+    if (finding.status, finding.message) != (old.status, old.message):
+        audit(
+            row.review,
+            None,
+            "finding.changed",
+            f"{row.code} is now {finding.status.replace('_', ' ')}: {finding.message}",
+            before={"status": old.status, "message": old.message},
+            after={"status": finding.status, "message": finding.message},
+        )
+
+
+def _conclude(run: Run) -> list[Finding]:
+    harvest = harvest_of(run)
+    run.notes, run.rejected = harvest.notes, harvest.rejected
+    run.files_data = [facts.model_dump(mode="json") for facts in harvest.files]
+    checks = validation.check_submission(harvest.files)
+    run.checks_data = [check.model_dump(mode="json") for check in checks]
+    _store_mappings(run)
+    marks = list(run.review.marks.all())
+    return _store(
+        _judge(run, harvest, each, [mark for mark in marks if mark.code == each.requirement_id])
+        for each in run.checklist.requirements
+    )
+
+
+def _judge(
+    run: Run, harvest: Harvest, requirement: RequirementSpec, marks: Iterable[EvidenceMark]
+) -> tuple[Finding, list[Evidence]]:
+    code = requirement.requirement_id
+    readable = {facts.document for facts in harvest.files if not facts.failure}
+    marked: dict[str, list[pipeline.Evidence]] = {verdict: [] for verdict in Verdict}
+    for mark in marks:
+        marked[mark.verdict] += [
+            each for each in mark.records if each.citation and each.citation.document in readable
+        ]
+    verdicts = {each.fingerprint: verdict for verdict in marked for each in marked[verdict]}
+    standing = [each for each in harvest.evidence[code] if each.fingerprint not in verdicts]
+    evidence = assemble(requirement, marked[Verdict.ACCEPTED] + standing, harvest.files)
+    found = validation.validate(
+        requirement, run.checklist, evidence, harvest.files, harvest.unchecked[code]
+    )
+    finding = Finding(
+        run=run,
+        code=code,
+        status=found.status,
+        message=found.message,
+        confidence=found.confidence,
+        data=found.model_dump(mode="json"),
+        digest=_digest(requirement, found),
+    )
+    return finding, [
+        Evidence(
+            finding=finding,
+            position=position,
+            fingerprint=each.fingerprint,
+            document_id=each.citation.document if each.citation else None,
+            verdict=verdicts.get(each.fingerprint, ""),
+            data=each.model_dump(mode="json"),
+        )
+        for position, each in enumerate([*evidence, *marked[Verdict.REJECTED]])
+    ]
+
+
+def _digest(requirement: RequirementSpec, finding: findings.Finding) -> str:
+    """Leaves out files and pages: a new edition with the same words changes no evidence."""
+    quotes = sorted({citation.quote for citation in finding.citations})
+    values = {
+        name: sorted({str(each.value.value) for each in cited})
+        for name, cited in finding.values.items()
+    }
+    content = [requirement.model_dump(mode="json"), finding.status, quotes, values]
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def _store(judged: Iterable[tuple[Finding, list[Evidence]]]) -> list[Finding]:
+    pairs = list(judged)
+    stored = Finding.objects.bulk_create(finding for finding, _ in pairs)
+    Evidence.objects.bulk_create(each for _, evidence in pairs for each in evidence)
+    return stored
+
+
+def _store_mappings(run: Run) -> None:
+    steps = list(run.steps.filter(phase=Step.Phase.EXTRACT).defer("result"))
+    readings = Reading.objects.filter(pk__in=[step.given["reading"] for step in steps])
+    sections = {str(pk): each for pk, each in readings.values_list("pk", "parts__sections")}
+    Mapping.objects.bulk_create(
+        Mapping(
+            run=run,
+            code=mapping.requirement_id,
+            file_id=step.file_id,
+            score=mapping.score,
+            reason=typed(mapping.reason),
+            sections=[
+                Section(**sections[step.given["reading"]][index]).name for index in mapping.sections
+            ],
+            by_reviewer=mapping.by_reviewer,
+        )
+        for step in steps
+        for mapping in mappings_given(step)
+    )
+
+
+def _point_rows_at(run: Run, made: list[Finding]) -> None:
+    review = run.review
+    requirements = {each.code: each for each in run.version.requirements.all()}
+    existing = {row.code: row for row in review.rows.select_related("finding", "decision__finding")}
+    rows = []
+    for position, finding in enumerate(made):
+        row = existing.pop(finding.code, None) or Row(review=review, code=finding.code)
+        if row.finding_id and row.finding.digest != finding.digest:
+            row.revision += 1
+        row.position, row.requirement = position, requirements[finding.code]
+        _point(row, finding)
+        rows.append(row)
+    # What is left has gone from the checklist. Its decisions stay in the history.
+    review.rows.filter(code__in=existing).delete()
+    Row.objects.bulk_create(
+        rows,
+        update_conflicts=True,
+        unique_fields=["id"],
+        update_fields=["position", "requirement", "finding", "stale", "revision"],
+    )
+
+
+def _point(row: Row, finding: Finding) -> None:
+    row.finding = finding
+    stale = row.decision is not None and row.decision.finding.digest != finding.digest
+    if stale and not row.stale:
+        summary = f"The evidence for {row.code} changed, so its decision is stale"
+        audit(row.review, None, "decision.stale", summary)
+    row.stale = stale
+
+
+def _fill_in_details(run: Run) -> None:
+    """Only on the first findings, and only what nobody has typed."""
+    review = run.review
+    if review.parent_id or review.runs.filter(trial=False, status=Run.Status.DONE).count() > 1:
+        return
+    filled = {}
+    for name, value in proposed_details(review).items():
+        value = typed(value)[: getattr(Project._meta.get_field(name), "max_length", None)]
+        if Project.objects.filter(pk=review.project_id, **{name: ""}).update(**{name: value}):
+            filled[name] = value
+    if filled:
+        summary = "Proposed the project's details from the plan"
+        audit(review, None, "project.proposed", summary, after=filled)

@@ -1,0 +1,143 @@
+"""The steps of one file: what each is given, what it does, and which comes next.
+
+Nothing here holds a lock or ends a step; `steps` does that.
+"""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from checklists.spec.kinds import DocumentKind
+from documents import services as documents
+from documents.models import Document
+from documents.reading.limits import MB
+from documents.reading.model import UnreadableFile
+from reviews.models import MappingOverride, Run, Step, SubmittedFile
+from reviews.pipeline import survey
+from reviews.pipeline.engines.base import Mapping, MappingResult
+from reviews.pipeline.findings import Survey
+from reviews.selectors.files import source_of
+from reviews.services import engines
+from reviews.services.delivery import LONG, SHORT, one_lease_on
+
+# Above these a step can take minutes, so it goes where it holds up no short work.
+_LONG_READ_BYTES = 1 * MB
+_LONG_DOCUMENT_PAGES = 150
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: dict[str, Any] | None = None
+    reusable: bool = False
+    error: str = ""
+    stops_run: bool = False
+
+
+def first_step(run: Run, file: SubmittedFile, companions: dict[str, str]) -> Step:
+    step = Step(run=run, phase=Step.Phase.READ, file=file, due_at=one_lease_on())
+    step.given = {
+        "document": file.document_id,
+        "companions": companions,
+        "ocr_every_page": file.ocr_every_page,
+        "chosen_kind": file.chosen_kind,
+    }
+    if file.document is None:
+        step.status, step.error = Step.Status.FAILED, file.failure
+        return step
+    reading = documents.reading_key(
+        file.document.pk, companions, ocr_every_page=file.ocr_every_page
+    )
+    step.key = _key(step.phase, reading, survey.SURVEY_VERSION)
+    step.queue = LONG if file.ocr_every_page or file.document.size > _LONG_READ_BYTES else SHORT
+    return step
+
+
+def last_step(run: Run) -> Step:
+    key = _key(Step.Phase.VALIDATE, str(run.pk))
+    return Step(run=run, phase=Step.Phase.VALIDATE, key=key, queue=SHORT, due_at=one_lease_on())
+
+
+def perform(step: Step) -> Outcome:
+    if step.phase == Step.Phase.READ:
+        return _read(step.given)
+    engine, checklist = engines.engine_for(step.run), step.run.checklist
+    source = source_of(step.given["reading"], DocumentKind(step.given["kind"]))
+    result = (
+        engine.map(source, checklist)
+        if step.phase == Step.Phase.MAP
+        else engine.extract(source, checklist, mappings_given(step))
+    )
+    return Outcome(result.model_dump(mode="json"), reusable=not result.unchecked)
+
+
+def next_step(step: Step, outcome: Outcome) -> Step | None:
+    if outcome.result is None or step.phase == Step.Phase.EXTRACT:
+        return None
+    if step.phase == Step.Phase.READ:
+        found = Survey.model_validate(outcome.result["survey"])
+        phase = Step.Phase.MAP
+        given = {
+            "document": step.given["document"],
+            "reading": outcome.result["reading"],
+            "kind": step.given["chosen_kind"] or found.kind.value,
+            "pages": found.pages,
+        }
+    else:
+        mappings = _with_overrides(step, MappingResult.model_validate(outcome.result).mappings)
+        if not mappings:
+            return None
+        phase = Step.Phase.EXTRACT
+        given = {**step.given, "mappings": [each.model_dump(mode="json") for each in mappings]}
+    run = step.run
+    engine = engines.engine_for(run)
+    slow = run.engine != Run.Engine.LOCAL or given["pages"] > _LONG_DOCUMENT_PAGES
+    return Step(
+        run=run,
+        phase=phase,
+        file_id=step.file_id,
+        given=given,
+        key=_key(phase, given, engine.name, engine.version, run.checklist.model_dump_json()),
+        queue=LONG if slow else SHORT,
+        due_at=one_lease_on(),
+    )
+
+
+def mappings_given(step: Step) -> list[Mapping]:
+    return [Mapping.model_validate(each) for each in step.given["mappings"]]
+
+
+def _read(given: dict[str, Any]) -> Outcome:
+    document = Document.objects.get(pk=given["document"])
+    try:
+        reading = documents.read(
+            document, given["companions"], ocr_every_page=given["ocr_every_page"]
+        )
+    except UnreadableFile as error:
+        return Outcome(error=str(error))
+    found = survey.survey(document.pk, reading.content())
+    result = {"reading": str(reading.pk), "survey": found.model_dump(mode="json")}
+    return Outcome(result, reusable=reading.complete)
+
+
+def _with_overrides(step: Step, proposed: list[Mapping]) -> list[Mapping]:
+    mappings = {mapping.requirement_id: mapping for mapping in proposed}
+    overrides = MappingOverride.objects.filter(
+        review=step.run.review_id, document=step.given["document"]
+    )
+    for override in overrides:
+        machine = mappings.pop(override.code, None)
+        if override.mapped:
+            mappings[override.code] = Mapping(
+                requirement_id=override.code,
+                score=1.0,
+                reason="A reviewer mapped this document.",
+                sections=machine.sections if machine else [],
+                by_reviewer=True,
+            )
+    codes = (requirement.requirement_id for requirement in step.run.checklist.requirements)
+    return [mappings[code] for code in codes if code in mappings]
+
+
+def _key(*inputs: Any) -> str:
+    return hashlib.sha256(json.dumps(inputs, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,173 @@
+"""The life of a step: claimed under a lease, and ended only by the attempt that still holds it.
+
+A message may be lost, late or doubled, and a worker may die at any line. None of that changes
+what a run concludes.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from uuid import UUID
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import IntegrityError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from reviews import logs
+from reviews.models import Run, Step, SubmittedFile
+from reviews.pipeline.engines.base import EngineStopped
+from reviews.services import judging, phases
+from reviews.services.changes import holding
+from reviews.services.delivery import one_lease_on, send
+from reviews.services.phases import Outcome
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 3
+_RENEWALS_A_LEASE = 4
+_LONGEST_STEP_SECONDS = 12 * 3600  # Longer than the OCR of the longest file that is allowed.
+_LONGEST_WAIT_LEASES = 10
+
+
+def perform_step(step_id: UUID | str) -> None:
+    step = _claim(step_id)
+    if step is None:
+        return
+    with logs.concerning(step.run.review_id), _lease_renewed(step):
+        started = time.monotonic()
+        try:
+            _attempt(step)
+        except Exception as error:
+            logger.exception("%s failed on attempt %d", step, step.attempts)
+            if not connection.in_atomic_block:
+                connection.close()  # The error may have been a dropped connection.
+            _give_back(step, f"{step} met an internal error ({type(error).__name__}).")
+        else:
+            logger.info("%s took %.1f s", step, time.monotonic() - started)
+
+
+def enlist(run: Run, steps: list[Step]) -> None:
+    """Store new steps, and the last one if nothing else is left. The review must be held."""
+    if run.error:
+        for step in steps:
+            step.status, step.error = Step.Status.FAILED, run.error
+    Step.objects.bulk_create(steps)
+    if not run.steps.filter(Step.OPEN).exists():
+        steps = Step.objects.bulk_create([phases.last_step(run)])
+    if not run.in_process:
+        send(step for step in steps if step.status == Step.Status.WAITING)
+
+
+def take_back_lapsed(steps: QuerySet[Step]) -> None:
+    """Free the steps whose worker has died, or fail those that keep killing it."""
+    for step in steps.filter(status=Step.Status.RUNNING, due_at__lt=timezone.now()):
+        with logs.concerning(step.run.review_id):
+            logger.warning("%s lost its worker on attempt %d", step, step.attempts)
+            _give_back(step, f"{step} lost its worker {step.attempts} times.")
+
+
+def resend_waiting() -> None:
+    """Ever more rarely, since a step may only be far back in a long queue."""
+    now, lease = timezone.now(), timedelta(seconds=settings.ASSAY_LEASE_SECONDS)
+    late = Step.objects.filter(status=Step.Status.WAITING, due_at__lt=now)
+    for step in late.only("queue", "created_at"):
+        pause = min(max(lease, now - step.created_at), lease * _LONGEST_WAIT_LEASES)
+        if late.filter(pk=step.pk).update(due_at=now + pause):
+            send([step])
+
+
+def _claim(step_id: UUID | str) -> Step | None:
+    this = Step.objects.filter(pk=step_id)
+    # The database lets one step of a key run at a time. Its twins are sent again when it ends.
+    with suppress(IntegrityError), transaction.atomic():
+        if this.filter(status=Step.Status.WAITING).update(
+            status=Step.Status.RUNNING, attempts=F("attempts") + 1, due_at=one_lease_on()
+        ):
+            return this.select_related("run__review__project", "run__version", "file").get()
+    return None
+
+
+def _held(step: Step) -> QuerySet[Step]:
+    return Step.objects.filter(pk=step.pk, status=Step.Status.RUNNING, attempts=step.attempts)
+
+
+@contextmanager
+def _lease_renewed(step: Step) -> Iterator[None]:
+    ended, deadline = threading.Event(), time.monotonic() + _LONGEST_STEP_SECONDS
+
+    def renew() -> None:
+        pause = settings.ASSAY_LEASE_SECONDS / _RENEWALS_A_LEASE
+        while not ended.wait(pause) and time.monotonic() < deadline:
+            with suppress(DatabaseError):  # The next renewal connects anew.
+                _held(step).update(due_at=one_lease_on())
+            connection.close()
+
+    threading.Thread(target=renew, name="lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
+def _attempt(step: Step) -> None:
+    if step.phase == Step.Phase.VALIDATE:
+        _end(step, Outcome())
+        return
+    twins = Step.objects.filter(key=step.key, reusable=True)
+    earlier = twins.values_list("result", flat=True).first()
+    try:
+        outcome = Outcome(earlier, reusable=True) if earlier else phases.perform(step)
+    except EngineStopped as stop:
+        outcome = Outcome(error=str(stop), stops_run=True)
+    _end(step, outcome, phases.next_step(step, outcome))
+
+
+def _give_back(step: Step, error: str) -> None:
+    if step.attempts >= MAX_ATTEMPTS:
+        _end(step, Outcome(error=f"{error} Run the review again."))
+        return
+    freed = _held(step).update(status=Step.Status.WAITING, due_at=one_lease_on())
+    if freed and not step.run.in_process:
+        send([step])
+
+
+def _end(step: Step, outcome: Outcome, following: Step | None = None) -> None:
+    run = step.run
+    with holding(run.review):
+        status = Step.Status.FAILED if outcome.error else Step.Status.DONE
+        if not _held(step).update(
+            status=status, result=outcome.result, reusable=outcome.reusable, error=outcome.error
+        ):
+            return
+        send(Step.objects.filter(key=step.key, status=Step.Status.WAITING, run__in_process=False))
+        run.refresh_from_db(fields=["status", "error"])
+        if run.status != Run.Status.RUNNING:
+            return
+        if step.phase == Step.Phase.VALIDATE:
+            judging.end_run(run, failure=outcome.error)
+            return
+        if step.phase == Step.Phase.READ and not run.trial:
+            _note_on_file(step, outcome)
+        if outcome.stops_run:
+            _stop(run, outcome.error)
+        enlist(run, [following] if following else [])
+
+
+def _note_on_file(step: Step, outcome: Outcome) -> None:
+    result = outcome.result or {}
+    SubmittedFile.objects.filter(pk=step.file_id, review=step.run.review_id).update(
+        reading=result.get("reading"), survey_data=result.get("survey", {}), failure=outcome.error
+    )
+
+
+def _stop(run: Run, error: str) -> None:
+    """Reading goes on, since it needs no engine and the next run will use it."""
+    run.error = error
+    run.save(update_fields=["error"])
+    unfinished = run.steps.filter(Step.OPEN).exclude(phase=Step.Phase.READ)
+    unfinished.update(status=Step.Status.FAILED, error=error)

@@ -1,0 +1,41 @@
+"""What a Celery worker does: steps by id, sweeps, and a sign of life."""
+
+import logging
+import threading
+import time
+from typing import Any
+
+from celery import shared_task, signals
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.utils import timezone
+
+from reviews.models import Heartbeat
+from reviews.services import delivery, steps, sweeper
+
+logger = logging.getLogger(__name__)
+
+
+@shared_task(name=delivery.TASK)
+def perform_step(step_id: str) -> None:
+    steps.perform_step(step_id)
+
+
+@shared_task(name="reviews.sweep")
+def sweep() -> None:
+    sweeper.sweep()
+
+
+@signals.worker_ready.connect
+def _show_signs_of_life(sender: Any, **signal: Any) -> None:
+    threading.Thread(target=_beat, args=[sender.hostname], name="heartbeat", daemon=True).start()
+
+
+def _beat(worker: str) -> None:
+    while True:
+        try:
+            Heartbeat.objects.update_or_create(worker=worker, defaults={"seen_at": timezone.now()})
+        except DatabaseError as error:
+            logger.warning("The worker cannot reach the database: %s", error)
+        connection.close()  # A forked child must not inherit it.
+        time.sleep(sweeper.pause_seconds())
