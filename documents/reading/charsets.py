@@ -29,6 +29,7 @@ _MISPLACED = re.compile(
     r"[a-zA-Z][\u0400-\u04ff]|[\u0400-\u04ff][a-zA-Z]"  # Two scripts in one word.
     r"|[a-z][À-ÖØ-ÞŠŽŒ]|[а-я][А-Я]"  # A capital inside a word.
     r"|(?<=[^\W\d])[£€°±²³µ×§©®™¿¡«»‘“”„…•·‰½¼](?=[^\W\d])"  # A sign inside a word.
+    r"|(?<!\w)[²³¼½](?=[^\W\d])"  # Or at its start.
     r"|[\xc0-\u024f]{3}|(?<!\w)[\u0400-\u04ff]\d"
 )
 _SAMPLE_BYTES = 200_000

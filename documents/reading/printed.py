@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Protocol
 
 from documents.reading import codec, limits
 from documents.reading.detect import PRINTED, Format, detect
-from documents.reading.model import Page, ReadOptions, UnreadableFile
+from documents.reading.model import Box, Page, ReadOptions, UnreadableFile
 
 if TYPE_CHECKING:
+    from numpy import ndarray
     from PIL.Image import Image
 
 # PDFium keeps every object that it has parsed until the file is closed.
@@ -25,6 +26,8 @@ class PrintedFile(Protocol):
     def read_page(self, number: int, /) -> Page: ...
 
     def render(self, number: int, scale: float, /) -> "Image": ...
+
+    def spot(self, number: int, box: Box, /) -> "ndarray": ...
 
 
 class _LastFile:

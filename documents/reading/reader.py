@@ -2,16 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import MappingProxyType
+from types import Mapping
 
 from documents.reading import codec, formats, limits, printed
 from documents.reading.detect import PRINTED, detect
 from documents.reading.isolation import ReaderStopped, readers, renderers
 from documents.reading.layout import lay_out
-from documents.reading.model import Method, Page, Reading, ReadOptions, Table, UnreadableFile
+from documents.reading.model import Box, Method, Page, Reading, ReadOptions, Table, UnreadableFile
+from documents.reading.pixels import Printed, read_print
 from documents.reading.tables import find_tables
 
 logger = logging.getLogger(__name__)
@@ -35,7 +36,7 @@ def read_file(
     kind = detect(path)
     if kind in PRINTED:
         reading = Reading(kind.value, _read_pages(path, options))
-        reading.tables = _tables(reading)
+        reading.tables = _tables(reading, path, options)
     else:
         others = {suffix: part.absolute() for suffix, part in companions.items()}
         source = formats.Source(path, kind, options, others)
@@ -90,10 +91,17 @@ class _PageReader:
         return page
 
 
-def _tables(reading: Reading) -> list[Table]:
+def _tables(reading: Reading, path: Path, options: ReadOptions) -> list[Table]:
     """If the search for tables fails, their words are still on the pages, as plain text."""
+
+    def second_look(places: Sequence[tuple[int, Box]]) -> list[Printed | None]:
+        try:
+            return read_print(path, places, options=options)
+        except UnreadableFile:  # The first reading of these words stands.
+            return [None] * len(places)
+
     try:
-        return find_tables(reading.pages)
+        return find_tables(reading.pages, read_print=second_look)
     except Exception as error:
         logger.exception("The search for tables failed.")
         reading.notes.append(f"Tables were read as plain text, because of a fault: {error}")

@@ -56,7 +56,7 @@ def _fit(text: str, separator: str) -> float:
     width, alike = Counter(map(len, cut)).most_common(1)[0]
     if text.count(f"{separator} ") > text.count(separator) / 2 and separator in ",;":
         # Spaced like punctuation, so only a regular table that is not sentences will do.
-        sentences = sum(row[-1].rstrip().endswith(".") for row in rows)
+        sentences = sum(row[-1].rstrip().endswith(".") or ": " in row[0] for row in rows)
         if sentences >= len(rows) / 2 or alike < len(cut) or (width < 3 and alike < len(rows)):
             return 0
     if separator == "," and not re.search(r"(?<!\d),(?! )|,(?![\d ])|\A[^\n]*,", text):

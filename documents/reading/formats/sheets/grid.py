@@ -192,13 +192,14 @@ def _ends(table: list[Row], row: Row) -> bool:
         return len(row) > 3 and is_labels(_labels(row)) and _is_preamble(table)
     # After a gap, a table goes on unless a title or another header comes.
     if len(row) == 1 or _is_preamble(table):
-        return len(row) != len(table[-1])
+        return [cell.column for cell in row] != [cell.column for cell in table[-1]]
     looks_new = row[0].bold or not is_labels(_labels(table[-1])) or len(row) != len(table[-1])
     return looks_new and is_labels(_labels(row)) and len(table) > 1
 
 
 def _is_preamble(rows: list[Row]) -> bool:
-    return all(len(row) <= 2 and row[0].span == row[-1].span == 1 for row in rows)
+    """Labels, each with its answer beside it. Group titles above a header stand apart."""
+    return all(len(row) <= 2 and row[-1].column - row[0].column <= 1 for row in rows)
 
 
 def _states_something(cell: SheetCell) -> bool:

@@ -11,6 +11,7 @@ from PIL import Image
 
 from documents.reading import limits
 from documents.reading.formats.flow import Paragraph, Run, Style
+from documents.reading.formats.source import damage_refused
 from documents.reading.formats.word.package import Package
 from documents.reading.model import Method, ReadOptions, Role, UnreadableFile
 
@@ -50,7 +51,7 @@ class Pictures:
         with tempfile.TemporaryDirectory(prefix="assay-") as folder:
             path = Path(folder, "picture")
             path.write_bytes(content)
-            with ImageFile(path, self._options) as picture:
+            with damage_refused("picture"), ImageFile(path, self._options) as picture:
                 page = picture.read_page(1)
         if page.method is Method.FAILED:
             raise UnreadableFile(" ".join(page.reasons))

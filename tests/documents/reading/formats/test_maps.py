@@ -1,0 +1,138 @@
+import json
+
+import pytest
+import shapely
+from shapely.affinity import translate
+
+from documents.reading.model import UnreadableFile
+from tests.documents.reading.formats.samples import (
+    SQUARE,
+    geopackage,
+    kml,
+    projected,
+    read,
+    rows,
+    shapefile_parts,
+    zipped,
+)
+
+WITH_POND = SQUARE - SQUARE.buffer(-450)  # Less one hectare.
+
+
+def geojson(*shapes, **members):
+    features = [{"type": "Feature", "geometry": shape.__geo_interface__} for shape in shapes]
+    return json.dumps({"type": "FeatureCollection", "features": features, **members})
+
+
+def in_degrees(*shapes):
+    return geojson(*(projected(shape, "EPSG:4326") for shape in shapes))
+
+
+def zipped_shapefile(parts):
+    members = {f"Farm/Edge{suffix.upper()}": part for suffix, part in parts.items()}
+    return zipped(members | {"__MACOSX/Farm/._Edge.shp": b"clutter"})
+
+
+FILES = {
+    "geojson": in_degrees,
+    "geojson with a projection": lambda shape: geojson(
+        shape, crs={"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3035"}}
+    ),
+    "kml": kml,
+    "kmz": lambda shape: zipped({"doc.kml": kml(shape), "files/pin.png": b""}),
+    "geopackage": geopackage,
+    "shapefile": lambda shape: zipped_shapefile(shapefile_parts(shape)),
+    # On this map the square covers 241 hectares.
+    "shapefile in Web Mercator": lambda shape: zipped_shapefile(
+        shapefile_parts(shape, projection="EPSG:3857")
+    ),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_the_true_area_is_measured_and_stated(tmp_path, name):
+    reading = read(tmp_path, FILES[name](WITH_POND))
+
+    assert reading.format == name.split()[0]
+    assert reading.boundary.area_hectares == pytest.approx(99, abs=0.005)
+    assert "area of 99.00 hectares" in " ".join(reading.pages[0].text.split())
+    ((outer, _pond),) = reading.boundary.polygons
+    assert outer[0] == pytest.approx((11.1, 50.1), abs=0.05)
+
+
+def test_overlaps_count_once(tmp_path):
+    reading = read(tmp_path, in_degrees(SQUARE, translate(SQUARE, 500)))
+    assert reading.boundary.area_hectares == pytest.approx(150, abs=0.02)
+    assert "overlap" in reading.notes[0]
+
+
+def test_the_halves_of_a_crossed_outline_do_not_cancel(tmp_path):
+    a, b, c, d, _ = SQUARE.exterior.coords
+    reading = read(tmp_path, in_degrees(shapely.Polygon([a, c, b, d])))
+    assert reading.boundary.area_hectares == pytest.approx(50, abs=0.02)
+    assert "crosses itself" in reading.notes[0]
+
+
+def test_a_boundary_drawn_as_a_closed_path_is_measured(tmp_path):
+    reading = read(tmp_path, kml(SQUARE, "LineString"))
+    assert reading.boundary.area_hectares == pytest.approx(100, abs=0.005)
+    assert rows(reading.tables[0]) == [["Name"], ["Long Meadow"]]
+
+
+def test_sampling_points_are_no_boundary(tmp_path):
+    reading = read(tmp_path, in_degrees(SQUARE.centroid))
+    assert reading.boundary is None
+    assert "hectares" not in reading.pages[0].text
+
+
+def test_a_loose_shapefile_is_read_with_its_parts(tmp_path):
+    parts = shapefile_parts(SQUARE)
+    reading = read(tmp_path, parts.pop(".shp"), parts)
+    assert (rows(reading.tables[0]), reading.notes) == ([["owner"], ["Jiří Dvořák"]], [])
+
+
+@pytest.mark.parametrize("suffix", [".dbf", ".shx"])
+def test_a_missing_part_that_the_area_does_not_need_is_noted(tmp_path, suffix):
+    parts = shapefile_parts(SQUARE)
+    del parts[suffix]
+    reading = read(tmp_path, zipped_shapefile(parts))
+    assert reading.boundary.area_hectares == pytest.approx(100, abs=0.005)
+    assert suffix in reading.notes[0]
+
+
+@pytest.mark.parametrize("suffix", [".prj", ".shp"])
+def test_a_missing_part_that_the_area_needs_is_named(tmp_path, suffix):
+    parts = shapefile_parts(SQUARE)
+    del parts[suffix]
+    with pytest.raises(UnreadableFile, match=f"lacks its {suffix}"):
+        read(tmp_path, zipped_shapefile(parts))
+
+
+@pytest.mark.parametrize("suffix", [".shx", ".dbf", ".prj"])
+def test_a_part_sent_alone_says_what_it_is(tmp_path, suffix):
+    with pytest.raises(UnreadableFile, match=rf"\({suffix}\) of a shapefile"):
+        read(tmp_path, shapefile_parts(SQUARE)[suffix])
+
+
+def test_a_shapefile_cut_between_shapes_is_not_measured_short(tmp_path):
+    parts = shapefile_parts(SQUARE, translate(SQUARE, 2000))
+    with pytest.raises(UnreadableFile, match="truncated"):
+        read(tmp_path, parts[".shp"][: len(shapefile_parts(SQUARE)[".shp"])], parts)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (geojson(SQUARE), "do not fit the projection"),
+        (geojson(SQUARE, crs="EPSG:1"), "is not known"),
+        (geojson(), "no shapes"),
+        (geojson(SQUARE)[:-30], "truncated"),
+        (geopackage(SQUARE, code=-1), "states no projection"),
+        ('<!DOCTYPE kml [<!ENTITY a "b">]><kml><Placemark>&a;</Placemark></kml>', "entities"),
+        ("<kml><NetworkLink/></kml>", "not fetched"),
+    ],
+    ids=range(7),
+)
+def test_what_cannot_be_measured_is_refused_with_its_cause(tmp_path, content, cause):
+    with pytest.raises(UnreadableFile, match=cause):
+        read(tmp_path, content)
