@@ -1,30 +1,38 @@
 """Opens a PDF, and reads or draws its pages."""
 
-from collections import Counter
-from contextlib import closing
+import contextlib
+import os
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pypdfium2 as pdfium
+import pypdfium2.raw as raw
 from PIL import Image
 
-from documents.reading.lines import arrange
-from documents.reading.model import Page, ReadOptions, UnreadableFile
+from documents.reading.model import Box, Page, ReadOptions, UnreadableFile
+from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.fonts import Fonts
+from documents.reading.pdf.forms import Field, merge_annotations
 from documents.reading.pdf.frame import Frame
-from documents.reading.pdf.glyphs import Glyphs
-from documents.reading.pdf.words import form_words, without_overprint
+from documents.reading.pdf.layer import TextLayer
+from documents.reading.pdf.page import PageReader
+from documents.reading.pdf.pictures import Region, regions_of
+
+TAIL_BYTES = 4096  # A whole PDF ends with its end mark, give or take some padding.
+LOOK_BACK = 2  # Pages. Left and right ones may have different letterheads.
+CUT_SHORT = "The PDF is truncated: its end is missing. Ask for the file to be sent again."
 
 
 class PdfFile:
     def __init__(self, path: Path, options: ReadOptions) -> None:
-        try:
-            self._document = pdfium.PdfDocument(path)
-        except pdfium.PdfiumError as error:
-            raise UnreadableFile("The PDF is damaged.") from error
+        self._path, self._options = path, options
+        self._document = _open(path)
         self._fonts = Fonts()
+        self._fields: dict[int, list[Field]] = {}
+        self._marks: dict[int, set[Hashable]] = {}
         self.page_count = len(self._document)
 
     def __enter__(self) -> Self:
@@ -34,20 +42,83 @@ class PdfFile:
         self._document.close()
 
     def read_page(self, number: int) -> Page:
-        with closing(self._document[number - 1]) as source:
-            frame = Frame.of(source)
-            drawing = Drawing(source, frame)
-            text_page = source.get_textpage()
-            glyphs = Glyphs(text_page, frame, self._fonts)
-            placed = without_overprint(form_words(glyphs, np.arange(len(glyphs)), frame), frame)
-        turns = [90 * word.turn for word in placed]
-        page = Page(number, width=frame.width, height=frame.height)
-        page.turn = Counter(turns).most_common(1)[0][0] if turns else 0
-        page.words = arrange(page, [word.word for word in placed], turns)
-        page.rules = [frame.box(rule) for rule in drawing.rules]
-        page.pictures = [frame.box(picture.rect) for picture in drawing.pictures]
-        return page
+        with self._page(number) as source:
+            layer = TextLayer(source, self._fonts, self._fields[number])
+            reader = PageReader(layer, number, self._path, self._options)
+            return reader.read(lambda region: self._is_repeated(region, number))
 
     def render(self, number: int, scale: float) -> Image.Image:
-        with closing(self._document[number - 1]) as source:
+        """`scale` is in pixels to the point."""
+        with self._page(number) as source:
             return source.render(scale=scale).to_pil()
+
+    def spot(self, number: int, box: Box) -> np.ndarray:
+        with self._page(number) as source:
+            return Canvas(source, Frame.of(source)).spot(box)
+
+    @contextlib.contextmanager
+    def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
+        try:
+            if number not in self._fields:
+                self._fields[number] = merge_annotations(self._document, number - 1)
+            source = self._document[number - 1]
+        except pdfium.PdfiumError as error:
+            raise UnreadableFile(f"Page {number} is damaged or missing from the file.") from error
+        with contextlib.closing(source):
+            yield source
+
+    def _is_repeated(self, region: Region, number: int) -> bool:
+        """Like a logo or a letterhead. It is still read once, on the first page that has it."""
+        earlier = range(max(1, number - LOOK_BACK), number)
+        return any(region.mark in self._marks_on(other) for other in reversed(earlier))
+
+    def _marks_on(self, number: int) -> set[Hashable]:
+        if number not in self._marks:
+            self._marks[number] = set()
+            with contextlib.suppress(UnreadableFile), self._page(number) as source:
+                frame = Frame.of(source)
+                self._marks[number] = {r.mark for r in regions_of(Drawing(source, frame), frame)}
+        return self._marks[number]
+
+
+def _open(path: Path) -> pdfium.PdfDocument:
+    try:
+        document = pdfium.PdfDocument(path)
+    except pdfium.PdfiumError as error:
+        raise UnreadableFile(_cause(path, error)) from error
+    # PDFium mends what it can, and would pass off what is left of a file as the whole.
+    if _is_cut_short(path):
+        document.close()
+        raise UnreadableFile(CUT_SHORT)
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        document.close()
+        raise UnreadableFile(
+            "The PDF is a dynamic (XFA) form, which only Adobe Reader shows. "
+            "Ask for a copy that is printed to PDF."
+        )
+    if document.get_formtype() != raw.FORMTYPE_NONE:
+        document.init_forms()
+        raw.FPDF_RemoveFormFieldHighlight(document.formenv)
+    return document
+
+
+def _cause(path: Path, error: pdfium.PdfiumError) -> str:
+    if error.err_code == raw.FPDF_ERR_PASSWORD:
+        return "The PDF is password-protected. Ask for a copy that opens without a password."
+    if error.err_code == raw.FPDF_ERR_SECURITY:
+        return "The PDF is locked by a certificate or rights management. Ask for an unlocked copy."
+    if _is_cut_short(path):
+        return CUT_SHORT
+    return "The PDF is damaged or has no pages. Ask for a new copy."
+
+
+def _is_cut_short(path: Path) -> bool:
+    """No end mark, or the start of further objects after the last one."""
+    with path.open("rb") as file:
+        end, tail = file.seek(0, os.SEEK_END), b""
+        while end and len(tail) < TAIL_BYTES:
+            start = max(0, end - TAIL_BYTES)
+            file.seek(start)
+            tail, end = (file.read(end - start) + tail).rstrip(b"\0 \r\n"), start
+    mark = max(tail.rfind(b"%%EOF"), tail.rfind(b"startxref"))
+    return mark < 0 or b" obj" in tail[mark:]

@@ -43,6 +43,11 @@ class Font(NamedTuple):
     italic: bool
     symbols: str  # The family, for a symbol font.
 
+    @property
+    def spells(self) -> bool:
+        """Whether it is for words. OCR reads symbols and formulas worse than any text layer."""
+        return not self.symbols and "math" not in self.name.lower()
+
     def symbol(self, code: int) -> str:
         """The character that a symbol font shows for a code."""
         if code in _PRIVATE_PAGE or (code < 0x100 and self.symbols != "symbol"):

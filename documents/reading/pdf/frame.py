@@ -83,6 +83,10 @@ class Frame(NamedTuple):
             round(x0, _DECIMALS), round(y0, _DECIMALS), round(x1, _DECIMALS), round(y1, _DECIMALS)
         )
 
+    def rect(self, box: Box) -> Rect:
+        width, height = self.width, self.height
+        return Rect(box.x0 * width, box.y0 * height, box.x1 * width, box.y1 * height)
+
 
 def _in_pdf(page: pdfium.PdfPage, x: int, y: int) -> tuple[float, float]:
     found = c_double(), c_double()

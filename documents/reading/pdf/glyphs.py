@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from ctypes import c_double, c_float, c_uint
+from ctypes import c_float, c_uint
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from documents.reading.pdf import calls
 from documents.reading.pdf.fonts import Font, Fonts
-from documents.reading.pdf.frame import Frame, Matrix, Rect
+from documents.reading.pdf.frame import Frame, Matrix
 
 ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much to compare rows.
 SLANT = 0.15  # Shear from which an upright font is drawn as italic.
@@ -29,6 +29,7 @@ _SPELLED |= {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0x
 class Style(NamedTuple):
     font: Font
     size: float
+    stretch: float  # Width against height; 1 for letters as they were designed.
     bold: bool
     italic: bool
     color: int
@@ -41,10 +42,10 @@ class Glyphs:
     """Columns of equal length, one row a printed character, in the order of the file."""
 
     def __init__(self, text_page: pdfium.PdfTextPage, frame: Frame, fonts: Fonts) -> None:
+        self._text_page = text_page  # Its handle is good only while this is alive.
         self._page = page = calls.address(text_page.raw)
         self._frame, self._fonts = frame, fonts
         self._floats, self._numbers = calls.Slots(c_float, 7), calls.Slots(c_uint, 4)
-        self._edges = calls.Slots(c_double, 4)
         self._font_at: dict[int, Font] = {}
         self._style_numbers: dict[tuple, int] = {}
         self.styles: list[Style] = []
@@ -63,7 +64,8 @@ class Glyphs:
         self.style = table[:, 0].astype(np.intp)
         self.size = self.of_style([style.size for style in self.styles])
         self.turn = self.of_style([style.turn for style in self.styles])
-        self.rects = self._rects(origins=table[:, 1:])
+        self._origins = self._shown(np.tile(table[:, 1:], 2))[:, :2]
+        self.rects = self._rects()
         self._respell(codes)
 
     def __len__(self) -> int:
@@ -76,10 +78,34 @@ class Glyphs:
     def is_unmapped(self, row: int) -> bool:
         return bool(calls.char_unmapped(self._page, self.indices[row]))
 
-    def ink(self, row: int) -> Rect:
-        calls.char_ink(self._page, self.indices[row], *self._edges.addresses)
-        left, right, bottom, top = self._edges.values
-        return self._frame.matrix.rect(left, bottom, right, top)
+    def rename(self, row: int, text: str) -> None:
+        self.texts[row] = text.strip()
+        if text.isspace() and row + 1 < len(self):
+            self.spaced[row + 1] = True
+
+    def ink(self) -> np.ndarray:
+        """The top and foot of each character's ink above its baseline, and its width, in sizes."""
+        edges = np.zeros((len(self), 4))
+        start, page, char_ink = edges.ctypes.data, self._page, calls.char_ink
+        for at, index in zip(range(start, start + edges.nbytes, 32), self.indices, strict=True):
+            char_ink(page, index, at, at + 16, at + 8, at + 24)
+        x0, y0, x1, y1 = self._shown(edges).T
+        x, y = self._origins.T
+        top = np.choose(self.turn, [y - y0, x - x0, y1 - y, x1 - x])
+        foot = np.choose(self.turn, [y - y1, x - x1, y0 - y, x0 - x])
+        stretch = self.of_style([style.stretch or 1.0 for style in self.styles])
+        width = np.where(self.turn % 2, y1 - y0, x1 - x0) / stretch
+        return np.column_stack([top, foot, width]) / np.maximum(self.size, 0.1)[:, None]
+
+    def _shown(self, edges: np.ndarray) -> np.ndarray:
+        """Rectangles, each given by opposite corners, on the page as shown."""
+        a, b, c, d, e, f = self._frame.matrix
+        corners = np.nan_to_num(edges).reshape(-1, 2, 2) @ np.array([[a, b], [c, d]], float) + (
+            e,
+            f,
+        )
+        one, other = corners[:, 0], corners[:, 1]
+        return np.hstack([np.minimum(one, other), np.maximum(one, other)])
 
     def _run(self, handle: int, index: int) -> tuple[int, float, float]:
         """The style of a text object, and a point on its baseline."""
@@ -105,22 +131,18 @@ class Glyphs:
             self._font_at[handle] = self._fonts.describe(handle)
         return self._font_at[handle]
 
-    def _rects(self, origins: np.ndarray) -> np.ndarray:
+    def _rects(self) -> np.ndarray:
         loose = np.zeros((len(self), 4), np.float32)
         start, page, char_box = loose.ctypes.data, self._page, calls.char_box
         for row, index in enumerate(self.indices):
             char_box(page, index, start + row * 16)
-        a, b, c, d, e, f = self._frame.matrix
-        shown, shift = np.array([[a, b], [c, d]], np.float64), np.array([e, f])
-        one, other = loose[:, :2] @ shown + shift, loose[:, 2:] @ shown + shift
-        rects = np.nan_to_num(np.hstack([np.minimum(one, other), np.maximum(one, other)]))
+        rects = self._shown(loose)
         self._size_drawn_fonts(rects)
-        origins = origins @ shown + shift
         level = self.of_style([not style.angle for style in self.styles]).astype(bool)
         for turn in set(self.turn.tolist()):
             axis = 0 if turn % 2 else 1
             before, after = (ASCENT, DESCENT) if turn < 2 else (DESCENT, ASCENT)
-            base = origins[:, axis]
+            base = self._origins[:, axis]
             # In vertical writing, a character is far from the start of its run.
             near = (base > rects[:, axis] - self.size) & (base < rects[:, axis + 2] + self.size)
             rows = level & near & (self.turn == turn)
@@ -175,6 +197,7 @@ def _style(font: Font, shape: Matrix, mode: int, rgba: list[int]) -> Style:
     return Style(
         font,
         size=round(size, 1),
+        stretch=math.hypot(a, b) / (size or 1.0),
         bold=font.bold or mode in _THICKENED,
         italic=font.italic or shear > SLANT,
         color=red << 16 | green << 8 | blue,

@@ -1,0 +1,19 @@
+"""Which engine reads: Tesseract where it is installed, otherwise RapidOCR."""
+
+import functools
+
+from documents.reading.model import UnreadableFile
+from documents.reading.ocr.engine import Engine
+from documents.reading.ocr.rapid import Rapid
+from documents.reading.ocr.tesseract import Tesseract, installed_languages
+
+
+@functools.cache
+def engine_named(name: str) -> Engine:
+    if name not in ("auto", "tesseract", "rapidocr"):
+        raise UnreadableFile(f"There is no OCR engine called {name!r}.")
+    if name != "rapidocr" and (languages := installed_languages()):
+        return Tesseract(languages)
+    if name == "tesseract":
+        raise UnreadableFile("Tesseract was asked for, but it or its language data is missing.")
+    return Rapid()

@@ -1,0 +1,80 @@
+"""Ruling lines and tick boxes on a scan. Both are found by shape and erased before OCR."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from documents.reading.ocr.engine import Area, Found
+from documents.reading.ocr.marks import letters_among, marks_of
+from documents.reading.ocr.prepare import LETTER_PIXELS
+
+RULE_LEVEL = 200  # Hairlines scan lighter than letters.
+# In pixels of the prepared image.
+ACROSS = 5 * LETTER_PIXELS  # Longer than the serifs of any letters that touch.
+DOWN = 2 * LETTER_PIXELS  # As high as a table's row. Only a title's letters are higher.
+WAVER = LETTER_PIXELS * 3 // 2 | 1  # Longer than a stroke of the usual letter.
+THICKEST = LETTER_PIXELS // 2
+SIDE = 0.9  # The share of each side of a tick box that is inked; a D or an O has less.
+TICK = 0.08  # The share of its inside that a tick or cross covers, at least.
+
+
+class Ruling(NamedTuple):
+    rules: list[Area]
+    walls: np.ndarray  # 1 on the rules that run down, which no word crosses.
+
+
+def take_rules(image: np.ndarray) -> Ruling:
+    """Erase the ruling lines, and say where they were."""
+    dark = (image < RULE_LEVEL).view(np.uint8)
+    across, floors = _lines(dark, ACROSS)
+    sideways, walls = _lines(cv2.transpose(dark), DOWN)
+    walls, down = cv2.transpose(walls), []
+    for y0, x0, y1, x1 in sideways:
+        area = Area(x0, y0, x1, y1)
+        if area.height > ACROSS or floors[area.grown(3, 4).slices].any():
+            down.append(area)
+        else:
+            walls[area.slices] = 0
+    image[cv2.dilate(floors | walls, np.ones((3, 3), np.uint8)) > 0] = 255
+    return Ruling([_centre_line(area) for area in across + down], walls)
+
+
+def _lines(dark: np.ndarray, length: int) -> tuple[list[Area], np.ndarray]:
+    long = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
+    # Where a line wavers, its edge is made of shorter strokes that lie against the long ones.
+    short = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, WAVER), np.uint8))
+    long |= short & cv2.dilate(long, np.ones((3, length | 1), np.uint8))
+    lines = []
+    for edges in marks_of(long).tolist():
+        area = Area(*edges)
+        if long[area.slices].sum() > THICKEST * area.width:
+            long[area.slices] = 0
+        else:
+            lines.append(area)
+    return lines, long
+
+
+def _centre_line(area: Area) -> Area:
+    """A rule that still slants a little has a thick outline."""
+    x, y = (area.x0 + area.x1) // 2, (area.y0 + area.y1) // 2
+    if area.width > area.height:
+        return area._replace(y0=y - 1, y1=y + 1)
+    return area._replace(x0=x - 1, x1=x + 1)
+
+
+def take_tick_boxes(image: np.ndarray, ink: np.ndarray, marks: np.ndarray) -> list[Found]:
+    """Erase the tick boxes, which OCR takes for letters, and return them as ☐ and ☒."""
+    sized = letters_among(marks, tallest=2.6 * LETTER_PIXELS, lowest=0.8 * LETTER_PIXELS)
+    widths, heights = sized[:, 2] - sized[:, 0], sized[:, 3] - sized[:, 1]
+    found = []
+    for edges in sized[np.abs(widths - heights) <= 0.12 * heights].tolist():
+        area = Area(*edges)
+        box, rim = ink[area.slices], max(2, area.height // 8)
+        sides = box[:rim].T, box[-rim:].T, box[:, :rim], box[:, -rim:]
+        inside = box[rim + 2 : -rim - 2, rim + 2 : -rim - 2].mean()
+        beside = ink[area.grown(area.height / 6, 0).slices].sum() - box.sum()
+        if min(side.any(axis=1).mean() for side in sides) >= SIDE and inside < 0.8 and beside < rim:
+            found.append(Found("☒" if inside > TICK else "☐", area, 0.9))
+            image[area.grown(2, 2).slices] = 255
+    return found

@@ -1,0 +1,95 @@
+"""Reads a whole page of pixels, then goes back for whatever the engine missed or doubted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from documents.reading.lines import arrange
+from documents.reading.model import Box, Method, Page, Word
+from documents.reading.ocr.engine import LEGIBLE, Engine, Found
+from documents.reading.ocr.marks import (
+    ink_of,
+    letters_among,
+    marks_of,
+    runs_of,
+    within,
+)
+from documents.reading.ocr.prepare import LETTER_PIXELS, Sheet, prepare
+from documents.reading.ocr.ruling import take_rules, take_tick_boxes
+from documents.reading.ocr.second_look import fitted, second_look
+from documents.reading.ocr.typeset import typeset
+
+LINE_LETTERS, MIN_LINES = 15, 4  # So many runs of so many letters are surely writing.
+MIN_READ_SHARE = 0.5  # Of that writing. With less, the page counts as unread.
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    sheet: Sheet
+    words: list[Word]  # Their sizes are in pixels of the image that was given.
+    rules: list[Box]
+    legible: bool
+
+
+def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
+    """Give a page the words of its image, and add to its reasons how that went."""
+    scan = read_scan(image, engine)
+    points = page.width / image.shape[1]
+    page.method, page.turn, page.skew = Method.OCR, scan.sheet.turn, scan.sheet.skew
+    page.rules = scan.rules
+    sized = [word._replace(size=round(word.size * points, 1)) for word in scan.words]
+    page.words = arrange(page, sized)
+    if steps := scan.sheet.steps:
+        page.reasons.append(f"Before OCR the page was {', '.join(steps)}.")
+    if not scan.legible:
+        page.method, page.words = Method.FAILED, []
+        page.reasons.append(
+            f"{engine.name} could not make out most of the writing. It may be blurred, "
+            "handwritten or in a language that is not installed."
+        )
+    elif not page.words:
+        page.reasons.append(f"{engine.name} found no words on the page.")
+
+
+def read_scan(image: np.ndarray, engine: Engine) -> Scan:
+    sheet = prepare(image, engine)
+    clean = sheet.image
+    rules, walls = take_rules(clean)
+    ink = ink_of(clean)
+    marks = marks_of(ink)
+    ticks = take_tick_boxes(clean, ink, marks)
+    for tick in ticks:
+        marks = marks[~within(marks, tick.area)]
+    words: list[Found] = []
+    if len(letters_among(marks, tallest=max(clean.shape))):
+        words = second_look(fitted(engine.read_page(clean), marks), clean, marks, walls, engine)
+    return Scan(
+        sheet,
+        [
+            Word(
+                word.found.text,
+                sheet.box(word.area),
+                size=word.size / sheet.scale,
+                bold=word.bold,
+                italic=word.italic,
+                confidence=round(word.found.confidence, 2),
+                ocr=True,
+            )
+            for word in typeset(words + ticks, clean)
+        ],
+        [sheet.box(rule) for rule in rules],
+        _is_legible(words, marks),
+    )
+
+
+def _is_legible(words: list[Found], marks: np.ndarray) -> bool:
+    runs = runs_of(letters_among(marks, tallest=3 * LETTER_PIXELS))
+    lines = [run.marks for run in runs if run.letters >= LINE_LETTERS and run.is_even]
+    if len(lines) < MIN_LINES:
+        return True
+    letters = np.vstack(lines)
+    read = np.zeros(len(letters), bool)
+    for word in words:
+        if word.confidence >= LEGIBLE:
+            read |= within(letters, word.area)
+    return bool(read.mean() >= MIN_READ_SHARE)

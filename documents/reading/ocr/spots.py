@@ -1,0 +1,66 @@
+"""Reads the print in small boxes whose place is known, to check what a text layer claims."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from documents.reading.ocr.engine import SURE, Area, Engine, Found, mean_confidence
+from documents.reading.ocr.snippets import cut
+
+SPOT_PIXELS = 44  # Draw a box so that its shorter side is this long.
+MARGIN = 0.12  # Of that side, all round: italics overhang, and the next word is 0.25 away.
+_LETTERS = 0.66  # The height of figures, as a share of their box.
+
+
+def read_spots(
+    spots: Sequence[np.ndarray | None], engine: Engine
+) -> list[tuple[str, float] | None]:
+    """The text and confidence of each image, which holds one line, either way up."""
+    images = {
+        n: _dark_on_light(spot) for n, spot in enumerate(spots) if spot is not None and spot.size
+    }
+    best = dict(
+        zip(images, engine.read_lines([_line(image) for image in images.values()]), strict=True)
+    )
+    turned = [
+        (number, cv2.rotate(image, turn))
+        for number, image in images.items()
+        if mean_confidence(best[number]) < SURE and int(image.min()) < 200
+        for turn in _other_ways(image)
+    ]
+    lines = engine.read_lines([_line(image) for _, image in turned])
+    for (number, _), line in zip(turned, lines, strict=True):
+        # Some figures read as others upside down, so only a clear gain counts.
+        if mean_confidence(line) > max(SURE, mean_confidence(best[number]) + 0.2):
+            best[number] = line
+    return [_joined(best.get(number, [])) for number in range(len(spots))]
+
+
+def _other_ways(image: np.ndarray) -> tuple[int, ...]:
+    height, width = image.shape
+    if height > 1.3 * SPOT_PIXELS and height > width:
+        return cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE
+    return (cv2.ROTATE_180,) if width > 2 * height else ()
+
+
+def _dark_on_light(image: np.ndarray) -> np.ndarray:
+    ground = float(np.median(image))
+    image = 255 - image if int(image.max()) - ground > ground - int(image.min()) else image.copy()
+    # A cell's border or an underline runs from edge to edge, which no letter does.
+    dark = image < (float(np.median(image)) + int(image.min())) / 2
+    paper = np.percentile(image, 75)
+    image[dark.mean(axis=1) > 0.93] = paper
+    image[:, dark.mean(axis=0) > 0.93] = paper
+    return image
+
+
+def _line(image: np.ndarray) -> np.ndarray:
+    height, width = image.shape
+    return cut(image, Area(0, 0, width, height), _LETTERS * height / (1 + 2 * MARGIN)).image
+
+
+def _joined(line: list[Found]) -> tuple[str, float] | None:
+    if not line:
+        return None
+    return " ".join(word.text for word in line), round(min(word.confidence for word in line), 2)

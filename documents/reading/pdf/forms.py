@@ -1,0 +1,83 @@
+"""Filled form fields and notes typed onto a page, which a PDF keeps apart from its text."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from documents.reading.pdf.frame import Frame, Rect
+
+_UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
+_CHOICES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+# These can write on a page or cover its words. Links, highlights and sticky notes do neither.
+_WRITING = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+_COVERING = (
+    raw.FPDF_ANNOT_STAMP,
+    raw.FPDF_ANNOT_SQUARE,
+    raw.FPDF_ANNOT_CIRCLE,
+    raw.FPDF_ANNOT_POLYGON,
+    raw.FPDF_ANNOT_INK,
+    raw.FPDF_ANNOT_REDACT,
+    raw.FPDF_ANNOT_WATERMARK,
+)
+
+
+class Field(NamedTuple):
+    rect: Rect
+    ticked: bool | None  # None for anything but a tick box or radio button.
+
+
+def merge_annotations(document: pdfium.PdfDocument, index: int) -> list[Field]:
+    """Make what annotations show a part of the page, in memory. Returns the fields among them."""
+    page = document[index]
+    try:
+        kinds = {raw.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page)}
+        if not kinds.intersection(_WRITING + _COVERING):
+            return []
+        frame = Frame.of(page)
+        fields = [
+            _field(document, annotation, frame)
+            for annotation in _annotations(page)
+            if raw.FPDFAnnot_GetSubtype(annotation) in _WRITING and not _set_aside(annotation)
+        ]
+        # Drawing gives an appearance to annotations that have none. Flattening forgets a box
+        # that the page inherits, so it is given its own.
+        page.render(scale=8 / max(frame.width, frame.height)).close()
+        page.set_mediabox(*page.get_bbox())
+        page.set_cropbox(*page.get_bbox())
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        return fields
+    finally:
+        page.close()
+
+
+def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        if annotation := raw.FPDFPage_GetAnnot(page, index):
+            try:
+                yield annotation
+            finally:
+                raw.FPDFPage_CloseAnnot(annotation)
+
+
+def _set_aside(annotation: Any) -> bool:
+    """Flattening would bring out an annotation that is only for printing, so it is hidden."""
+    unseen = bool(raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN)
+    if unseen:
+        raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
+    return unseen
+
+
+def _field(document: pdfium.PdfDocument, annotation: Any, frame: Frame) -> Field:
+    place = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, place)
+    rect = frame.matrix.rect(place.left, place.bottom, place.right, place.top)
+    form = document.formenv
+    if not form or raw.FPDFAnnot_GetFormFieldType(form, annotation) not in _CHOICES:
+        return Field(rect, None)
+    state = (ctypes.c_ushort * 64)()
+    raw.FPDFAnnot_GetStringValue(annotation, b"AS", state, ctypes.sizeof(state))
+    shown = bytes(state).decode("utf-16-le", "replace").rstrip("\0")
+    return Field(rect, shown != "Off" if shown else bool(raw.FPDFAnnot_IsChecked(form, annotation)))

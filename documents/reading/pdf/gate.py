@@ -1,0 +1,108 @@
+"""Whether the fonts of a page can be believed. `quality` says how that is judged."""
+
+from pathlib import Path
+
+import numpy as np
+
+from documents.reading import quality
+from documents.reading.ocr.engine import Engine
+from documents.reading.ocr.spots import read_spots
+from documents.reading.pdf.canvas import Canvas
+from documents.reading.pdf.glyphs import UNKNOWN, Glyphs
+from documents.reading.pdf.words import Placed
+
+SAME_PLACE = 1.5  # Points between where the two libraries put one character.
+MIN_SUSPECTS = 2  # One odd word on a full page is a formula or an ornament.
+NARROWER = 0.8  # No figure is this much narrower than its font's 1.
+
+
+def suspects_among(words: list[Placed], glyphs: Glyphs) -> list[Placed]:
+    """The words with a character whose ink does not fit its name."""
+    if not words:
+        return []
+    misfit = _misfits(glyphs)
+    starts = np.cumsum([0, *(len(placed.rows) for placed in words[:-1])])
+    odd = np.logical_or.reduceat(misfit[np.concatenate([placed.rows for placed in words])], starts)
+    suspects = [words[number] for number in np.flatnonzero(odd)]
+    # A sign by itself is a bullet or an icon, unless the page has little else.
+    spelled = [placed for placed in suspects if len(placed.rows) > 1]
+    if len(suspects) >= quality.MOSTLY * len(words):
+        return spelled or suspects
+    return spelled if len(spelled) >= MIN_SUSPECTS else []
+
+
+def fault_in(suspects: list[Placed], word_count: int, canvas: Canvas, engine: Engine) -> str | None:
+    """Compare a sample with the print. Returns the reason to distrust the page, if there is one."""
+    by_text = {placed.word.text: placed.word for placed in suspects}
+    # Evenly through the page, and rather words than scraps of a formula.
+    varied = [word for word in by_text.values() if len(word.text) > 2] or list(by_text.values())
+    varied = varied if len(varied) > 1 else [placed.word for placed in suspects]
+    sample = varied[:: -(-len(varied) // quality.SAMPLE)]
+    printed = read_spots([canvas.spot(word.box) for word in sample], engine)
+    share = len(suspects) / word_count
+    if wrong := quality.mismatches([word.text for word in sample], printed, share):
+        example = max(wrong, key=lambda pair: len(pair.printed))
+        return (
+            f"A font maps to the wrong characters: the text layer has “{example.claimed}” "
+            f"where the page shows “{example.printed}”."
+        )
+    nameless = sum(any(map(quality.is_nameless, placed.word.text)) for placed in suspects)
+    if nameless >= quality.MOSTLY * word_count:
+        return "A font does not say which characters it draws."
+    if share > 2 * quality.MOSTLY and not quality.confirms([word.text for word in sample], printed):
+        return "Most words of the text layer do not have the shapes of their letters."
+    return None
+
+
+def decode_again(glyphs: Glyphs, suspects: list[Placed], path: Path, number: int) -> bool:
+    """Where PDFium found no map for a font, pdfplumber may: it looks inside the font itself."""
+    if not any(glyphs.is_unmapped(int(placed.rows[0])) for placed in suspects):
+        return False
+    rows = [row for row in range(len(glyphs)) if glyphs.is_unmapped(row)]
+    texts, places = _characters(path, number)
+    changed = False
+    for row in rows if texts else ():
+        x0, y0, _, y1 = glyphs.rects[row]
+        on_line = np.abs(places[:, 1] - (y0 + y1) / 2) < (y1 - y0) / 2
+        away = np.where(on_line, np.abs(places[:, 0] - x0), np.inf)
+        nearest = int(away.argmin())
+        text = UNKNOWN if texts[nearest].startswith("(cid:") else texts[nearest]
+        if away[nearest] < SAME_PLACE and text not in (UNKNOWN, glyphs.texts[row]):
+            glyphs.rename(row, text)
+            changed = True
+    return changed
+
+
+def _characters(path: Path, number: int) -> tuple[list[str], np.ndarray]:
+    """Each character as pdfplumber reads it, and its left edge and middle."""
+    import pdfplumber  # Slow to import, and few pages need it.
+
+    try:
+        with pdfplumber.open(path, pages=[number]) as document:
+            page = document.pages[0]
+            (left, top, _, _), chars = page.cropbox, page.chars
+    except Exception:  # It is stricter than PDFium in countless ways, and OCR comes next.
+        return [], np.empty((0, 2))
+    places = [(char["x0"] - left, (char["top"] + char["bottom"]) / 2 - top) for char in chars]
+    return [char["text"] for char in chars], np.array(places)
+
+
+def _misfits(glyphs: Glyphs) -> np.ndarray:
+    top, foot, width = glyphs.ink().T
+    names = {text: number for number, text in enumerate(set(glyphs.texts))}
+    name = np.array([names[text] for text in glyphs.texts])
+    bounds = np.array([quality.shape_of(text) for text in names])[name]
+    measures = np.column_stack([top, foot, width])
+    misfit = ((measures < bounds[:, ::2]) | (measures > bounds[:, 1::2])).any(axis=1)
+    # The letters of a ligature all have the ink of the whole.
+    joined = (np.diff(glyphs.rects, axis=0) == 0).all(axis=1)
+    judged = ~(np.append(joined, False) | np.append(False, joined))
+    judged &= glyphs.of_style([not style.angle for style in glyphs.styles])
+    figure = np.array([text.isdecimal() and text.isascii() for text in names])[name]
+    one = name == names.get("1", -1)
+    for style in set(glyphs.style[one].tolist()):
+        own = figure & (glyphs.style == style)
+        if (own & ~one & (width < NARROWER * width[own & one].max())).any():
+            misfit |= own & (one | (width < NARROWER * width[own & one].max()))
+    nameless = np.isposinf(bounds[:, 0])
+    return ((misfit & judged) | nameless) & glyphs.of_style([s.font.spells for s in glyphs.styles])

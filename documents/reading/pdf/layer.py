@@ -1,0 +1,98 @@
+"""The text layer of one page: the words that show, and those that do not."""
+
+from collections import Counter
+from itertools import groupby
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from documents.reading.model import Box, HiddenText, Word
+from documents.reading.pdf.canvas import Canvas
+from documents.reading.pdf.drawing import Drawing
+from documents.reading.pdf.fonts import TICKED, UNTICKED, Fonts
+from documents.reading.pdf.forms import Field
+from documents.reading.pdf.frame import Frame
+from documents.reading.pdf.glyphs import Glyphs
+from documents.reading.pdf.visibility import REASONS, Sight, sight_of
+from documents.reading.pdf.words import Placed, form_words, without_overprint
+
+
+class TextLayer:
+    def __init__(self, page: pdfium.PdfPage, fonts: Fonts, fields: list[Field]) -> None:
+        self.frame = Frame.of(page)
+        self.canvas = Canvas(page, self.frame)
+        self.drawing = Drawing(page, self.frame)
+        self.glyphs = Glyphs(page.get_textpage(), self.frame, fonts)
+        self._fields = fields
+        self._sight = sight_of(self.glyphs, self.drawing, self.frame, self.canvas)
+        self.words = self.spell()
+
+    def spell(self) -> list[Placed]:
+        seen = np.flatnonzero(self._sight == Sight.SEEN)
+        return without_overprint(form_words(self.glyphs, seen, self.frame), self.frame)
+
+    @property
+    def turn(self) -> int:
+        turns = Counter(placed.turn for placed in self.words)
+        return 90 * turns.most_common(1)[0][0] if turns else 0
+
+    @property
+    def unseen_characters(self) -> int:
+        return int(np.count_nonzero(self._sight))
+
+    def hidden(self) -> list[HiddenText]:
+        """One entry for each stretch of text that is hidden in one way."""
+        entries = []
+        shown = {(placed.word.text, _cell(placed.word.box)) for placed in self.words}
+        rows = np.flatnonzero(self._sight)
+        for sight, stretch in groupby(rows.tolist(), key=lambda row: Sight(self._sight[row])):
+            words = [p.word for p in form_words(self.glyphs, np.array(list(stretch)), self.frame)]
+            # A shadow or halo repeats a word that shows, and so hides nothing.
+            words = [word for word in words if (word.text, _cell(word.box)) not in shown]
+            text = " ".join(word.text for word in words)
+            if any(map(str.isalnum, text)):
+                box = Box.around(word.box for word in words)
+                entries.append(
+                    HiddenText(text, REASONS[sight], None if sight is Sight.OFF_PAGE else box)
+                )
+        return entries
+
+    def with_fields(self) -> list[Placed]:
+        """The words, with tick boxes added and each filled field moved to where it is read."""
+        words = self.words
+        for field in self._fields:
+            box = self.frame.box(field.rect)
+            inside = [placed for placed in words if _holds(box, placed.word.box)]
+            if field.ticked is not None:
+                inside = [placed for placed in inside if len(placed.word.text) <= 2]
+            moved = {id(placed) for placed in inside}
+            words = [placed for placed in words if id(placed) not in moved]
+            if field.ticked is not None and box.x1 > box.x0 and box.y1 > box.y0:
+                mark = Word(
+                    TICKED if field.ticked else UNTICKED, box, size=round(field.rect.height, 1)
+                )
+                inside = [Placed(mark, self.turn // 90, np.empty(0, np.intp))]
+            place = _place_for(box, words)
+            words[place:place] = inside
+        return words
+
+
+def _cell(box: Box) -> tuple[int, int]:
+    return round(box.x0 * 50), round(box.y0 * 50)
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    x, y = (inner.x0 + inner.x1) / 2, (inner.y0 + inner.y1) / 2
+    return outer.x0 < x < outer.x1 and outer.y0 < y < outer.y1
+
+
+def _place_for(box: Box, words: list[Placed]) -> int:
+    """After the nearest word on its left, else before the nearest on its right, else last."""
+    beside = [
+        (placed.word.box.x0, number)
+        for number, placed in enumerate(words)
+        if box.y0 < (placed.word.box.y0 + placed.word.box.y1) / 2 < box.y1
+    ]
+    if left := [entry for entry in beside if entry[0] < box.x0]:
+        return max(left)[1] + 1
+    return min(beside)[1] if beside else len(words)
