@@ -5,7 +5,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import Mapping
+from types import MappingProxyType
 
 from documents.reading import codec, formats, limits, printed
 from documents.reading.detect import PRINTED, detect
