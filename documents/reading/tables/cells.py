@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from documents.reading.model import Box, Cell, Orphan, Page, Table
 from documents.reading.tables.ledger import Ledger
-from documents.reading.tables.placing import place
+from documents.reading.tables.placing import Slot, place
 from documents.reading.tables.rows import upright_size
 from documents.reading.tables.shapes import Grid, words_of
 from documents.reading.tables.wording import TRAILING_LEADER
-from documents.reading.tables.wrapping import Slot, join_lines
+from documents.reading.tables.wrapping import join_lines
 
 
 @dataclass(slots=True, eq=False)

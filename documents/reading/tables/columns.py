@@ -154,6 +154,7 @@ def _adjusted(previous: Sequence[Column], found: list[Column]) -> list[Column]:
 
 def _refine_rows(grid: Grid) -> None:
     for row in grid.region.body:
-        if row.kind is Kind.UNKNOWN and row.likelihood >= REFINED_LIKELIHOOD:
-            if all(sum(p.overlap(*c) > 0 for c in grid.columns) == 1 for p in row.phrases):
-                row.kind = Kind.DATA
+        if row.kind is not Kind.UNKNOWN or row.likelihood < REFINED_LIKELIHOOD:
+            continue
+        if all(sum(p.overlap(*c) > 0 for c in grid.columns) == 1 for p in row.phrases):
+            row.kind = Kind.DATA

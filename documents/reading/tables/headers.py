@@ -2,10 +2,11 @@
 
 from itertools import pairwise
 
+from documents.reading.tables.ruling import FULL_WIDTH
 from documents.reading.tables.shapes import Region, Row
 
 DEEPEST_HEADER = 10  # Printed lines.
-HEADER_RULE = 0.85  # The share of a table's width that the rule under its header covers.
+MOSTLY_AMOUNTS = 1 / 3  # With amounts in this share of its rows, a body begins where they do.
 
 
 def count_header_rows(region: Region) -> int:
@@ -13,7 +14,7 @@ def count_header_rows(region: Region) -> int:
     first = next((index for index, row in enumerate(rows) if len(row.phrases) > 1), 0)
     ruled = [count for count in _rules_below(region) if count > first]
     with_amounts = [index for index, row in enumerate(rows) if _is_data(row)]
-    if len(with_amounts) >= max(1, sum(len(row.phrases) > 1 for row in rows) / 3):
+    if len(with_amounts) >= max(1, sum(len(row.phrases) > 1 for row in rows) * MOSTLY_AMOUNTS):
         return _above_amounts(region, with_amounts, ruled)
     if ruled:
         return ruled[0] if _stands_out(region, ruled[0]) else 0
@@ -40,9 +41,7 @@ def _rules_below(region: Region) -> list[int]:
     for count, (upper, lower) in enumerate(pairwise(region.rows[: DEEPEST_HEADER + 1]), 1):
         rules = region.ruling.across_between(upper.middle, lower.middle)
         covered = sum(max(0, min(rule.end, x1) - max(rule.start, x0)) for rule in rules)
-        if covered >= HEADER_RULE * (x1 - x0) and any(
-            rule.start <= x0 + upper.em for rule in rules
-        ):
+        if covered >= FULL_WIDTH * (x1 - x0) and any(rule.start <= x0 + upper.em for rule in rules):
             counts.append(count)
     return counts
 
@@ -84,8 +83,7 @@ def _count_cells(row: Row, region: Region) -> int:
     """In a grid, wide spaces between words of justified text do not make cells."""
     return 1 + sum(
         not region.framed
-        or right.is_figure
-        and left.is_figure
+        or (right.is_figure and left.is_figure)
         or bool(region.ruling.down_between(left.middle, right.middle, row.middle))
         for left, right in pairwise(row.phrases)
     )

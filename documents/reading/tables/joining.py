@@ -1,7 +1,7 @@
 """Tables joined across pages, and confirmed once they are whole."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -20,6 +20,7 @@ LOOKED_AT = 50  # Rows. Enough to see that a table is confirmed, however long it
 REPEATED = "header repeated from the page before"
 FOOTER = 0.88  # Page heights. Unruled lines that start below this are the page's footer.
 MARGIN = 0.07  # Page heights at the top and bottom that hold only running text.
+FOOTNOTE_SIZE = 0.9  # Smaller type than this share of the table's, below it, is a footnote.
 SAME_HEADER = 85  # Likeness out of 100; OCR reads one header a little differently each time.
 COLUMN_DRIFT = 0.02  # Page widths by which a ruled column's width may differ between pages.
 
@@ -45,14 +46,14 @@ class Leaf:
 
 
 class Joiner:
-    """Takes pages in order. A page is settled once the next shows whether its last table goes on."""
+    """Takes pages in order. A page is settled once the next shows if its last table goes on."""
 
     def __init__(self) -> None:
         self.tables: list[Table] = []
         self._before: Leaf | None = None
         self._open: Table | None = None  # The whole table that the last part so far belongs to.
         self._repeated: list[int] = []  # Words of the header that the unsettled page repeats.
-        self._kept: list[Part] = []  # Its parts that are in a confirmed table.
+        self._kept: dict[Part, Table] = {}  # Its parts that are in a confirmed table.
 
     @property
     def open_columns(self) -> list[Column]:
@@ -64,7 +65,7 @@ class Joiner:
         before, table = self._before, self._open
         sequel = _sequel(table, before, leaf) if table and before else None
         if sequel and table and before and before.last and before.last not in self._kept:
-            self._kept.append(before.last)
+            self._kept[before.last] = table
             self.tables.append(table)
         ledgers = self.settle()
         self._before = leaf
@@ -72,12 +73,12 @@ class Joiner:
         for part in leaf.parts:
             if part is sequel and table:
                 self._repeated = _extend(table, part.table)
-                self._kept.append(part)
+                self._kept[part] = table
                 if part is leaf.last:
                     self._open = table
             elif _is_confirmed(part.table.rows, part.table.header_rows, part):
                 self.tables.append(part.table)
-                self._kept.append(part)
+                self._kept[part] = part.table
         return ledgers
 
     def settle(self) -> list[Ledger]:
@@ -90,14 +91,14 @@ class Joiner:
         for part in leaf.parts:
             if part not in self._kept:
                 ledger.set_aside(part.words, "too few rows of data")
-        ledger.close(_words_on_page(self.tables, leaf.number))
-        self._before, self._open, self._repeated, self._kept = None, None, [], []
+        ledger.close(_words_on_page(self._kept.values(), leaf.number))
+        self._before, self._open, self._repeated, self._kept = None, None, [], {}
         return [ledger]
 
 
-def _words_on_page(tables: list[Table], page: int) -> Iterator[int]:
-    """The words of a page in the tables so far, without going over earlier pages again."""
-    for table in takewhile(lambda table: table.pages[-1] == page, reversed(tables)):
+def _words_on_page(tables: Iterable[Table], page: int) -> Iterator[int]:
+    """The words of a page in some tables, without going over earlier pages again."""
+    for table in tables:
         for row in takewhile(
             lambda row: next(filter(None, row)).page == page, reversed(table.rows)
         ):
@@ -105,7 +106,7 @@ def _words_on_page(tables: list[Table], page: int) -> Iterator[int]:
 
 
 def _sequel(table: Table, before: Leaf, leaf: Leaf) -> Part | None:
-    """The part that continues a table. A running header can look like a part, so two are tried."""
+    """The part that continues a table. It can be second, after a running header in columns."""
     last = before.last
     if last is None or before.number + 1 != leaf.number:
         return None
@@ -171,7 +172,7 @@ def _nothing_between(last: Part, before: Leaf, first: Part, leaf: Leaf) -> bool:
         return True
     if any(CAPTION.match(row.text) for row in above):
         return False
-    below = [row for row in before.rows if row.y0 > end.y1 and row.em > 0.9 * end.em]
+    below = [row for row in before.rows if row.y0 > end.y1 and row.em > FOOTNOTE_SIZE * end.em]
     return all(_is_running(row, leaf, before) for row in above) and all(
         _is_running(row, before, leaf) for row in below
     )

@@ -13,6 +13,7 @@ SAME_ROW = 0.45  # Between the middles of two words of one row; a superscript st
 CELL_GAP = 0.75  # Wider than a space, even a typewriter's.
 FIGURE_GAP = 0.4  # Between two figures; wider than the space that groups thousands.
 WIDEST_SPACE = 2.5  # Justified text stretches its spaces up to this.
+UNEVEN_SPACES = 2.2  # Times the median space of such a line: two spaces follow a full stop.
 MARK_GAP = 4.0  # A bullet or currency sign belongs to a word this far away.
 
 
@@ -89,7 +90,7 @@ def _stretched_space(tokens: list[Token], em: float) -> float:
         return 0.0
     if sum(token.text[0].islower() for token in tokens) < len(tokens) / 2:
         return 0.0
-    return min(2.2 * median(gaps), WIDEST_SPACE * em)
+    return min(UNEVEN_SPACES * median(gaps), WIDEST_SPACE * em)
 
 
 def _parted(left: Token, right: Token, em: float, space: float) -> bool:

@@ -3,10 +3,16 @@
 from itertools import groupby, pairwise
 from statistics import median
 
+from documents.reading.tables.rows import DATA_LIKELIHOOD
 from documents.reading.tables.shapes import DATA_KINDS, Grid, Phrase, Row
 from documents.reading.tables.wording import BULLET, CONTENTS_ENTRY, LIST_MARK
 
-MOST = 0.7
+MOST = 0.7  # The share of rows or cells that sets the character of the whole.
+MANY = 0.4  # The share that is too large to be chance.
+MID_SENTENCE = 0.6  # More lines of prose than this start in lower case; fewer cells do.
+USED_COLUMNS = 0.6  # The share of a table's ruled columns that hold text, at the least.
+OUT_OF_ORDER = 0.1  # The share of a contents list's page numbers that may fall.
+SHORTEST_CONTENTS = 5  # Entries. Fewer, without dots or section numbers, may be a table.
 PROSE_WORDS = 4  # The median words a line, from which a column may be running text.
 LEAST_INK = 0.12  # The share of a grid's height that its text fills; a chart's fills less.
 AXIS_STEPS = 3  # Equal steps down in a row that mark a chart's axis.
@@ -25,9 +31,8 @@ def why_not_a_table(grid: Grid) -> str | None:
         return "a list of contents"
     if _is_prose(stacks) or _is_beside_prose(divided):
         return "columns of prose"
-    if len(stacks) == 2 and _share([_is_mark(phrase) for phrase in stacks[0]]) > MOST:
-        if _share([phrase.is_figure for phrase in stacks[1]]) < MOST:
-            return "a list"
+    if _is_list(stacks):
+        return "a list"
     axes = [_is_axis(stack) for stack in stacks]
     if all(axes) or (any(axes) and _is_sparse(stacks, rows)):
         return "a chart or drawing"
@@ -40,8 +45,12 @@ def _share(flags: list[bool]) -> float:
     return sum(flags) / len(flags) if flags else 0.0
 
 
-def _is_mark(phrase: Phrase) -> bool:
-    return bool(LIST_MARK.fullmatch(phrase.text) or BULLET.match(phrase.text))
+def _is_list(stacks: list[list[Phrase]]) -> bool:
+    """Bullets or item numbers, with text beside them."""
+    if len(stacks) != 2:
+        return False
+    marks = [bool(LIST_MARK.fullmatch(p.text) or BULLET.match(p.text)) for p in stacks[0]]
+    return _share(marks) > MOST > _share([phrase.is_figure for phrase in stacks[1]])
 
 
 def _is_contents(rows: list[Row]) -> bool:
@@ -50,11 +59,13 @@ def _is_contents(rows: list[Row]) -> bool:
     if not entries or len(entries) < MOST * len(rows) or any(len(row.phrases) > 3 for row in rows):
         return False
     numbers = [int(match["page"]) for _, match in entries]
-    if _share([later < earlier for earlier, later in pairwise(numbers)]) > 0.1:
+    if _share([later < earlier for earlier, later in pairwise(numbers)]) > OUT_OF_ORDER:
         return False
     led = [bool(row.leaders) or "...." in row.text for row, _ in entries]
     numbered = [row.text[0].isdigit() for row, _ in entries]
-    return len(entries) == len(rows) > 4 or max(_share(led), _share(numbered)) >= 0.5
+    return (
+        len(entries) == len(rows) >= SHORTEST_CONTENTS or max(_share(led), _share(numbered)) >= MANY
+    )
 
 
 def _is_prose(stacks: list[list[Phrase]]) -> bool:
@@ -62,18 +73,19 @@ def _is_prose(stacks: list[list[Phrase]]) -> bool:
     running = [
         bool(stack)
         and median(len(phrase.tokens) for phrase in stack) >= PROSE_WORDS
-        and _share([phrase.text[0].islower() for phrase in stack]) >= 0.4
+        and _share([phrase.text[0].islower() for phrase in stack]) >= MANY
         for stack in stacks
     ]
     figures = any(_share([phrase.is_figure for phrase in stack]) > MOST for stack in stacks)
-    return not figures and (running[0] or _share(running) > 0.5)
+    return not figures and (running[0] or sum(running) > len(running) / 2)
 
 
 def _is_beside_prose(rows: list[Row]) -> bool:
     """Whether most rows begin or end in the middle of a sentence, as beside a figure."""
     return (
         any(
-            _share([len(p.tokens) >= PROSE_WORDS and p.text[0].islower() for p in side]) > 0.6
+            _share([len(p.tokens) >= PROSE_WORDS and p.text[0].islower() for p in side])
+            > MID_SENTENCE
             for side in ([row.phrases[0] for row in rows], [row.phrases[-1] for row in rows])
         )
         and _share([row.has_amounts for row in rows]) < MOST
@@ -85,9 +97,12 @@ def _is_scattered(grid: Grid, divided: list[Row]) -> bool:
     body = [row for row in grid.region.body if row in divided]
     if not body:
         return False
-    if _share([row.kind in DATA_KINDS or row.likelihood >= 0.5 for row in body]) < 0.5:
+    if (
+        _share([row.kind in DATA_KINDS or row.likelihood >= DATA_LIKELIHOOD for row in body])
+        < 1 / 2
+    ):
         return True
-    return sum(len(row.phrases) for row in body) < 0.4 * len(body) * len(grid.columns)
+    return sum(len(row.phrases) for row in body) < MANY * len(body) * len(grid.columns)
 
 
 def _is_axis(stack: list[Phrase]) -> bool:
@@ -115,7 +130,11 @@ def _is_drawing(grid: Grid) -> bool:
     stacks = _stacks(grid)
     box = ruling.box
     inked = sum(row.em for row in rows) / (box.y1 - box.y0)
-    if _share(cut) > CUT_WORDS or inked < LEAST_INK or _share([bool(s) for s in stacks]) < 0.6:
+    if (
+        _share(cut) > CUT_WORDS
+        or inked < LEAST_INK
+        or _share([bool(s) for s in stacks]) < USED_COLUMNS
+    ):
         return True
     if not _is_sparse(stacks, rows):
         return False
@@ -128,7 +147,7 @@ def _is_drawing(grid: Grid) -> bool:
         rule.end - rule.start for rule in ruling.across_between(rows[0].middle, rows[-1].middle)
     ]
     broken = len(lengths) > 1 and max(lengths) < (box.x1 - box.x0) / 2
-    return _share(parted) < 0.4 or broken or any(map(_is_axis, stacks))
+    return _share(parted) < MANY or broken or any(map(_is_axis, stacks))
 
 
 def _stacks(grid: Grid) -> list[list[Phrase]]:

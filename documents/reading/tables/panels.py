@@ -9,7 +9,8 @@ from documents.reading.tables.ruling import MEETING, Rule, Ruling
 from documents.reading.tables.shapes import Panel, Row, Token
 
 NEIGHBOURING = 2.6  # Ems above or below a grid within which a row can be of the same table.
-LABELLED = 0.75  # The share of a grid's rows that text beside it must be level with to label them.
+PROSE_WORDS = 5  # Lines this long beside a table are running text, not its labels.
+LABELLED = 0.75  # Text level with this share of a grid's rows labels them.
 NARROWEST_TABLE = 100.0  # Points. Shorter rules underline words.
 
 
@@ -107,5 +108,5 @@ def _ruled_blocks(ruling: Ruling, tokens: list[Token]) -> Iterator[Box]:
 
 
 def _is_prose(rows: list[Row]) -> bool:
-    long = sum(any(len(phrase.tokens) >= 5 for phrase in row.phrases) for row in rows)
+    long = sum(any(len(phrase.tokens) >= PROSE_WORDS for phrase in row.phrases) for row in rows)
     return long >= max(2, len(rows) / 2)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from math import isclose
 
+from documents.reading.tables.ruling import Rule
 from documents.reading.tables.shapes import Column, Grid, Phrase, Row, Token
 
 OVERLAP_TOLERANCE = 0.006  # Page widths. Less overlap with a second column is no overlap.
@@ -84,3 +85,25 @@ def _wider_than_a_space(left: Token, right: Token) -> bool:
 
 def columns_within(columns: list[Column], x0: float, x1: float) -> list[int]:
     return [index for index, column in enumerate(columns) if x0 < column.middle < x1]
+
+
+@dataclass(slots=True)
+class Slot:
+    """The phrases of one cell, in reading order."""
+
+    phrases: list[Phrase]
+    first: int
+    last: int
+
+
+def add_to_slot(slots: list[Slot], phrase: Phrase, first: int, last: int) -> None:
+    for slot in slots:
+        if slot.first == first:
+            slot.phrases.append(phrase)
+            slot.last = max(slot.last, last)
+            return
+    slots.append(Slot([phrase], first, last))
+
+
+def rules_between(upper: Line, lower: Line, grid: Grid) -> list[Rule]:
+    return grid.region.ruling.across_between(upper.row.middle, lower.row.middle)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from documents.reading.tables.headers import count_header_rows
 from documents.reading.tables.ledger import Ledger
-from documents.reading.tables.ruling import Ruling
+from documents.reading.tables.ruling import FULL_WIDTH, Ruling
 from documents.reading.tables.shapes import (
     DATA_KINDS,
     HEADER_KINDS,
@@ -20,7 +20,7 @@ LOOK_AHEAD = 15  # Rows of section headers and wrapped text after which a table 
 BOILERPLATE_RUN = 3  # Rows of prose that end a table.
 WIDEST_GAP = 4.0  # Ems of white that end a table.
 CLOSE_GAP = 1.0  # Ems of white within which a lone line above or below a table is part of it.
-FULL_WIDTH = 0.85  # The share of a table's width that its top and bottom rules cover.
+APART = 1.5  # Ems of white above a row from which it may begin another table.
 
 
 def find_regions(panels: list[Panel], page: int) -> tuple[list[Region], Ledger]:
@@ -122,7 +122,7 @@ def _starts_anew(row: Row, above: Row, data: list[Row], *, after_prose: bool) ->
         return False
     model = max(data[-3:], key=lambda other: len(other.phrases))
     clashes = max(_straddles(row, model), _straddles(model, row))
-    apart = row.y0 - above.y1 > 1.5 * row.em or above.kind is Kind.SECTION_HEADER
+    apart = row.y0 - above.y1 > APART * row.em or above.kind is Kind.SECTION_HEADER
     if after_prose:
         return clashes > 0 or row.kind not in DATA_KINDS or row.has_amounts != model.has_amounts
     if not apart or (len(data) < 2 and not clashes):
@@ -156,7 +156,7 @@ def _heads(row: Row, below: Row, core: list[Row], ruling: Ruling) -> bool:
     if below.y0 - row.y1 > CLOSE_GAP * row.em or row.x1 > max(r.x1 for r in core) + 2 * row.em:
         return False
     return row.x0 > model.phrases[0].x1 or (
-        row.x1 < model.phrases[1].x0 and below.y0 - row.y1 < 0.1 * row.em
+        row.x1 < model.phrases[1].x0 and below.y0 - row.y1 < CLOSE_GAP * row.em / 10
     )
 
 

@@ -18,6 +18,10 @@ from documents.reading.tables.shapes import (
 from documents.reading.tables.wording import CAPTION, FORMULA, LIST_MARK, NOTE, TOTAL, TYPED_RULE
 
 DATA_LIKELIHOOD = 0.5  # From this score a row is data without help from its columns.
+# The score's parts. None reaches the threshold alone; a divided row that lines up does.
+DIVIDED_WEIGHT = 0.1  # For each phrase, up to three.
+FIGURES_WEIGHT = 0.3  # For cells that are figures; against a row of nothing but long phrases.
+ALIGNED_WEIGHT = 0.4
 CONTINUATION_GAP = 2.0  # Median row heights, edge to edge, under which a line can continue a row.
 PROSE_WORDS = 7  # A phrase this long is a line of a sentence sooner than a cell.
 ALIGNED = 0.5  # Ems within which two edges or middles line up.
@@ -81,11 +85,11 @@ def data_likelihood(row: Row, neighbours: list[Row]) -> float:
     phrases = row.phrases
     if len(phrases) == 2 and LIST_MARK.fullmatch(phrases[0].text) and not phrases[1].is_figure:
         return 0.0  # A list item, a footnote or a numbered heading.
-    divided = 0.2 if len(phrases) == 2 else 0.3
+    divided = DIVIDED_WEIGHT * min(len(phrases), 3)
     figures = sum(phrase.is_figure for phrase in phrases[1:]) / (len(phrases) - 1)
     aligned = max((_alignment(row, other) for other in neighbours), default=0.0)
     wordy = all(len(phrase.tokens) >= PROSE_WORDS - 2 for phrase in phrases)
-    return max(0.0, divided + 0.3 * figures + 0.4 * aligned - 0.3 * wordy)
+    return max(0.0, divided + FIGURES_WEIGHT * (figures - wordy) + ALIGNED_WEIGHT * aligned)
 
 
 def _alignment(row: Row, other: Row) -> float:

@@ -9,6 +9,7 @@ from documents.reading.model import Box
 
 SAME_LINE = 2.0  # Points. Both edges of a thick rule, or a double rule, are one line.
 MEETING = 3.0  # Points. Drawn corners often stop this short of each other.
+FULL_WIDTH = 0.85  # The share of a table's width that a rule right across it covers.
 SHORTEST = 5.0  # Points. Anything shorter is a tick or a corner piece.
 
 

@@ -12,7 +12,8 @@ YEAR = re.compile(r"(?:19|20)\d\d(?:\s?[-–/]\s?\d{2,4})?\W?")
 BULLET = re.compile(r"[•●○◦▪■□▫‣⁃∙·➢➤►✓✔☐☒☑\ue000-\uf8ff]")
 CURRENCY = re.compile(r"[$€£¥]")
 LIST_MARK = re.compile(
-    r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]|[a-z]?\d{1,2}(?:\.\d{1,2})*\.?|\[\d+\]|[^\w\s]{1,3}|[a-z]",
+    r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,5})[.)]"
+    r"|[a-z]?\d{1,2}(?:\.\d{1,2})*\.?|\[\d+\]|[^\w\s]{1,3}|[a-z]",
     re.IGNORECASE,
 )
 LEADER = re.compile(r"[.…·]+|[_=-]{4,}")
