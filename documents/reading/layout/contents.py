@@ -7,7 +7,7 @@ from documents.reading.layout.lines import Line, in_reading_order
 from documents.reading.model import Form, Role
 
 TITLE = re.compile(
-    r"(?:\d\.?\s*)?(?:(?:table of )?contents?|index|(?:list|table) of (?:tables|figures))\W*", re.I
+    r"[\W\d]*(?:(?:table of )?contents?|index|(?:list|table) of (?:tables|figures))\W*", re.I
 )
 LEADER = re.compile(r"\w.*(?:[.…·_] ?){4,}\s*(?:\d{1,3}|[ivx]+|error!.*)$", re.I)
 ENDS_IN_PAGE = re.compile(r"[^\W\d]{2}.*(?:[\s.]\d{1,3}|\.{4}.*)$")

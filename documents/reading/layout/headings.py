@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import median
 
 from documents.reading.layout.instructions import is_request
 from documents.reading.layout.lines import Line, Style, is_just_below
@@ -18,11 +19,13 @@ CAPTION = re.compile(r"(?:table|figure|fig|map|photo|plate|equation|source|note)
 BARE_ANSWER = re.compile(
     r"\W*(?:yes|no|none|nil|n/?a|tb[acd]|pending|not \w+|to (?:be \w+|follow))\W*", re.I
 )
+LEAD_IN = re.compile(r"(?:if|where)\b", re.I)
 LARGER = 0.9  # Points by which type must exceed the body's to look larger.
 LONGEST_STYLED = 16  # Words in a heading that has no number.
 LONGEST_PLAIN = 8  # Words in one that has neither number nor style.
 LONGEST_NUMBERED = 60  # Old templates number whole sentences.
 LONGEST_SKIP = 3  # Numbers that a sequence may jump, where headings were lost or deleted.
+FEWEST_SECTIONS = 3  # Fewer do not show what this document's sections look like.
 MOST_CANDIDATES_BETWEEN = 60  # Keeps the search for a sequence linear.
 
 
@@ -57,7 +60,7 @@ def mark_headings(lines: Sequence[Line], body: Style) -> list[Heading]:
         heading = _candidate(lines, index, body)
         candidates += [heading] if heading else []
         index += len(heading.lines) if heading else 1
-    _find_sequence([heading for heading in candidates if heading.number])
+    _find_sequence(_without_list_items([heading for heading in candidates if heading.number]))
     headings = [
         heading
         for heading in candidates
@@ -157,7 +160,9 @@ def _may_be_unnumbered(
 ) -> bool:
     words = len(text.split())
     is_statement = re.search(r"[.,;]$|: \S|[=☐☒☑@]|https?:", text) and not ANNEX.match(text)
-    if line.is_bullet or is_statement or is_request(text):
+    if line.is_bullet or is_statement or is_request(text) or LEAD_IN.match(text):
+        return False
+    if text.endswith("?") and line.style.size < body.size + LARGER and not line.style.bold:
         return False
     if _stands_out(line, body):
         return words <= LONGEST_STYLED
@@ -176,6 +181,21 @@ def _is_title_case(text: str) -> bool:
     return text[0].isupper() and sum(word[0].isupper() for word in words) >= 0.75 * len(words)
 
 
+def _without_list_items(numbered: Sequence[Heading]) -> list[Heading]:
+    """A chapter is never printed smaller than its sections, so such a "3." is an item in a list."""
+    sections = [heading for heading in numbered if heading.styled and len(heading.path) == 2]
+    if len(sections) < FEWEST_SECTIONS:
+        return list(numbered)
+    size = median(heading.style.size for heading in sections)
+    return [
+        heading
+        for heading in numbered
+        if len(heading.path) > 1
+        or heading.lines[0].ocr
+        or (heading.styled and heading.style.size >= size)
+    ]
+
+
 def _find_sequence(headings: Sequence[Heading]) -> None:
     """Mark the best run of numbers that follow each other. Lists and footnotes fall outside it."""
     paths = [heading.path for heading in headings]
@@ -184,7 +204,8 @@ def _find_sequence(headings: Sequence[Heading]) -> None:
         weight = 0.3 + heading.styled + (len(paths[index]) > 1) + heading.style.size / 100
         options: list[tuple[float, int | None]] = [(weight, None)]
         for before in range(max(0, index - MOST_CANDIDATES_BETWEEN), index):
-            if _follows(paths[before], paths[index]):
+            same_alphabet = headings[before].number[0].isdigit() == heading.number[0].isdigit()
+            if same_alphabet and _follows(paths[before], paths[index]):
                 options.append((best[before][0] + weight, before))
         best.append(max(options, key=lambda option: option[0]))
     at = max(range(len(best)), key=lambda index: best[index][0], default=None)

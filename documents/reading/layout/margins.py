@@ -11,7 +11,9 @@ MARGIN = 0.13  # Share of a page's height, at each end, in which headers and foo
 DRIFT = 0.02  # How far a header moves from page to page on a crooked scan.
 REPEATS = 3  # Two pages can open alike by chance.
 FOOTNOTE_ZONE = 0.6  # Footnotes start below this share of the page's height.
-PAGE_NUMBER = re.compile(r"\W*(?:page\W*)?(?:\d{1,3}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?\W*", re.I)
+PAGE_NUMBER = re.compile(
+    r"[^\w(]*(?:page\W*)?(?:\d{1,3}|[ivx]{1,5})(?:\s*(?:of|/)\s*\d+)?\W*", re.I
+)
 FOOTNOTE_MARK = re.compile(r"(?:\d{1,3}|[*†‡])(?:\s|$|(?=[A-Z][a-z]))")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from documents.reading.layout.instructions import is_request
 from documents.reading.layout.lines import Line, in_reading_order
 from documents.reading.model import Cell, Form, Reading, Role, Table
+from documents.reading.tables.joining import REPEATED
 
 # A row of one cell with more words than this is prose in a frame, not a caption across a table.
 LONGEST_CAPTION = 12
@@ -20,6 +21,12 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
         for line in lines
         if line.role is Role.CONTENTS
         for word in line.words
+    }
+    repeated = {
+        (orphan.page, orphan.word)
+        for table in reading.tables
+        for orphan in table.orphans
+        if orphan.reason == REPEATED
     }
     marked = {line.table for lines in pages for line in lines}
     for index, table in enumerate(reading.tables):
@@ -38,6 +45,9 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
                 loose.append(line)
             elif left:
                 loose.append(Line(page, left, line.role))
+        for line in loose:
+            if all((page.number, word) in repeated for word in line.words):
+                line.role = Role.RUNNING
         merged.append(in_reading_order(loose + rows[page.number]))
     return merged
 

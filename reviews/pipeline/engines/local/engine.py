@@ -23,7 +23,8 @@ VERSION = 1
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
-RIGHT_PLACE = 0.5  # The score at which a plan's section is the one meant to answer.
+RIGHT_PLACE = 0.53  # The score at which a plan's section is the one meant to answer.
+RIGHT_PLACE_FOR_VALUE = 0.68  # A value is found wherever it stands, so a guess is not needed.
 # Other documents follow no template of the registry's, so their headings must leave no doubt.
 RIGHT_PLACE_ELSEWHERE = 0.72
 SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
@@ -115,7 +116,9 @@ def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query)
 
 def _right_places(source: Source, search: Search, query: Query) -> list[Place]:
     """The part that is meant to answer, and at most one more beside it."""
-    floor = RIGHT_PLACE if source.kind is DocumentKind.PROJECT_PLAN else RIGHT_PLACE_ELSEWHERE
+    floor = RIGHT_PLACE_FOR_VALUE if query.requirement.fields else RIGHT_PLACE
+    if source.kind is not DocumentKind.PROJECT_PLAN:
+        floor = RIGHT_PLACE_ELSEWHERE
     places = [place for place in search.places(query) if place.score >= floor]
     others = [
         other

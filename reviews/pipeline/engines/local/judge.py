@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from reviews.pipeline.engines.local.objections import IMPLIED, objections, repeats
+from reviews.pipeline.engines.local.objections import IMPLIED, SHORT_ANSWER, objections, repeats
 from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Search
 from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, Verdict
-from reviews.pipeline.engines.local.wording import FUTURE, Form
+from reviews.pipeline.engines.local.wording import FUTURE, NEGATION, Form
 from reviews.pipeline.evidence import Stance
 
 # What is wrong with a section that holds nothing better, worst first.
@@ -24,12 +24,12 @@ NO_ANSWER = {
     Form.STATEMENT: (Stance.UNCLEAR, "says what is intended, and not what was done"),
 }
 GAPS = (Form.PLACEHOLDER, Form.PROMISE, Form.EVASION)
-SHORT_ANSWER = 70  # Words. So short an answer must show that it meets the requirement.
 OFF_TOPIC = 0.25  # Closeness below which words are about something else.
 ON_TOPIC = 0.38  # Closeness at which they answer, if nothing speaks against them.
 GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
 DENIED = 0.85  # The model's chance at which an answer is taken to deny a statement.
 MOST_QUOTES = 2
+MERIT = 0.08  # What each merit of a quote is worth, in closeness.
 
 
 def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
@@ -47,11 +47,16 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
     if gap := _gap(search, query, part, is_short=is_short):
         reason = f"Section “{part.name}” {NO_ANSWER[gap.claim.form][1]}, in part."
         return [Verdict(Stance.UNCLEAR, DOUBTFUL, reason, gap.spans)]
+    if query.requirement.fields:
+        # The rules judge its values; these words only show where they belong.
+        reason = f"Section “{part.name}” is on this subject."
+        return [Verdict(Stance.CONTEXT, LIKELY, reason, hits[0].passage.spans)]
     confidence, doubt = _weigh(search, query, facts, hits, is_short=is_short)
     if doubt:
         reason = f"Section “{part.name}” {doubt}."
         return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
-    quoted = [hits[0], *(hit for hit in hits[1:MOST_QUOTES] if hit.score >= ON_TOPIC)]
+    first, *others = sorted(hits, key=lambda hit: -_worth_quoting(search, query, facts, hit))
+    quoted = [first, *(hit for hit in others[: MOST_QUOTES - 1] if hit.score >= ON_TOPIC)]
     return [
         Verdict(Stance.SUPPORTS, confidence, _support(part, hit.passage), hit.passage.spans)
         for hit in quoted
@@ -129,10 +134,24 @@ def _weigh(
     closeness = max(closeness, search.meaning.best(whole, query.wanted))
     if closeness < (OFF_TOPIC if criteria.mentions else ON_TOPIC):
         return LIKELY, "seems to be about something else"
+    if criteria.negative_is_complete and NEGATION.search(whole):
+        return LIKELY, ""
     inferences = search.meaning.infer(whole, criteria.meets)
     if inferences and all(inference.denies >= DENIED for inference in inferences):
         return DOUBTFUL, f"seems to deny what is wanted: “{criteria.meets[0].rstrip('.')}”"
     return LIKELY, ""
+
+
+def _worth_quoting(search: Search, query: Query, facts: Sequence[Passage], hit: Hit) -> float:
+    """People answer first and elaborate after, and a whole sentence reads best."""
+    passage = hit.passage
+    merits = (
+        passage.is_sentence,
+        passage is facts[0],
+        bool(query.mentions.search(passage.claim.text)),
+        search.meaning.best(passage.claim.text, query.criteria.meets) >= hit.score,
+    )
+    return hit.score + MERIT * sum(merits)
 
 
 def _support(part: Part, passage: Passage) -> str:

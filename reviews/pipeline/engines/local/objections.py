@@ -35,34 +35,38 @@ _DONE = (
 NOT_DONE = any_of(
     rf"(?:not|never|\w+n['’]t) (?:\w+ ){{0,2}}{_DONE}",
     rf"(?:no|nobody|nothing|none|neither) (?:[\w-]+ ){{0,7}}{_DONE}",
-    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|process|system)",
+    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|process)",
     r"no (?:reason|point|intention)|(?:considered|thought|deemed|judged) unnecessary",
 )
-# A thing left undone needs no defence where it was not required.
+# Where "none" is an answer, a thing left undone is no admission if a reason comes with it.
 EXCUSED = any_of(r"because|since|as (?:the|it|this|there|no)|given that|not (?:required|needed)")
+EXCLUDED = any_of(r"excluded|although")  # A fuller answer also says what it leaves out.
 IMPLIED = 0.75  # The model's chance at which a sentence is taken to say a statement.
 RELATED = 0.3  # Below this closeness the model's reading of a pair is noise.
-RELATED_ELSEWHERE = 0.45  # Outside the right section, the sentence must be plainly on the topic.
+PLAINLY_RELATED = 0.45  # Among many sentences, or outside the right section, more is needed.
 SAME_WORDS = 0.75  # The share of a statement's words that makes a sentence repeat it.
 SENTENCES_WEIGHED = 3
 STATEMENTS_WEIGHED = 2
 # Words in an answer. A longer one discusses what might go wrong, so one word proves nothing.
 LONG_ANSWER = 350
+SHORT_ANSWER = 70  # Every sentence of so short an answer bears on the requirement.
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
     """What counts against the requirement in the section that is meant to answer it."""
     said = [passage for passage in answer if passage.claim.form is not Form.UNTICKED]
-    is_long = sum(len(passage.text.split()) for passage in said) > LONG_ANSWER
-    signs = {passage: sign for passage in said if (sign := _sign(search, query, passage))}
+    length = sum(len(passage.text.split()) for passage in said)
+    is_long = length > LONG_ANSWER
+    floor = RELATED if length <= SHORT_ANSWER else PLAINLY_RELATED
+    signs = {passage: sign for passage in said if (sign := _sign(search, query, passage, floor))}
     defeats = query.criteria.defeats
     weighed = [hit.passage for hit in search.hits(defeats, list(signs))[:SENTENCES_WEIGHED]]
     if defeats and not is_long:
         weighed += [hit.passage for hit in search.hits(defeats, said)[:SENTENCES_WEIGHED]]
     verdicts = []
     for passage in dict.fromkeys(weighed):
-        floor = RELATED_ELSEWHERE if is_long else RELATED
-        defeat = _defeat(search.meaning, query, passage.claim.text, floor)
+        near = PLAINLY_RELATED if is_long else RELATED
+        defeat = _defeat(search.meaning, query, passage.claim.text, near)
         sign = signs.get(passage, "")
         if defeat:
             confidence = SURE if sign and not is_long else LIKELY
@@ -83,7 +87,7 @@ def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Ite
         if asserted(query.alerts, passage.claim.text) or _general_sign(passage.claim.text)
     ]
     for _, passage in search.hits(query.criteria.defeats, suspects)[:SENTENCES_WEIGHED]:
-        if defeat := _defeat(search.meaning, query, passage.claim.text, RELATED_ELSEWHERE):
+        if defeat := _defeat(search.meaning, query, passage.claim.text, PLAINLY_RELATED):
             yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _amounts(defeat), passage.spans, False)
 
 
@@ -95,7 +99,7 @@ def _general_sign(text: str) -> str:
     return asserted(TROUBLE, text) or asserted(NOT_DONE, text)
 
 
-def _sign(search: Search, query: Query, passage: Passage) -> str:
+def _sign(search: Search, query: Query, passage: Passage, floor: float) -> str:
     """The words that make a sentence look like an admission, or ""."""
     text = passage.claim.text
     if sign := asserted(query.alerts, text) or asserted(TROUBLE, text):
@@ -103,7 +107,10 @@ def _sign(search: Search, query: Query, passage: Passage) -> str:
     if query.criteria.negative_is_complete and EXCUSED.search(text):
         return ""
     sign = asserted(NOT_DONE, text)
-    return sign if sign and search.meaning.best(text, query.wanted) >= RELATED else ""
+    if not sign or (floor > RELATED and EXCLUDED.search(text)):
+        return ""
+    against = query.criteria.defeats or query.wanted
+    return sign if search.meaning.best(text, against) >= floor else ""
 
 
 def _defeat(meaning: Meaning, query: Query, text: str, floor: float) -> str:

@@ -12,7 +12,8 @@ from reviews.pipeline.engines.local.wording import Claim, read_claim
 
 LONGEST_ROW = 60  # Words. A longer row holds prose, and is quoted sentence by sentence.
 LONGEST_LABEL = 8  # Words in the first cell of a form's row, or before a colon.
-CAPTION = re.compile(r"(?:table|figure|fig\.|map|photo)\s*\d", re.I)
+LONGEST_CAPTION = 30
+CAPTION = re.compile(r"(?i:table|figure|fig\.|map|photo)\s*[\d.]+\s*(?:[-–:]|[A-Z])")
 
 
 class Span(NamedTuple):
@@ -30,6 +31,11 @@ class Passage:
     section: int | None
     prompt: str = ""  # The instruction or question just before it.
     label: str = ""  # Its opening words, where they only name what follows.
+
+    @property
+    def is_sentence(self) -> bool:
+        """Whether it can be quoted alone, as a fragment or the lead-in to a list cannot."""
+        return self.text.endswith(".") and not self.text[0].islower() and self.text.count(" ") > 3
 
     @cached_property
     def claim(self) -> Claim:
@@ -161,8 +167,8 @@ class Document:
 
 def _prose(page: Page, block: Block) -> tuple[list[int], list[list[int]]]:
     opening = [page.words[word].text for word in block.words[:LONGEST_LABEL]]
-    if CAPTION.match(" ".join(opening)):
-        return [], sentences(page, block)
+    if CAPTION.match(" ".join(opening)) and len(block.words) <= LONGEST_CAPTION:
+        return [], []  # A caption only names what stands beside it.
     colon = next((at for at, text in enumerate(opening, start=1) if text.endswith(":")), 0)
     label = block.words[:colon] if colon < len(block.words) else []
     return label, sentences(page, block)

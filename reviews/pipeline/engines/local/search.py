@@ -1,6 +1,8 @@
 """Finds the parts and passages of one document that bear on a requirement."""
 
+import re
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from documents.reading.model import Reading
@@ -13,9 +15,14 @@ from reviews.pipeline.engines.local.words import WordIndex, overlap
 # little, or an empty section would lose to any full one nearby.
 HEADING_WEIGHT, PROMPT_WEIGHT, BODY_WEIGHT = 0.68, 0.22, 0.1
 BY_MEANING = 0.6  # The share of a heading's likeness that is meaning; the rest is shared words.
+NO_SHARED_WORD = 0.12  # The most that a heading loses for saying the same in other words.
+PHRASE_BREAK = re.compile(r"\s*(?:[(),/&:–]|\b(?:and|or|of)\b)\s*", re.I)
+PHRASE_WEIGHT = 0.8  # A heading that is about other things too yields to one that is not.
 LABEL_WEIGHT = 0.85  # A row's label yields to a heading that says the same.
 NEARLY_EMPTY = 3  # Passages. So few say nothing about whether this is the right place.
+EMPTY_BODY = 0.6  # What their words are taken to score.
 SUBSECTION_MARGIN = 0.06  # A subsection that comes this close to its parent is the better place.
+FRAGMENT = 0.6  # BM25 favours short texts, but a scrap of a table makes a poor quote.
 PARTS_COMPARED = 6
 PASSAGES_COMPARED = 8  # Only the best by their words are embedded.
 
@@ -52,7 +59,9 @@ class Search:
         for at in shortlist[:PARTS_COMPARED]:
             part = self.document.parts[at]
             prompt = " ".join([part.label, *part.instructions])
-            body = by_words[at] if len(part.passages) > NEARLY_EMPTY else max(by_words[at], 0.6)
+            body = (
+                by_words[at] if len(part.passages) > NEARLY_EMPTY else max(by_words[at], EMPTY_BODY)
+            )
             score = (
                 HEADING_WEIGHT * likeness[at]
                 + PROMPT_WEIGHT * self.meaning.best(prompt, query.wanted)
@@ -68,13 +77,15 @@ class Search:
         return places
 
     def _likeness(self, part: Part, query: Query) -> float:
+        """How like the label is to a heading that is looked for, whole or in one of its phrases."""
+        phrases = dict.fromkeys(PHRASE_BREAK.split(part.label), PHRASE_WEIGHT) | {part.label: 1.0}
         likeness = 0.0
-        for heading, weight in query.headings.items():
-            words = overlap(part.label, heading)
-            if words or part.is_section:
-                meaning = self.meaning.closeness(part.label, heading)
+        for (phrase, share), (heading, weight) in product(phrases.items(), query.headings.items()):
+            words = overlap(phrase, heading)
+            if words or (part.is_section and phrase == part.label):
+                meaning = self.meaning.closeness(phrase, heading)
                 blend = BY_MEANING * meaning + (1 - BY_MEANING) * words
-                likeness = max(likeness, weight * max(blend, meaning - 0.15))
+                likeness = max(likeness, share * weight * max(blend, meaning - NO_SHARED_WORD))
         return likeness
 
     def shortlist(
@@ -83,7 +94,7 @@ class Search:
         if len(among) <= limit:
             return list(among)
         scores = dict(zip(self.document.passages, self._passage_words.scores(texts), strict=True))
-        return sorted(among, key=lambda passage: -scores[passage])[:limit]
+        return sorted(among, key=lambda p: -scores[p] * (1 if p.is_sentence else FRAGMENT))[:limit]
 
     def hits(
         self, texts: Sequence[str], among: Sequence[Passage], limit: int = PASSAGES_COMPARED

@@ -1,4 +1,4 @@
-"""What a sentence does, whatever its topic: state something, promise it, dodge it or hold a place."""
+"""What a sentence does, whatever its topic: state, promise, dodge, or merely hold a place."""
 
 import re
 from dataclasses import dataclass
@@ -40,7 +40,7 @@ NOT_APPLICABLE = re.compile(
 FILLER = re.compile(r"[\W_]*|\W*(?:x+|pending|draft|blank|unknown|text|later|ditto)\W*", re.I)
 PLACEHOLDER = any_of(
     r"t\.?b\.?[acd]\.?|to ?do(?=\W*$|:)|xxx+|\?\?+|lorem ipsum|placeholder",
-    r"[\[<{](?:insert|enter|add|describe|name|date|text|details?|to be|your|complete)[^\]>}]*[\]>}]",
+    r"[\[<{](?:insert|enter|add|describe|name|date|text|details?|to be|your)[^\]>}]*[\]>}]",
     r"click (?:or tap )?here to|(?:text|answer|details?) (?:goes )?here(?=\W*$)",
     r"(?:intentionally|deliberately) (?:left )?blank|left blank",
 )
