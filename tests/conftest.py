@@ -45,3 +45,30 @@ def manager(db):
 @pytest.fixture
 def admin(db):
     return _user("admin")
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """Does steps in the background, as a worker would, for tests that drive a live server."""
+    stop = threading.Event()
+
+    def work():
+        while not stop.wait(0.1):
+            pool.work_off()
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    stop.set()
+    thread.join()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests that are worth a second run on another database."""
+    for item in items:
+        if item.get_closest_marker("django_db") or {"db", "transactional_db"} & {
+            *item.fixturenames
+        }:
+            item.add_marker("database")

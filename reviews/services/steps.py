@@ -81,6 +81,11 @@ def resend_waiting() -> None:
             send([step])
 
 
+def expire_all() -> None:
+    """For when the broker and its workers are known to be gone: the next sweep sends every step."""
+    Step.objects.filter(Step.OPEN, run__in_process=False).update(due_at=timezone.now())
+
+
 def _claim(step_id: UUID | str) -> Step | None:
     this = Step.objects.filter(pk=step_id)
     # The database lets one step of a key run at a time. Its twins are sent again when it ends.
