@@ -1,0 +1,118 @@
+"""A document as sentences and table rows, each with the labels that stand around it."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from documents.reading.model import EVIDENCE_ROLES, Block, Page, Reading, Role
+from reviews.pipeline.citations import column_headings, sentences
+
+CELL_BREAK = " | "
+_UNTICKED = re.compile(r"(?:[☐□❏❑◻\uf06f\uf0a8]|\[ \])[^☐□❏❑◻☒☑✓✔■\uf06f\uf0a8\uf0fd\uf0fe\[|]*")
+_PARAMETER_VALUE = re.compile(r"values?(?:\(s\))?(?: applied| used| monitored)?[\s:|]*(?=\d)", re.I)
+_PARAMETER_PART = re.compile(r"(?:(?P<name>description)|(?:data )?units?)\b[\s:|]*", re.IGNORECASE)
+PARAMETER_ROWS = 6  # How far above its value a parameter's table gives its name and unit.
+# Under a column heading in a longer table stand many things' values, and not the project's one.
+ROWS_OF_A_FORM = 1
+
+
+@dataclass(slots=True)
+class Passage:
+    page: int
+    words: list[int] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)  # Where each word begins in the text.
+    text: str = ""  # Cells are parted by CELL_BREAK, and unticked options are blanked.
+    role: Role = Role.ANSWER
+    section: int | None = None
+    heading: str = ""  # The title of its section.
+    lead: str = ""  # What stands just before it, and may be its label.
+    opens_at: int = 0  # Where a value must begin for `lead` to be its label.
+    columns: list[tuple[int, str]] = field(default_factory=list)  # Each cell's start and heading.
+
+    @classmethod
+    def of(cls, page: Page, words: Sequence[int]) -> "Passage":
+        passage = cls(page.number)
+        passage.add(page, words)
+        return passage
+
+    def add(self, page: Page, words: Sequence[int], joint: str = " ") -> None:
+        parts, length = [self.text], len(self.text)
+        for offset in words:
+            gap = joint if length else ""
+            self.words.append(offset)
+            self.starts.append(length + len(gap))
+            parts += [gap, page.words[offset].text]
+            length += len(gap) + len(page.words[offset].text)
+            joint = " "
+        self.text = "".join(parts)
+
+    def words_in(self, start: int, end: int) -> list[int]:
+        first = max(bisect_right(self.starts, start) - 1, 0)
+        return self.words[first : bisect_right(self.starts, end - 1)]
+
+    def label_above(self, position: int) -> str:
+        """The column heading over this place, or the label before a passage that it opens."""
+        above = [heading for start, heading in self.columns if start <= position]
+        if above and above[-1]:
+            return above[-1]
+        return "" if re.search(r"\w", self.text[self.opens_at : position]) else self.lead
+
+
+def passages_of(reading: Reading) -> list[Passage]:
+    """Everything that can be evidence, in order. Instructions and contents are left out."""
+    found: list[Passage] = []
+    lead = ""
+    for page in reading.pages:
+        for block in page.blocks:
+            if block.role in (Role.HEADING, Role.INSTRUCTION):
+                lead = page.quote(block.words)
+            if block.role not in EVIDENCE_ROLES:
+                continue
+            for passage in _split(reading, page, block):
+                passage.role, passage.section, passage.lead = block.role, block.section, lead
+                if block.section is not None:
+                    passage.heading = reading.sections[block.section].title
+                passage.text = _UNTICKED.sub(lambda match: " " * len(match[0]), passage.text)
+                _name_parameter(passage, found[-PARAMETER_ROWS:])
+                found.append(passage)
+                lead = passage.text
+    return found
+
+
+def _split(reading: Reading, page: Page, block: Block) -> Iterator[Passage]:
+    if block.table is None or block.row is None:
+        yield from (Passage.of(page, words) for words in sentences(page, block))
+        return
+    table = reading.tables[block.table]
+    row, in_block = table.rows[block.row], set(block.words)
+    is_total = any(cell and cell.text.lower().startswith("total") for cell in row[:2])
+    labelled = is_total or len(table.rows) - table.header_rows <= ROWS_OF_A_FORM
+    headings = column_headings(reading, block) if labelled else []
+    passage = Passage(page.number)
+    for column, cell in enumerate(row):
+        words = (
+            [word for word in cell.words if word in in_block]
+            if cell and cell.page == page.number
+            else []
+        )
+        if words:
+            passage.add(page, words, CELL_BREAK)
+            heading = headings[column] if column < len(headings) else ""
+            passage.columns.append((passage.starts[-len(words)], heading))
+    passage.add(page, sorted(in_block - set(passage.words)), CELL_BREAK)
+    if passage.words:
+        yield passage
+
+
+def _name_parameter(passage: Passage, above: Sequence[Passage]) -> None:
+    """A parameter's table gives its description, its unit and its value in separate rows."""
+    value = _PARAMETER_VALUE.match(passage.text)
+    if not value:
+        return
+    name = unit = ""
+    for row in above:
+        if part := _PARAMETER_PART.match(row.text):
+            rest = row.text[part.end() :].strip(" .")
+            name, unit = (rest, unit) if part["name"] else (name, rest)
+    passage.lead, passage.opens_at, passage.columns = f"{name} ({unit})", value.end(), []

@@ -1,0 +1,150 @@
+"""The words by which documents speak of each field."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from checklists.spec.fields import FieldSpec
+
+_CREDITING = r"crediting (?:term period|periods?|terms?|duration)|(?:credit|issuance) period"
+_PERMANENCE = (
+    r"permanence (?:periods?|obligation|commitment|term|duration|requirement)|period of permanence"
+)
+_BEGINS = r"(?:start(?:s|ed)?|beg[ia]ns?|begun|commence[sd]?|launched|initiated)"
+_OTHER_EVENTS = (
+    r"sampl\w+|monitoring|reporting|verification|validation|lease|tenancy|contract|agreement|"
+    r"construction|permanence|signed|submitted|issued?|registered|instances?|baseline|licen[cs]e"
+)
+_OTHER_PERIODS = (
+    r"(?:monitoring|reporting|verification|baseline|reference|historical|rotation|notice) "
+    r"(?:period|round|interval)s?|lifetime|life ?span|longevity|lease|tenancy|contract|rotation|"
+    r"average|records|history"
+)
+_FALL = (
+    r"(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|declined?|decreased?|reduc(?:ed|tions?)|down|lower|"
+    r"loss(?:es)?|lost|shortfall|below|less|shr[au]nk|slump(?:ed)?|dip(?:ped)?|cut)"
+)
+_HARVEST = r"(?:yields?|production|output|harvests?)"
+
+
+@dataclass(frozen=True, slots=True)
+class _Words:
+    labels: str  # Name the field, wherever they stand.
+    headings: str = ""  # Further titles of the section that is meant to state it.
+    rivals: str = ""  # Name something else that takes the same type of value.
+    hints: str = ""  # Before a value, they make it the field's if nothing better is found.
+    verbs: str = ""  # In the field's own section, they tie a value in their sentence to it.
+
+
+_BUILT_IN = {
+    "project_start_date": _Words(
+        labels=r"project(?:['’]s)?(?: activity)? (?:start(?:ing)?|commencement|initiation)(?: date)?|"
+        r"(?:start(?:ing)?|commencement) date(?: (?:of|for) (?:the |this )?project(?: activity)?)?|"
+        r"date of commencement|start of the project|"
+        rf"project(?: activit(?:y|ies))?(?: \w+ly| was| will| has)? {_BEGINS}",
+        rivals=rf"crediting(?: period| term)?(?: start(?:ing)?(?: date)?)?|"
+        rf"(?:{_OTHER_EVENTS})(?: period)?(?: start(?:ing)?(?: date)?| commencement date)?|"
+        rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
+    ),
+    "crediting_start_date": _Words(
+        labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?",
+        rivals=rf"project start(?:ing)?(?: date)?|{_OTHER_EVENTS}",
+    ),
+    "crediting_period_years": _Words(
+        labels=rf"{_CREDITING}|credits (?:will be|are) (?:issued|claimed|generated) (?:for|over)|"
+        r"credited (?:for|over)",
+        rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}",
+        hints=r"project (?:term|duration|length)",
+        verbs=r"credit\w*",
+    ),
+    "permanence_period_years": _Words(
+        labels=_PERMANENCE,
+        headings=r"^permanence$",
+        rivals=rf"{_CREDITING}|{_OTHER_PERIODS}",
+        hints=r"permanence|(?:carbon|stocks?) will be (?:kept|maintained|stored|retained)",
+        verbs=r"commit\w*|maintain\w*|kept|keep|retain\w*|undert\w+|guarantee\w*",
+    ),
+    "leakage_percentage": _Words(
+        labels=rf"leakage(?: (?:rate|factor|deduction|discount|percentage|emissions))?|"
+        rf"{_HARVEST}(?: [a-z]+){{0,5}}? {_FALL}|{_FALL} (?:in|of)(?: [a-z]+){{0,3}}? {_HARVEST}|"
+        rf"(?:lower|less) {_HARVEST}",
+        rivals=r"buffer|uncertainty|confidence|r[io]sen?|increased?|higher|improved|grew|moisture",
+        verbs=rf"{_HARVEST}|displac\w+|{_FALL}",
+    ),
+    "buffer_pool_percentage": _Words(
+        labels=r"buffer(?: (?:pool|account|reserve))?s?(?: (?:contribution|allocation|deduction|"
+        r"percentage|rate|share|withholding|credits)s?)?|(?:non-?\s?permanence|overall) risk"
+        r"(?: (?:rating|score|deduction))?|risk (?:rating|reserve)|reversal (?:pool|reserve)",
+        rivals=r"leakage|uncertainty|confidence|releas\w+|returned|fees?|commission|slopes?|"
+        r"buffer (?:strip|zone|area)s?|(?:riparian|field) buffers?|(?:internal|external|natural) risks?",
+        verbs=r"contribut\w+|aside|withh[eo]ld\w*|h[eo]lds? back|retain\w*|deduct\w*|deposit\w*|"
+        r"allocat\w+|reserv\w+|issuance",
+    ),
+    "area_hectares": _Words(
+        labels=r"(?:(?:total|gross) )?project(?:['’]s)? (?:total )?(?:area|size|site|extent)|"
+        r"(?:area|size|extent) of (?:the |this )?(?:project(?: area)?|farm|holding|property)|"
+        r"(?:total|gross|enrolled|farm|holding) (?:land )?(?:area|size)|^area(?=\s*[:|(\[])|"
+        r"(?:project|farm|holding)(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)",
+        headings=r"project size",
+        rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
+        r"habitat|plots?|strat(?:um|a)|per|annual\w*",
+        hints=r"\bproject\b[^.;]{0,60}\b(?:cover|compris|encompass|span|(?:re|af)forest|restor|"
+        r"protect|conserv|plant|enrol|area of|total of)|\b(?:extending to|measuring|containing)",
+    ),
+    "methodology_version": _Words(
+        labels=r"methodology",
+        rivals=r"credit class|standard|program(?:me)?|guide|template|document|tools?|module|"
+        r"calculator|software|definitions",
+    ),
+}
+_UNIT_IN_NAME = re.compile(r" (?:years|percentage|percent|pct|hectares|ha|cm|mm|kg|tonnes)$")
+_NOTHING = r"(?!)"
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    labels: re.Pattern[str]
+    headings: re.Pattern[str]
+    rivals: re.Pattern[str]
+    hints: re.Pattern[str]
+    verbs: re.Pattern[str]
+
+    def terms(self, text: str) -> list[tuple[int, int, bool]]:
+        """The labels (True) and rivals (False) in the text. Of two that overlap, the longer."""
+        found = [(*match.span(), True) for match in self.labels.finditer(text)]
+        found += [(*match.span(), False) for match in self.rivals.finditer(text)]
+        kept: list[tuple[int, int, bool]] = []
+        for term in sorted(found, key=lambda term: term[0] - term[1]):
+            if not any(term[0] < end and start < term[1] for start, end, _ in kept):
+                kept.append(term)
+        return sorted(kept)
+
+    def names(self, text: str) -> bool:
+        return any(own for _, _, own in self.terms(text))
+
+    def heads(self, heading: str) -> bool:
+        """Whether a section with this title is meant to state the field."""
+        return self.names(heading) or self.headings.search(heading) is not None
+
+
+def vocabulary_of(field: FieldSpec) -> Vocabulary:
+    return _vocabulary(field.name, tuple(field.labels))
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(name: str, labels: tuple[str, ...]) -> Vocabulary:
+    words = _BUILT_IN.get(name, _Words(labels=""))
+    plain = _UNIT_IN_NAME.sub("", name.replace("_", " "))
+    own = sorted({*labels} if words.labels else {*labels, plain}, key=len, reverse=True)
+    spelt = [r"[\s-]+".join(map(re.escape, label.split())) + "s?" for label in own if label.strip()]
+    return Vocabulary(
+        labels=_whole_words("|".join(filter(None, [words.labels, *spelt]))),
+        headings=_whole_words(words.headings),
+        rivals=_whole_words(words.rivals),
+        hints=re.compile(words.hints or _NOTHING, re.IGNORECASE),
+        verbs=_whole_words(words.verbs),
+    )
+
+
+def _whole_words(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w)(?:{pattern or _NOTHING})(?![^\W\d])", re.IGNORECASE)

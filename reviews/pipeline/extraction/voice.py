@@ -1,0 +1,96 @@
+"""Telling the project's own figure from a limit that it quotes."""
+
+import re
+
+from checklists.spec.fields import FieldSpec, FieldType
+from reviews.pipeline.extraction.statements import Bound, Voice
+from reviews.pipeline.parsing.mentions import Mention
+from reviews.pipeline.parsing.patterns import any_case
+
+_CLAUSE_BREAK = any_case(
+    r"[;:]\s|,\s(?!\d)|\s[–—]\s|[()]|\b(?:but|however|although|though|whereas|while|and (?=the|this|we|it))"
+)
+_AT_MOST = any_case(
+    r"(?:[<≤]=?|\b(?:at most|up to|max(?:imum)?(?: of)?|not? (?:be )?(?:more|greater|higher) than|"
+    r"not exceed(?:ing)?|less than|fewer than|lower than|under|below))\s*$"
+)
+_AT_LEAST = any_case(
+    r"(?:[>≥]=?|\b(?:at least|min(?:imum)?(?: of)?|not? (?:be )?(?:less|fewer|lower) than|"
+    r"more than|greater than|in excess of|exceed(?:s|ed|ing)?|above|over))\s*$"
+)
+_OR_MORE = any_case(
+    r"\s*or (?:(?P<more>more|greater|higher|above|longer)|less|lower|below|fewer)\b"
+)
+_THRESHOLD_BEFORE = any_case(
+    r"\b(?:within|(?:threshold|trigger|limit|tolerance|cap|ceiling)s?(?: \w+){0,3}|instead of|"
+    r"rather than|(?:than|of|below|under|above|over|against|exceed\w*) the(?! (?:project|first))"
+    r"(?: \w+)?)[\s:(]*$"
+)
+_THRESHOLD_AFTER = any_case(r"\s*(?:\w+ )?(?:threshold|trigger|limit|tolerance|cap|ceiling)\b")
+_CONDITION = any_case(
+    r"\b(?:if|unless|in the event|in case|whenever|for example|e\.g)\b|^\W*(?:should|where|were|any)\b"
+)
+_DENIAL = any_case(r"(?:\b(?:not|never|no|cannot|unable to|without)|n['’]t)(?: [\w-]+){0,5} $")
+_FORMER = any_case(
+    r"\b(?:reduced|cut|lowered|shortened|changed|raised|increased|revised)(?: \w+){0,4} from $"
+)
+_RULE = any_case(
+    r"\b(?:requir\w+|stipulat\w+|mandat\w+|prescrib\w+|must|allows?|permits?|recommend\w+|"
+    r"calls? for|asks? for|defined as|defines|normally|usual(?:ly)?|typical(?:ly)?|"
+    r"(?:class|standard|protocol|guide|rules?|methodology) (?:sets|specifies|states|says|expects))\b"
+)
+_APPLIED = any_case(
+    r"\b(?:allocated|adopt\w+|applie[ds]|accordingly|complies|meets|follows|"
+    r"will (?:be )?(?:contribut|ma[kd]e|appl|follow|me?et|set|deposit|withh|h[eo]ld|observ|honou?r))"
+)
+_REFUSED = any_case(r"\b(?:not|never|cannot|no|waiv\w+|exempt\w*|unable)\b|n['’]t")
+_AS_REQUIRED = any_case(
+    r"\bas (?:is )?(?:required|stipulated|prescribed|mandated)\b|\bthe required\b"
+)
+# A bound is the project's own where it reports what happened, or what the project will do.
+_REPORTS = any_case(
+    r"\b(?:fell|fallen|dropped|declined|decreased|reduced|was|were|exceeded|estimated|measured|"
+    r"calculated|expected|is|are|covers|comprises|spans|contribut\w+|commit\w*|aside)\b"
+)
+_WATCHES = any_case(
+    r"\b(?:monitor\w*|trigger\w*|would|deemed|treated|considered|counts?|investigat\w+|report(?:ed|able))\b"
+)
+
+
+def voice_of(field: FieldSpec, text: str, mention: Mention) -> tuple[Voice, Bound]:
+    before, after = text[: mention.start], text[mention.end :]
+    opening, closing = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after)[0]
+    clause = f"{opening} {closing}"
+    if field.type in (FieldType.DATE, FieldType.VERSION, FieldType.IDENTIFIER):
+        undone = _DENIAL.search(opening) or _FORMER.search(before)
+        return Voice.LIMIT if undone else Voice.QUOTED if _RULE.search(opening) else Voice.OWN, ""
+    bound = _bound(field, before, after)
+    if (
+        (_THRESHOLD_BEFORE.search(before) and field.type is not FieldType.YEARS)
+        or _THRESHOLD_AFTER.match(after)
+        or _CONDITION.search(opening)
+        or _FORMER.search(before)
+        or (not bound and _DENIAL.search(opening))
+    ):  # fmt: skip
+        return Voice.LIMIT, ""
+    quoted = _RULE.search(_AS_REQUIRED.sub("", clause)) is not None
+    if bound:
+        own = not quoted and _REPORTS.search(opening) and not _WATCHES.search(clause)
+        return Voice.OWN if own else Voice.LIMIT, bound
+    if not quoted:
+        return Voice.OWN, ""
+    return Voice.ADOPTED if _APPLIED.search(text) and not _REFUSED.search(
+        text
+    ) else Voice.QUOTED, ""
+
+
+def _bound(field: FieldSpec, before: str, after: str) -> Bound:
+    if field.type is FieldType.YEARS and before.lower().endswith("over "):
+        return ""  # Credits are issued over ten years, and not over more.
+    before = re.sub(r"\b(?:an?|by) $", "", before)
+    at_most, at_least = _AT_MOST.search(before), _AT_LEAST.search(before)
+    if at_most and at_least:  # "No more than" ends in "more than".
+        return "at most" if at_most.start() < at_least.start() else "at least"
+    if or_more := _OR_MORE.match(after):
+        return "at least" if or_more["more"] else "at most"
+    return "at most" if at_most else "at least" if at_least else ""

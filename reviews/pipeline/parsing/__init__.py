@@ -1,0 +1,1 @@
+"""Text in, typed values out. Nothing here knows of pages or of checklists' requirements."""

@@ -1,0 +1,29 @@
+"""Words that stand in for a number, such as 'de minimis'."""
+
+import re
+from collections.abc import Iterable
+
+# "Not de minimis", "above de minimis" and "if it is negligible" declare nothing.
+_UNDONE = re.compile(
+    r"\b(?:not|never|cannot|no longer|nor|above|beyond|exceed\w*|more than|greater than|far from|"
+    r"if|whether|unless|until|was (?:once|initially|originally|previously)|"
+    r"(?:initially|originally|previously|had been) \w+)\b|n['’]t\b|\bnon-$",
+    re.IGNORECASE,
+)
+_CLAUSE_BREAK = re.compile(r"[.;]\s|\b(?:so|therefore|thus|hence|and)\b", re.IGNORECASE)
+_TAKEN_BACK = re.compile(
+    r"\b(?:but|however|although|except|threshold|limit|assess|analys|monitor)", re.I
+)
+TAKEN_BACK_WITHIN = 14  # Characters: the next word or so.
+
+
+def declared(text: str, phrases: Iterable[str]) -> str | None:
+    """The first of the phrases that the text asserts."""
+    for phrase in phrases:
+        spelt = r"[\s-]+".join(map(re.escape, phrase.split()))
+        for match in re.finditer(rf"(?<!\w){spelt}(?!\w)", text, re.IGNORECASE):
+            clause = _CLAUSE_BREAK.split(text[: match.start()])[-1]
+            after = text[match.end() : match.end() + TAKEN_BACK_WITHIN]
+            if spelt and not _UNDONE.search(clause) and not _TAKEN_BACK.search(after):
+                return phrase
+    return None

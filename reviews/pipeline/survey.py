@@ -1,0 +1,122 @@
+"""What a document says of itself, whatever the checklist: its kind, its ids, what it claims."""
+
+import heapq
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+
+from checklists.spec.kinds import DocumentKind
+from documents.reading.model import EVIDENCE_ROLES, Method, Reading, Role
+from reviews.pipeline.citations import cite_reading
+from reviews.pipeline.classification import classify
+from reviews.pipeline.evidence import Citation, Value
+from reviews.pipeline.extraction.passages import Passage, passages_of
+from reviews.pipeline.findings import CitedValue, Claim, Survey
+from reviews.pipeline.parsing.project_ids import ProjectId, find_project_ids
+from reviews.pipeline.parsing.titles import title_number
+from reviews.pipeline.project_details import propose_details
+
+SURVEY_VERSION = "1"
+
+SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
+PHRASE_WORDS = 4
+OPENING_WORDS = 40
+COVER_PAGES = 2  # After these, a registry's id with no label is likely to be another project's.
+_ATTACHED = re.compile(
+    r"\b(?:appended|attached|enclosed|annex\w*|appendix|accompan\w+|uploaded|"
+    r"(?:is|are|been) (?:provided|submitted|supplied|included))\b",
+    re.IGNORECASE,
+)
+_NOT_YET = re.compile(r"\b(?:no|not|never|will be|to be|cannot)\b", re.IGNORECASE)
+_CLAIMED = {
+    DocumentKind.LAND_TITLE: r"tenure|ownership|\btitles?\b|\bdeeds?\b|\blease|tenancy",
+    DocumentKind.RECORDS: r"\brecords\b|management (?:information|plans?|history|data)",
+    DocumentKind.MAP: r"\bmaps?\b|\bimage(?:s|ry)\b",
+    DocumentKind.BOUNDARY: r"\b(?:GIS|KML|KMZ|GeoJSON|shape ?files?)\b|boundary file",
+    DocumentKind.BASELINE_REPORT: r"baseline report",
+    DocumentKind.MONITORING_REPORT: r"monitoring report",
+    DocumentKind.EMISSIONS_REPORT: r"emissions? report",
+}
+_A_YEAR = re.compile(r"(?<![\d.,:])(?:19[5-9]|20[0-4])\d(?![\d]|[.,]\d)")
+
+
+def survey(document: str, reading: Reading) -> Survey:
+    kind, reason = classify(reading)
+    passages = passages_of(reading)
+    project_ids = _project_ids(document, reading)
+    of_land = kind in (DocumentKind.LAND_TITLE, DocumentKind.MAP)
+    numbers = [title_number(page.text) for page in reading.pages if of_land]
+    return Survey(
+        kind=kind,
+        kind_reason=reason,
+        opening=_opening(document, reading),
+        pages=len(reading.pages),
+        unread_pages=[page.number for page in reading.pages if page.method is Method.FAILED],
+        hidden_text_pages=[page.number for page in reading.pages if page.hidden],
+        project_ids=project_ids,
+        title_numbers=list(dict.fromkeys(filter(None, numbers))),
+        dated=any(_A_YEAR.search(page.text) for page in reading.pages),
+        claims=list(_claims(document, reading, passages)),
+        sketch=_sketch(reading),
+        details=propose_details(kind, passages, project_ids),
+    )
+
+
+def _opening(document: str, reading: Reading) -> Citation | None:
+    """The first lines, leaving out what is never evidence."""
+    for page in reading.pages:
+        words: list[int] = []
+        for block in page.blocks:
+            if block.role in EVIDENCE_ROLES or block.role is Role.HEADING:
+                if words and (
+                    len(words) + len(block.words) > OPENING_WORDS or block.role is Role.PICTURE
+                ):
+                    break
+                words += block.words[:OPENING_WORDS]
+        if words:
+            return cite_reading(document, reading, page.number, words)
+    return None
+
+
+def _project_ids(document: str, reading: Reading) -> list[CitedValue]:
+    """Each id where it first stands. Covers and running headers count: that is where ids are."""
+    found: dict[ProjectId, CitedValue] = {}
+    for page in reading.pages:
+        for block in page.blocks:
+            if block.role in (Role.INSTRUCTION, Role.CONTENTS):
+                continue
+            passage = Passage.of(page, block.words)
+            unlabelled = page.number <= COVER_PAGES or block.role is Role.RUNNING
+            for mention in find_project_ids(passage.text, unlabelled=unlabelled):
+                text = str(mention.value)
+                if ProjectId.of(text) not in found:
+                    words = passage.words_in(mention.start, mention.end)
+                    lines = {page.words[word].line for word in words}
+                    quoted = [word for word in block.words if page.words[word].line in lines]
+                    found[ProjectId.of(text)] = CitedValue(
+                        value=Value(field="project_id", value=text, raw=text, words=words),
+                        citation=cite_reading(document, reading, page.number, quoted),
+                    )
+    return list(found.values())
+
+
+def _claims(document: str, reading: Reading, passages: Sequence[Passage]) -> Iterator[Claim]:
+    attaching = [
+        passage
+        for passage in passages
+        if (claim := _ATTACHED.search(passage.text))
+        and not _NOT_YET.search(passage.text, 0, claim.start())
+    ]
+    for kind, words in _CLAIMED.items():
+        passage = next((p for p in attaching if re.search(words, p.text, re.IGNORECASE)), None)
+        if passage:
+            yield Claim(
+                kind=kind, citation=cite_reading(document, reading, passage.page, passage.words)
+            )
+
+
+def _sketch(reading: Reading) -> list[int]:
+    """The smallest hashes of its phrases. Two documents share as many of them as of phrases."""
+    words = re.findall(r"\w+", " ".join(page.text for page in reading.pages).casefold())
+    phrases = zip(*(words[shift:] for shift in range(PHRASE_WORDS)), strict=False)
+    return heapq.nsmallest(SKETCH_SIZE, {zlib.crc32(" ".join(p).encode()) for p in phrases})

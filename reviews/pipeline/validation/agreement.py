@@ -1,0 +1,174 @@
+"""Whether the values given for one field agree, within a document and across documents."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.kinds import DocumentKind
+from checklists.spec.rules import AgreementRule
+from reviews.pipeline.findings import Status
+from reviews.pipeline.parsing.project_ids import ProjectId
+from reviews.pipeline.validation import names
+from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.copies import independent
+from reviews.pipeline.validation.names import Likeness
+from reviews.pipeline.validation.outcome import COUNTED, IN_DOUBT, Lack, Outcome, broken
+from reviews.pipeline.validation.wording import listed
+
+ROUNDING = 0.005  # 588.9 and 589 are one figure.
+# A farm has a boundary file, or a lease, for each of its parcels.
+_PARCELS = (DocumentKind.BOUNDARY, DocumentKind.LAND_TITLE)
+
+
+def same_value(field: FieldSpec, one: float | str, other: float | str) -> bool:
+    if not isinstance(one, str) and not isinstance(other, str):
+        return math.isclose(one, other, rel_tol=ROUNDING)
+    first, second = str(one), str(other)
+    if field.type is FieldType.NAME:
+        return (
+            first.casefold() == second.casefold() or names.compare(first, second) is Likeness.SAME
+        )
+    if field.type is FieldType.VERSION:
+        return version_parts(first) == version_parts(second)
+    if field.name == "project_id":
+        return not ProjectId.of(first).conflicts_with(ProjectId.of(second))
+    return re.sub(r"\W", "", first).casefold() == re.sub(r"\W", "", second).casefold()
+
+
+def version_parts(version: str) -> list[int]:
+    parts = [int(part) for part in re.findall(r"\d+", version)]
+    while parts and not parts[-1]:
+        parts.pop()
+    return parts
+
+
+def days_apart(one: Stated, other: Stated) -> int:
+    first, second = (date.fromisoformat(str(stated.value.value)) for stated in (one, other))
+    return abs((first - second).days)
+
+
+def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
+    field = case.checklist.field(rule.field)
+    stated = _comparable(field, case.stated(rule.field))
+    if not stated:
+        return None
+    best = stated[0]
+    differing = [other for other in stated if not _agrees(field, other, stated)]
+    apart = [other for other in differing if not _within_tolerance(rule, field, best, other)]
+    if apart:
+        return _disagreement(rule, field, best, apart)
+    # One author has no reason to give two figures, though two surveys of a field will differ.
+    slips = [s for s in differing if s.file is best.file and field.type is not FieldType.AREA]
+    if slips:
+        message = f"The {field.title} is given as {_with_places(field, [best, *slips])}; one value is wanted."
+        return Outcome(
+            Status.WARNING, message, best.confidence, [s.citation for s in [best, *slips]]
+        )
+    sources = independent(other.file for other in stated)
+    cited = [other.citation for other in stated]
+    if len(sources) > 1:
+        shown = _with_places(field, [best, *differing]) if differing else best.shown(field)
+        where = (
+            f" within {_tolerance(rule, field) or 'its tolerance'}"
+            if differing
+            else f" in {len(sources)} documents"
+        )
+        return Outcome(
+            Status.PASS, f"The {field.title} agrees{where}: {shown}.", best.confidence, cited
+        )
+    if rule.required:
+        given = (
+            listed(other.shown(field) for other in stated)
+            if field.type is FieldType.NAME
+            else best.shown(field)
+        )
+        message = (
+            f"The {field.title} is given as {given} ({best.place}), but nothing corroborates it; "
+            "a second, independent document is wanted."
+        )
+        return Outcome(
+            Status.WARNING, message, min(best.confidence, COUNTED), cited, lacks=Lack.WORDS
+        )
+    return None
+
+
+def _comparable(field: FieldSpec, stated: list[Stated]) -> list[Stated]:
+    if field.type is not FieldType.AREA:
+        return stated
+    if any(s.file.shared for s in stated) and not all(s.file.shared for s in stated):
+        stated = [s for s in stated if not s.file.shared]  # The shared plan gives all farms' total.
+    whole = [s for s in stated if s.file.kind not in _PARCELS]
+    for kind in _PARCELS:
+        of_kind = [s for s in stated if s.file.kind is kind]
+        parcels = [
+            next(s for s in of_kind if s.file is file)
+            for file in independent(s.file for s in of_kind)
+        ]
+        # The same outline in two formats is one parcel.
+        if parcels and all(
+            same_value(field, parcels[0].value.value, s.value.value) for s in parcels
+        ):
+            whole.append(parcels[0])
+        elif parcels:
+            total = parcels[0].value.model_copy(
+                update={"value": sum(float(s.value.value) for s in parcels)}
+            )
+            files = parcels[0].file.model_copy(
+                update={"name": f"{listed(s.file.name for s in parcels)} together"}
+            )
+            whole.append(replace(parcels[0], value=total, file=files))
+    return whole
+
+
+def _agrees(field: FieldSpec, stated: Stated, everything: Sequence[Stated]) -> bool:
+    best = everything[0]
+    if field.type is not FieldType.NAME:
+        return same_value(field, best.value.value, stated.value.value)
+    # A document can name several parties. Another agrees with it if they have one in common.
+    ours = [s.value.value for s in everything if s.file is best.file]
+    theirs = [s.value.value for s in everything if s.file is stated.file]
+    return any(same_value(field, one, other) for one in ours for other in theirs)
+
+
+def _within_tolerance(rule: AgreementRule, field: FieldSpec, best: Stated, other: Stated) -> bool:
+    if field.type is FieldType.DATE:
+        return days_apart(best, other) <= rule.tolerance_days
+    one, another = best.value.value, other.value.value
+    if isinstance(one, str) or isinstance(another, str):
+        return False
+    return round(abs(one - another), 6) <= round(abs(one) * rule.tolerance_percent / 100, 6)
+
+
+def _disagreement(
+    rule: AgreementRule, field: FieldSpec, best: Stated, apart: list[Stated]
+) -> Outcome:
+    both = [best, *apart]
+    wanted = (
+        f"they should agree within {_tolerance(rule, field)}"
+        if _tolerance(rule, field)
+        else "they should agree"
+    )
+    message = f"The {field.title} is given as {_with_places(field, both)}; {wanted}."
+    near = field.type is FieldType.NAME and any(
+        names.compare(str(best.value.value), str(other.value.value)) for other in apart
+    )
+    if near or all(other.doubt for other in apart) or best.doubt:
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [s.citation for s in both])
+    confidence = min(best.confidence, max(other.confidence for other in apart))
+    return Outcome(broken(rule), message, confidence, [s.citation for s in both])
+
+
+def _tolerance(rule: AgreementRule, field: FieldSpec) -> str:
+    if field.type is FieldType.DATE:
+        return f"{rule.tolerance_days} days"
+    measured = field.type in (FieldType.AREA, FieldType.NUMBER)
+    return f"{rule.tolerance_percent:g}%" if measured else ""
+
+
+def _with_places(field: FieldSpec, stated: Sequence[Stated]) -> str:
+    first_of_each = {s.shown(field): s for s in reversed(stated)}
+    in_order = dict.fromkeys(s.shown(field) for s in stated)
+    return listed(f"{shown} ({first_of_each[shown].place})" for shown in in_order)

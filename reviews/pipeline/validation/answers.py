@@ -1,0 +1,119 @@
+"""What the documents' words do for a requirement: from the stances of its evidence to outcomes."""
+
+from collections.abc import Iterator, Sequence
+
+from reviews.pipeline.evidence import Citation, Evidence, EvidenceStatus, Stance
+from reviews.pipeline.findings import Status
+from reviews.pipeline.validation.case import Case
+from reviews.pipeline.validation.outcome import CERTAIN, IN_DOUBT, NOT_FOUND, Lack, Outcome
+from reviews.pipeline.validation.wording import sentence
+
+ENOUGH_TO_PASS = 0.5
+# An adverse answer that is less sure than this goes to a person: a fail is sent to the proponent.
+ENOUGH_TO_FAIL = 0.75
+
+
+def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
+    """An adverse answer anywhere, or an empty or unclear one where the answer should be."""
+    support = _support(case)
+    vouched = any(found.accepted or any(v.corrected for v in found.values) for found in support)
+    answered = values_read or any(found.primary for found in support)
+    if adverse := _with_stance(case, Stance.CONTRADICTS):
+        worst = adverse[0]
+        sure = worst.accepted or (
+            worst.confidence >= ENOUGH_TO_FAIL and worst.citation and not vouched
+        )
+        reason = worst.reason or "The answer goes against the requirement."
+        yield _objection(case, Status.FAIL if sure else Status.NEEDS_REVIEW, reason, adverse)
+    # A reviewer who vouches for an answer has settled that there is one.
+    empty = [
+        f
+        for f in _with_stance(case, Stance.UNANSWERED)
+        if f.accepted or (f.primary and not vouched)
+    ]
+    if empty:
+        sure = empty[0].accepted or (not answered and empty[0].confidence >= ENOUGH_TO_PASS)
+        reason = empty[0].reason or "The section that should answer this gives no answer."
+        yield _objection(
+            case, Status.FAIL if sure else Status.NEEDS_REVIEW, reason, empty, Lack.ANSWER
+        )
+    unclear = [found for found in _with_stance(case, Stance.UNCLEAR) if found.primary]
+    if unclear and not vouched and not values_read:
+        reason = unclear[0].reason or "It is unclear whether the answer meets the requirement."
+        yield _objection(case, Status.NEEDS_REVIEW, reason, unclear)
+
+
+def presence(case: Case) -> Outcome:
+    """Whether some words meet the requirement, with enough confidence."""
+    support = _support(case)
+    wanted = _wanted(case)
+    if not support:
+        related = [found.citation for found in case.evidence if found.citation]
+        if related:
+            message = f"Related text was found, but none that answers the requirement{wanted}."
+            return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, related[:1], lacks=Lack.WORDS)
+        message = f"Nothing in the documents answers the requirement{wanted}."
+        return Outcome(Status.FAIL, message, NOT_FOUND, lacks=Lack.WORDS)
+    full = [found for found in support if found.status is EvidenceStatus.FOUND or found.accepted]
+    best = max(
+        full or support,
+        key=lambda found: (found.accepted, found.confidence >= ENOUGH_TO_PASS, found.primary),
+    )
+    cited = _citations([best])
+    place = _place(case, cited[0])
+    if best.accepted:
+        return Outcome(Status.PASS, f"A reviewer accepted the answer in {place}.", CERTAIN, cited)
+    if best.confidence < ENOUGH_TO_PASS:
+        message = f"The text in {place} may answer the requirement, but the match is weak{wanted}."
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited, lacks=Lack.WORDS)
+    if not full:
+        message = f"The requirement is only partly answered in {place}{wanted}."
+        return Outcome(Status.WARNING, message, best.confidence, cited, lacks=Lack.WORDS)
+    return Outcome(Status.PASS, f"The requirement is answered in {place}.", best.confidence, cited)
+
+
+def _support(case: Case) -> list[Evidence]:
+    """What cannot be located never counts."""
+    return [found for found in _with_stance(case, Stance.SUPPORTS) if found.citation]
+
+
+def _with_stance(case: Case, stance: Stance) -> list[Evidence]:
+    found = [
+        evidence
+        for evidence in case.evidence
+        if evidence.stance is stance
+        and (evidence.status is not EvidenceStatus.NOT_FOUND or stance is Stance.UNANSWERED)
+    ]
+    if stance is Stance.SUPPORTS:
+        return found
+    return sorted(found, key=lambda evidence: (not evidence.accepted, -evidence.confidence))
+
+
+def _objection(
+    case: Case, status: Status, reason: str, found: Sequence[Evidence], lacks: Lack | None = None
+) -> Outcome:
+    confidence = (
+        CERTAIN if found[0].accepted else found[0].confidence if status is Status.FAIL else IN_DOUBT
+    )
+    reason = sentence(reason)
+    message = f"{reason[:-1]}{_wanted(case)}." if reason.endswith(".") else reason
+    return Outcome(
+        status, message, confidence, _citations(found), None if found[0].accepted else lacks
+    )
+
+
+def _wanted(case: Case) -> str:
+    wanted = case.requirement.accepted_evidence.rstrip(".")
+    if not wanted:
+        return ""
+    opening = wanted[0].lower() if wanted[1:2].islower() or wanted[1:2] == " " else wanted[0]
+    return f"; wanted: {opening}{wanted[1:]}"
+
+
+def _citations(evidence: Sequence[Evidence]) -> list[Citation]:
+    return [found.citation for found in evidence if found.citation]
+
+
+def _place(case: Case, citation: Citation) -> str:
+    part = f"sheet {citation.sheet}" if citation.sheet else f"page {citation.page}"
+    return ", ".join(filter(None, [case.file_of(citation).name, citation.section, part]))

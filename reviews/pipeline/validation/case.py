@@ -1,0 +1,113 @@
+"""All that validation knows of one requirement: its evidence, its values and the files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec
+from checklists.spec.fields import FieldSpec
+from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.evidence import Citation, Evidence, Value
+from reviews.pipeline.findings import FileFacts
+from reviews.pipeline.validation import wording
+from reviews.pipeline.validation.outcome import CERTAIN
+
+
+@dataclass(frozen=True, slots=True)
+class Stated:
+    """A value, with the words and the file that it comes from."""
+
+    value: Value
+    citation: Citation
+    file: FileFacts
+    evidence: Evidence
+
+    @property
+    def vouched(self) -> bool:
+        return self.value.corrected or self.evidence.accepted
+
+    @property
+    def doubt(self) -> str:
+        return "" if self.vouched else self.value.doubt
+
+    @property
+    def confidence(self) -> float:
+        return CERTAIN if self.vouched else self.evidence.confidence
+
+    @property
+    def place(self) -> str:
+        if self.file.kind is DocumentKind.BOUNDARY:
+            return self.file.name
+        page = (
+            f"sheet {self.citation.sheet}" if self.citation.sheet else f"page {self.citation.page}"
+        )
+        return f"{self.file.name}, {page}"
+
+    def shown(self, field: FieldSpec) -> str:
+        return f"{self.value.bound} {wording.shown(field, self.value.value)}".strip()
+
+
+class Case:
+    def __init__(
+        self,
+        requirement: RequirementSpec,
+        checklist: ChecklistSpec,
+        evidence: Sequence[Evidence],
+        files: Sequence[FileFacts],
+    ) -> None:
+        self.requirement, self.checklist = requirement, checklist
+        self.all_files = files
+        reviews = {file.document for file in files if file.kind is DocumentKind.FINISHED_REVIEW}
+        # A file sent twice is one file, and another reviewer's conclusions are no evidence.
+        self.files = {
+            file.document: file
+            for file in reversed(files)
+            if not file.failure and file.document not in reviews
+        }
+        self.evidence = [
+            found
+            for found in evidence
+            if found.citation is None or found.citation.document not in reviews or found.accepted
+        ]
+
+    def only(self, method: str) -> "Case":
+        """The same case, as one engine alone saw it."""
+        evidence = [found for found in self.evidence if found.method == method]
+        return Case(self.requirement, self.checklist, evidence, self.all_files)
+
+    def of_kind(self, *kinds: DocumentKind) -> list[FileFacts]:
+        return [file for file in reversed(self.files.values()) if file.kind in kinds]
+
+    def file_of(self, citation: Citation) -> FileFacts:
+        unlisted = FileFacts(document=citation.document, name="a file", kind=DocumentKind.OTHER)
+        return next((f for f in self.all_files if f.document == citation.document), unlisted)
+
+    def stated(self, field: str) -> list[Stated]:
+        """The field's values, best first: a reviewer's, then the plan's own section."""
+        found = [
+            Stated(value, evidence.citation, self.file_of(evidence.citation), evidence)
+            for evidence in self.evidence
+            for value in evidence.values
+            if evidence.citation and value.field == field
+        ]
+        vouched = [stated for stated in found if stated.vouched]
+        # A reviewer has read these words, so an engine's other reading of them is settled.
+        kept = [
+            s for s in found if s.vouched or not any(_same_words(s, other) for other in vouched)
+        ]
+        return sorted(
+            kept,
+            key=lambda s: (
+                not s.vouched,
+                s.file.kind is not DocumentKind.PROJECT_PLAN,
+                not s.evidence.primary,
+            ),
+        )
+
+
+def _same_words(one: Stated, other: Stated) -> bool:
+    first, second = one.citation, other.citation
+    return (
+        one.evidence is not other.evidence
+        and (first.document, first.page) == (second.document, second.page)
+        and not set(first.words).isdisjoint(second.words)
+    )

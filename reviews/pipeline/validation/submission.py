@@ -1,0 +1,126 @@
+"""Checks of the submission as a whole, which belong to no requirement."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.findings import FileFacts, Status, SubmissionCheck
+from reviews.pipeline.parsing.project_ids import ProjectId
+from reviews.pipeline.validation.copies import nearly_same
+from reviews.pipeline.validation.wording import listed, pages
+
+
+def check_submission(files: Sequence[FileFacts]) -> list[SubmissionCheck]:
+    read = [file for file in files if not file.failure]
+
+    if not read:
+        nothing = [
+            SubmissionCheck(name=name, status=Status.NOT_CHECKED, message="No file could be read.")
+            for name in ("project_id", "duplicate_files", "hidden_text")
+        ]
+        return [*nothing, _unread(files)]
+    found = [_project_id(files), _duplicates(read), _hidden_text(read), _unread(files)]
+    reviews = [file.name for file in read if file.kind is DocumentKind.FINISHED_REVIEW]
+    if reviews:
+        message = f"A finished review is not evidence, so nothing was taken from {listed(reviews)}."
+        found.append(
+            SubmissionCheck(name="finished_review", status=Status.WARNING, message=message)
+        )
+    return found
+
+
+def _project_id(files: Sequence[FileFacts]) -> SubmissionCheck:
+    given = [
+        (ProjectId.of(str(found.value.value)), found, file)
+        for file in files
+        if file.kind is not DocumentKind.FINISHED_REVIEW
+        for found in file.survey.project_ids
+    ]
+    if not given:
+        if any(file.failure or file.survey.unread_pages for file in files):
+            message = "No project id was found in what could be read."
+            return SubmissionCheck(name="project_id", status=Status.NOT_CHECKED, message=message)
+        message = "No document gives a project id, so nothing shows that they are of one project."
+        return SubmissionCheck(name="project_id", status=Status.WARNING, message=message)
+    first = list({parts: (parts, found, file) for parts, found, file in reversed(given)}.values())[
+        ::-1
+    ]
+    # A farm's own id is not that of the plan which it shares with others.
+    clashing = [
+        one
+        for one in first
+        if any(
+            one[0].conflicts_with(other[0]) and one[2].shared == other[2].shared for other in first
+        )
+    ]
+    if clashing:
+        where = listed(
+            f"{found.value.value} ({file.name}, page {found.citation.page})"
+            for _, found, file in clashing
+        )
+        status, message = Status.WARNING, f"The project id is given as {where}; one id is wanted."
+    else:
+        ids = listed(str(found.value.value) for _, found, _ in first)
+        status, message = Status.PASS, f"The project ids that the documents give agree: {ids}."
+    citations = [found.citation for _, found, _ in clashing or first]
+    return SubmissionCheck(name="project_id", status=status, message=message, citations=citations)
+
+
+def _duplicates(files: Sequence[FileFacts]) -> SubmissionCheck:
+    by_content: dict[str, list[FileFacts]] = defaultdict(list)
+    for file in files:
+        by_content[file.document].append(file)
+    copies = [
+        f"{listed(f.name for f in same)} are the same file"
+        for same in by_content.values()
+        if len(same) > 1
+    ]
+    distinct = [same[0] for same in by_content.values()]
+    copies += [
+        f"{one.name} and {other.name} are versions of one document"
+        for one, other in combinations(distinct, 2)
+        if nearly_same(one, other)
+    ]
+    if not copies:
+        return SubmissionCheck(
+            name="duplicate_files", status=Status.PASS, message="No file is a copy of another."
+        )
+    message = f"Copies do not corroborate each other: {listed(copies)}."
+    return SubmissionCheck(name="duplicate_files", status=Status.WARNING, message=message)
+
+
+def _hidden_text(files: Sequence[FileFacts]) -> SubmissionCheck:
+    places = [
+        f"{pages(f.survey.hidden_text_pages)} of {f.name}"
+        for f in files
+        if f.survey.hidden_text_pages
+    ]
+    if not places:
+        return SubmissionCheck(
+            name="hidden_text",
+            status=Status.PASS,
+            message="No page that was read holds hidden text.",
+        )
+    message = f"Text that a reader cannot see is on {listed(places)}; it was not used as evidence."
+    return SubmissionCheck(name="hidden_text", status=Status.WARNING, message=message)
+
+
+def _unread(files: Sequence[FileFacts]) -> SubmissionCheck:
+    gaps = [
+        f"{file.name} ({file.failure.rstrip('.')})"
+        if file.failure
+        else f"{pages(file.survey.unread_pages)} of {file.name}"
+        for file in files
+        if file.failure or file.survey.unread_pages
+    ]
+    if gaps or not files:
+        message = (
+            f"Not read: {listed(gaps)}; a readable copy is wanted."
+            if gaps
+            else "The submission holds no file."
+        )
+        return SubmissionCheck(name="unread_pages", status=Status.NOT_CHECKED, message=message)
+    return SubmissionCheck(
+        name="unread_pages", status=Status.PASS, message="Every page of every file was read."
+    )

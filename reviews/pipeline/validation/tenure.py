@@ -1,0 +1,123 @@
+"""Whether the declared parties are the owners on each land title."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checklists.spec.kinds import DocumentKind
+from checklists.spec.rules import AgreementRule
+from reviews.pipeline.evidence import Citation
+from reviews.pipeline.findings import Status
+from reviews.pipeline.validation import names
+from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.names import Likeness
+from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome, broken
+from reviews.pipeline.validation.wording import listed
+
+
+@dataclass(frozen=True, slots=True)
+class _Title:
+    name: str  # "title AB1234", or the file's name.
+    owners: list[Stated]
+    unread: bool
+
+    def likeness(self, declared: Sequence[Stated]) -> Likeness:
+        return max(
+            (
+                names.compare(str(owner.value.value), str(party.value.value))
+                for owner in self.owners
+                for party in declared
+            ),
+            default=Likeness.DIFFERENT,
+        )
+
+    def __str__(self) -> str:
+        return f"{self.name} names {_names(self.owners) or 'no owner that could be read'}"
+
+
+def check_titles(rule: AgreementRule, case: Case) -> Outcome:
+    """Asks of each title whether one of its proprietors is a declared party."""
+    stated = case.stated(rule.field)
+    declared = [party for party in stated if party.file.kind is not DocumentKind.LAND_TITLE]
+    titles = _titles(case, stated)
+    cited = [party.citation for party in declared[:1]]
+    if not declared:
+        message = (
+            f"No owner is declared to compare with the titles ({_each(titles)}); "
+            "the plan should say who owns the land."
+        )
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, _cite(titles), lacks=Lack.WORDS)
+    matched = [title for title in titles if title.likeness(declared) is Likeness.SAME]
+    rest = [title for title in titles if title not in matched]
+    cited += _cite(rest + matched)
+    confidence = min(s.confidence for s in [declared[0], *(o for t in titles for o in t.owners)])
+    # A plan that a hundred farms share declares a hundred owners: name those that matter here.
+    akin = [party for party in declared if any(title.likeness([party]) for title in titles)]
+    parties = _names(akin or declared)
+    if unread := [title for title in rest if title.unread]:
+        message = f"The owners on {listed(t.name for t in unread)} could not be checked, as part of it was not read."
+        return Outcome(Status.NOT_CHECKED, message, 0, cited)
+    if not rest:
+        message = f"The declared owner, {parties}, is on every title: {_each(titles)}."
+        return Outcome(Status.PASS, message, confidence, cited)
+    if matched:
+        message = (
+            f"The declared owner, {parties}, is on {len(matched)} of {len(titles)} titles, but "
+            f"{_each(rest)}; proof of the right to use that land is wanted."
+        )
+        return Outcome(Status.WARNING, message, confidence, cited)
+    if any(title.likeness(declared) or not title.owners for title in titles):
+        message = (
+            f"The declared owner is {parties}, and {_each(titles)}; a person must say whether "
+            "that is the same party."
+        )
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
+    message = (
+        f"The declared owner, {parties}, is on no title: {_each(titles)}; a title in the "
+        "declared name, or the owner's consent, is wanted."
+    )
+    return Outcome(broken(rule), message, confidence, cited)
+
+
+def check_terms(case: Case) -> Outcome | None:
+    """Land that the plan says is owned, where every title is of a lease."""
+    stated = case.stated("tenure_type")
+    on_titles = [s for s in stated if s.file.kind is DocumentKind.LAND_TITLE]
+    declared = [s for s in stated if s not in on_titles]
+    if {s.value.value for s in declared} != {"owned"} or {s.value.value for s in on_titles} != {
+        "leased"
+    }:
+        return None
+    message = (
+        f"The land is declared as owned, but {on_titles[0].file.name} shows a lease; the "
+        "landlord's consent is wanted."
+    )
+    return Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation, on_titles[0].citation])
+
+
+def _titles(case: Case, stated: Sequence[Stated]) -> list[_Title]:
+    """One for each title number, however many files hold it, or for each file that has none."""
+    titles: dict[str, _Title] = {}
+    for file in case.of_kind(DocumentKind.LAND_TITLE):
+        numbers = file.survey.title_numbers
+        owners = [owner for owner in stated if owner.citation.document == file.document]
+        for number in dict.fromkeys(
+            [*numbers, *(o.value.title for o in owners if o.value.title)]
+        ) or [""]:
+            name = f"title {number}" if number else file.name
+            title = titles.setdefault(name, _Title(name, [], bool(file.survey.unread_pages)))
+            title.owners.extend(
+                o for o in owners if (o.value.title or next(iter(numbers), "")) == number
+            )
+    return list(titles.values())
+
+
+def _names(parties: Sequence[Stated]) -> str:
+    return listed(str(party.value.value) for party in parties)
+
+
+def _each(titles: Sequence[_Title]) -> str:
+    return "; ".join(map(str, titles))
+
+
+def _cite(titles: Sequence[_Title]) -> list[Citation]:
+    return [owner.citation for title in titles for owner in title.owners]
