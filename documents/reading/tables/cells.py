@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from documents.reading.model import Box, Cell, Orphan, Page, Table
 from documents.reading.tables.ledger import Ledger
-from documents.reading.tables.placing import Slot, place
+from documents.reading.tables.placing import Line, Slot, place
 from documents.reading.tables.rows import upright_size
 from documents.reading.tables.shapes import Grid, words_of
 from documents.reading.tables.wording import TRAILING_LEADER
@@ -39,7 +39,9 @@ def words_in_cells(rows: list[list[Cell | None]]) -> list[int]:
 
 def _table(grid: Grid, page: Page) -> Table:
     width, _ = upright_size(page)
-    head, body, orphans = [], [], []
+    head: list[Line] = []
+    body: list[Line] = []
+    orphans = []
     for index, row in enumerate(grid.region.rows):
         line, strays = place(row, grid, width)
         if line.placed:

@@ -57,7 +57,7 @@ def _support(column: Column, region: Region) -> int:
 def _stacks(phrases: list[Phrase]) -> list[Column]:
     """Stretches where phrases stand over one another, parted where few or none do."""
     edges = sorted([(p.x0, 1) for p in phrases] + [(p.x1, -1) for p in phrases])
-    columns = []
+    columns: list[Column] = []
     depth = peak = 0
     start: float | None = None
     trough = 0

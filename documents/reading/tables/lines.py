@@ -10,6 +10,7 @@ from documents.reading.tables.wording import BULLET, CURRENCY, FIGURE, LEADER
 
 # All in ems.
 SAME_ROW = 0.45  # Between the middles of two words of one row; a superscript stays within it.
+OUTSIZE = 2.0  # A taller word, such as OCR makes of a smudge, does not pull rows together.
 CELL_GAP = 0.75  # Wider than a space, even a typewriter's.
 FIGURE_GAP = 0.4  # Between two figures; wider than the space that groups thousands.
 WIDEST_SPACE = 2.5  # Justified text stretches its spaces up to this.
@@ -28,9 +29,9 @@ def group_rows(tokens: list[Token], ruling: Ruling) -> list[Row]:
     lines: list[list[Token]] = []
     level = size = 0.0
     for middle, em, run in sorted((*_level(run), run) for run in runs):
-        if lines and middle - level <= SAME_ROW * max(em, size):
+        if lines and middle - level <= SAME_ROW * min(max(em, size), OUTSIZE * min(em, size)):
             lines[-1] += run
-            if em > size:
+            if size < em <= OUTSIZE * size:
                 level, size = middle, em
         else:
             lines.append(run)
@@ -41,7 +42,7 @@ def group_rows(tokens: list[Token], ruling: Ruling) -> list[Row]:
 def _adjoins(left: Token, right: Token) -> bool:
     return (
         left.line == right.line
-        and left.x0 < right.x0 < left.x1 + CELL_GAP * left.em
+        and left.x0 < right.x0 < left.x1 + CELL_GAP * min(left.em, right.em)
         and right.y0 < left.y1
         and left.y0 < right.y1
     )

@@ -25,6 +25,7 @@ ALIGNED_WEIGHT = 0.4
 CONTINUATION_GAP = 2.0  # Median row heights, edge to edge, under which a line can continue a row.
 PROSE_WORDS = 7  # A phrase this long is a line of a sentence sooner than a cell.
 ALIGNED = 0.5  # Ems within which two edges or middles line up.
+SMALLEST_TYPE = 1.0  # Points. Gaps are measured in ems, so a word needs some size.
 WHITE = 0xFFFFFF  # White type on a dark cell stands out as bold does.
 NEIGHBOURS = 3  # Rows with several phrases, above and below, that a row is compared with.
 
@@ -55,7 +56,8 @@ def find_rows(page: Page) -> tuple[list[Panel], Ledger]:
             rules.append(Box(x0, y0, x1, y1))
             continue
         bold = word.bold or word.color == WHITE
-        token = Token(index, word.text, x0, y0, x1, y1, word.size or y1 - y0, bold, word.line)
+        em = max(word.size or y1 - y0, SMALLEST_TYPE)
+        token = Token(index, word.text, x0, y0, x1, y1, em, bold, word.line)
         (pictured if word.picture else printed).append(token)
     ruling = Ruling.of(rules)
     panels = [

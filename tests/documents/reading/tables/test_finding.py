@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from documents.reading.model import Box, Form
+from documents.reading.model import Box, Form, Word
 from documents.reading.tables import find_tables
 from documents.reading.tables.rows import find_rows
 from documents.reading.tables.shapes import Kind
@@ -242,3 +242,10 @@ class TestReadingAgain:
     def test_the_first_reading_stands_if_a_side_cannot_be_read(self):
         (table,) = find_tables([self.scan()], read_print=lambda places: [None] * len(places))
         assert "44.51375" in texts(table)[-1]
+
+
+def test_one_outsize_word_does_not_pull_rows_together():
+    sheet = Sheet(ocr=True).table([HEADER, *[BODY[2]] * 5], EDGES, 100, header=1, ruled=True)
+    smudge = Box(0.36, 116 / 800, 0.38, 196 / 800)
+    sheet.page.words.append(Word("ees", smudge, line=999, size=80, ocr=True))
+    assert [row[2] for row in texts(only(sheet))] == ["Stock", *["915"] * 5]
