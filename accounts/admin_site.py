@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
@@ -86,6 +87,10 @@ class Pages(admin.ModelAdmin):
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         frame = self.admin_site.each_context(request) | {"pages": self}
         return render(request, template, frame | context)
+
+    def form_page(self, request: HttpRequest, form: BaseForm, **context: Any) -> HttpResponse:
+        context.setdefault("back_url", reverse(self.tab.route))
+        return self.page(request, "admin/form.html", form=form, **context)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         title = {"title": self.tab.label, "pages": self}

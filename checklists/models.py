@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
+from django.urls import reverse
 
 from checklists.errors import ChecklistError
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, Scope, ValidationType
@@ -12,6 +13,7 @@ from checklists.spec.criteria import Criteria
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.parts import parse_rule
 from checklists.spec.rules import Rule as RuleSpec
+from checklists.spec.wording import label_of
 
 VALIDATION_TYPES = {
     ValidationType.DOCUMENT_PRESENCE.value: "A document says so",
@@ -82,6 +84,9 @@ class ChecklistVersion(models.Model):
         with transaction.atomic():
             hold_draft(self.pk)
             super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:checklists_checklistversion_change", args=[self.pk])
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         with transaction.atomic():
@@ -221,7 +226,7 @@ class Rule(Part):
     definition = models.JSONField(default=dict)
 
     def __str__(self) -> str:
-        return f"{self.definition['kind'].replace('_', ' ')} rule of {self.requirement}"
+        return f"{label_of(self.definition['kind'])} rule of {self.requirement}"
 
     @property
     def whole(self) -> ChecklistVersion:

@@ -38,3 +38,18 @@ def obstacles_to_publishing(draft: ChecklistVersion) -> list[str]:
         elif requirement.fields_inferred:
             obstacles.append(f"{code}: Confirm the fields that were inferred.")
     return obstacles
+
+
+def listed_versions() -> QuerySet[ChecklistVersion]:
+    """Every version but the copies that trials ran."""
+    return ChecklistVersion.objects.exclude(status=ChecklistVersion.Status.TRIAL).select_related(
+        "checklist", "published_by"
+    )
+
+
+def predecessor(version: ChecklistVersion) -> ChecklistVersion | None:
+    """What a version is compared with. For a draft, that which publishing it would supersede."""
+    if version.number is None:
+        return current_version(version.checklist.key) or version.based_on
+    earlier = version.checklist.versions.filter(number__lt=version.number)
+    return earlier.order_by("number").last()

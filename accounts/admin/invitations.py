@@ -63,14 +63,7 @@ class InvitationPages(Pages):
                 context: dict[str, Any] = {"invitation": invitation, "link": link}
                 context["not_sent"] = _send(invitation, link)
                 return self.page(request, "accounts/invited.html", title="Invited", **context)
-        return self.page(
-            request,
-            "admin/form.html",
-            title="Invite someone",
-            form=form,
-            submit="Invite",
-            back_url=reverse(self.tab.route),
-        )
+        return self.form_page(request, form, title="Invite someone", submit="Invite")
 
     @method_decorator(require_POST)
     def revoke(self, request: HttpRequest, pk: UUID) -> HttpResponse:

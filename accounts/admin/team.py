@@ -120,4 +120,4 @@ class SettingsPages(Pages):
             team.update_settings(settings=form.instance, actor=signed_in(request))
             messages.success(request, "The settings are saved.")
             return redirect(self.tab.route)
-        return self.page(request, "admin/form.html", title=self.tab.label, form=form)
+        return self.form_page(request, form, title=self.tab.label, back_url="")

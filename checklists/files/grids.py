@@ -17,6 +17,7 @@ from checklists.errors import ChecklistError
 from checklists.files.text import tidy
 
 DELIMITERS = ",;\t|"
+END = "end of file"  # Added as a last row, which an unclosed quote would swallow.
 # A small file can unpack to, or claim, far more cells than any checklist has.
 MAX_UNPACKED_BYTES = 20_000_000
 MAX_CELLS = 500_000
@@ -27,17 +28,22 @@ COLUMN_WIDTHS = range(14, 61)  # In characters.
 class Grid:
     rows: list[list[str]]
     sheet: str = ""
+    fault: str = ""  # Counts only if this turns out to be the grid with the checklist.
 
 
 def csv_grids(text: str) -> Iterator[Grid]:
     """The text split by each delimiter in turn. The right one is that which shows a header."""
     for delimiter in DELIMITERS:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        lines = io.StringIO(f"{text}\n{END}")
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
         try:
-            rows = [[_text(cell) for cell in row] for row in reader]
+            *rows, last = reader
         except csv.Error as error:
             raise ChecklistError(f"Line {reader.line_num} cannot be read: {error}.") from error
-        yield Grid(rows)
+        fault = ""
+        if last != [END]:
+            fault = f"Row {len(rows) + 1}: A quotation mark opens here and is never closed."
+        yield Grid([[_text(cell) for cell in row] for row in rows], fault=fault)
 
 
 def workbook_grids(content: bytes) -> list[Grid]:

@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args, get_origin
 
 from checklists.spec.base import Spec
 from checklists.spec.parts import holds_list, names_a_field
+from checklists.spec.wording import as_text
 
 _HEAD = re.compile(r"\s*+([\w -]++)(?::|$)", re.M)
 _KEY = re.compile(r"([\w -]++)=")
@@ -31,14 +32,6 @@ def write_line(part: Spec, *, head: str) -> str:
         for key, value in settings.items()
     ]
     return f"{getattr(part, head)}: {'; '.join(written)}"
-
-
-def as_text(value: object) -> str:
-    if isinstance(value, bool):
-        return "Yes" if value else "No"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
 
 
 def _item(value: object) -> str:

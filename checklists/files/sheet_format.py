@@ -10,13 +10,14 @@ from openpyxl.utils import get_column_letter
 from checklists.errors import ChecklistError
 from checklists.files.checking import checked
 from checklists.files.grids import Grid
-from checklists.files.notation import as_key, as_text, read_lines, typed_settings, write_line
+from checklists.files.notation import as_key, read_lines, typed_settings, write_line
 from checklists.spec.base import Spec
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import FieldSpec
 from checklists.spec.parts import RULE_KINDS, holds_list
 from checklists.spec.problems import Problem
+from checklists.spec.wording import as_text
 
 REQUIREMENT_COLUMNS = [key for key in RequirementSpec.model_fields if key != "criteria"]
 CRITERIA_COLUMNS = list(Criteria.model_fields)
@@ -103,6 +104,8 @@ class _Sheet:
     problems: list[Problem] = field(default_factory=list)
 
     def read(self, stem: str) -> ChecklistSpec:
+        if self.grid.fault:
+            raise ChecklistError(self.grid.fault)
         body = [
             (number, row)
             for number, row in enumerate(self.grid.rows, 1)

@@ -1,5 +1,6 @@
 """Checklists that come from outside the admin: with the product, or as a file for one review."""
 
+import os
 from pathlib import Path
 
 from django.db import transaction
@@ -49,7 +50,7 @@ def resolve_checklist(*, name_or_path: str | Path | None, actor: User | None) ->
     if version := current_version(str(name_or_path)):
         return version
     path = Path(name_or_path)
-    if path.suffix.lower() in SUFFIXES or path.is_file():
+    if path.suffix.lower() in SUFFIXES or os.path.isfile(path):  # noqa: PTH113 (never raises)
         return _version_for(read_checklist_file(path), actor)
     keys = dict.fromkeys(published_versions().values_list("checklist__key", flat=True))
     raise ChecklistError(

@@ -56,9 +56,12 @@ def snapshot_for_trial(*, draft: ChecklistVersion) -> ChecklistVersion:
 
 
 @transaction.atomic
-def publish(*, draft: ChecklistVersion, actor: User) -> None:
+def publish(*, draft: ChecklistVersion, actor: User, digest_seen: str | None = None) -> None:
+    """`digest_seen` is that of the draft as the actor last saw it."""
     hold_draft(draft.pk)
     draft.refresh_from_db()
+    if digest_seen not in (None, digest(draft.spec())):
+        raise ChecklistError("The draft has changed since you compared it. Compare it again.")
     if obstacles := obstacles_to_publishing(draft):
         raise ChecklistError(*obstacles)
     _freeze(draft, actor)

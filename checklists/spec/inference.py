@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
 from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.parts import fields_of
 from checklists.spec.rules import AgreementRule, RangeRule, Rule
 
 TYPES_WITH_FIELDS = {ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT}
@@ -38,32 +39,35 @@ UNITS = {
     FieldType.YEARS: r"years?",
     FieldType.AREA: r"ha\b|hectares?",
 }
-AT_LEAST = re.compile(r"at least|minimum|not? (be )?(less|fewer|lower) than|or more|≥|>=", re.I)
-AT_MOST = re.compile(r"at most|maximum|up to|not? (be )?more than|not exceed|or less|≤|<=", re.I)
+AT_LEAST = re.compile(r"at least|minimum|or more|(more|greater) than|exceed|[≥>]", re.I)
+AT_MOST = re.compile(r"at most|maximum|up to|or less|(less|fewer|lower) than|[≤<]", re.I)
+NEGATED = re.compile(r"\b(no|not|never|cannot) (be )?$", re.I)
+FIGURE = r"\d+(?:[.,]\d+)*"
 # Less leakage is always better, so a figure beside it is a ceiling however it is worded.
 CEILINGS = {"leakage_percentage": ["de minimis", "negligible"]}
 
 
 def with_inferred_fields(checklist: ChecklistSpec) -> ChecklistSpec:
     requirements = [
-        _infer(requirement, checklist)
-        if requirement.validation_type in TYPES_WITH_FIELDS and not requirement.fields
-        else requirement
+        _infer(requirement, checklist) if not requirement.fields else requirement
         for requirement in checklist.requirements
     ]
     return checklist.model_copy(update={"requirements": requirements})
 
 
 def _infer(requirement: RequirementSpec, checklist: ChecklistSpec) -> RequirementSpec:
+    if checked := [name for rule in requirement.rules for name in fields_of(rule)]:
+        return requirement.model_copy(update={"fields": list(dict.fromkeys(checked))})
+    if requirement.validation_type not in TYPES_WITH_FIELDS:
+        return requirement
     own = checklist.field_definitions
     by_category = _fields_in(requirement.category, own)
     by_text = _fields_in(requirement.requirement_text, own)
     names = by_text or by_category or _fields_in(requirement.accepted_evidence, own)
     if set(by_category) & set(by_text):
         names = by_category
-    rules = requirement.rules or [
-        rule for name in names for rule in _rules(requirement, checklist.field(name))
-    ]
+    guessed = [rule for name in names for rule in _rules(requirement, checklist.field(name))]
+    rules = [*requirement.rules, *guessed]
     return requirement.model_copy(update={"fields": names, "fields_inferred": True, "rules": rules})
 
 
@@ -98,12 +102,13 @@ def _limit(text: str, field: FieldSpec) -> RangeRule | None:
     unit = UNITS.get(field.type) or re.escape(field.unit)
     if not unit:
         return None
-    stated = re.findall(rf"(\d+(?:,\d{{3}})*(?:\.\d+)?)[ -]?(?:{unit})", text, re.I)
-    figures = [float(figure.replace(",", "")) for figure in stated]
+    stated = re.findall(rf"(?:({FIGURE}) ?(?:and|to|-|–) ?)?({FIGURE})[ -]?(?:{unit})", text, re.I)
+    numbers = [_number(words) for pair in stated for words in pair]
+    figures = [number for number in numbers if number is not None]
     if not figures:
         return None
-    floor = bool(AT_LEAST.search(text)) and field.name not in CEILINGS
-    ceiling = bool(AT_MOST.search(text)) or field.name in CEILINGS
+    floor = _bounds(text, AT_LEAST, opposite=AT_MOST) and field.name not in CEILINGS
+    ceiling = _bounds(text, AT_MOST, opposite=AT_LEAST) or field.name in CEILINGS
     return RangeRule(
         field=field.name,
         minimum=None if ceiling and not floor else min(figures),
@@ -111,3 +116,19 @@ def _limit(text: str, field: FieldSpec) -> RangeRule | None:
         unless_declared=CEILINGS.get(field.name, []),
         severity="warning",  # A guess may send a value to a person, but may not fail it.
     )
+
+
+def _bounds(text: str, words: re.Pattern[str], *, opposite: re.Pattern[str]) -> bool:
+    """“At most” bounds from above, and so does “not more than”."""
+    return any(
+        bool(NEGATED.search(text[: found.start()])) == (pattern is opposite)
+        for pattern in (words, opposite)
+        for found in pattern.finditer(text)
+    )
+
+
+def _number(words: str) -> float | None:
+    try:
+        return float(re.sub(r",(?=\d{3}\b)", "", words).replace(",", "."))
+    except ValueError:
+        return None

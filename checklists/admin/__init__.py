@@ -1,0 +1,3 @@
+from checklists.admin import parts, versions
+
+__all__ = ["parts", "versions"]

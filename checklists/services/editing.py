@@ -1,0 +1,96 @@
+"""Edits to a draft. Each is checked against the whole draft, and undone if it breaks a part."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+
+from accounts.models import User
+from audit.trail import record
+from checklists.errors import ChecklistError
+from checklists.models import ChecklistVersion, FieldDefinition, Part, Requirement, hold_draft
+from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.problems import checklist_problems
+
+DETAILS = ["name", "label", "protocol", "program_guide_version"]
+
+
+@transaction.atomic
+def save_details(*, draft: ChecklistVersion, actor: User) -> None:
+    before = ChecklistVersion.objects.values(*DETAILS).get(pk=draft.pk)
+    draft.save(update_fields=DETAILS)
+    after = {name: getattr(draft, name) for name in DETAILS}
+    _record(draft, actor, "Changed the details", before=before, after=after)
+
+
+def save_part(*, part: Part, actor: User) -> None:
+    with _editing(part.whole):
+        stored = part.siblings().filter(pk=part.pk).first()
+        if isinstance(part, Requirement):
+            _refuse_taken_code(part)
+        if stored is None:
+            part.position = (part.siblings().aggregate(last=Max("position"))["last"] or 0) + 1
+        before = _content(stored) if stored else None
+        part.save()
+        summary = f"{'Changed' if stored else 'Added'} {part}"
+        _record(part.whole, actor, summary, before=before, after=_content(part))
+
+
+def delete_part(*, part: Part, actor: User) -> None:
+    with _editing(part.whole):
+        if isinstance(part, FieldDefinition):
+            _refuse_field_in_use(part)
+        _record(part.whole, actor, f"Removed {part}", before=_content(part))
+        part.delete()
+
+
+def move_requirement(*, requirement: Requirement, place: int, actor: User) -> None:
+    """Put it at `place`, counted from 1."""
+    with _editing(requirement.version):
+        rows = list(requirement.siblings().exclude(pk=requirement.pk))
+        rows.insert(min(max(place - 1, 0), len(rows)), requirement)
+        for position, row in enumerate(rows, 1):
+            row.position = position
+        Requirement.objects.bulk_update(rows, ["position"])
+        _record(requirement.version, actor, f"Moved {requirement} to place {requirement.position}")
+
+
+@transaction.atomic
+def confirm_fields(*, requirement: Requirement, actor: User) -> None:
+    requirement.fields_inferred = False
+    requirement.save(update_fields=["fields_inferred"])
+    summary = f"Confirmed the inferred fields of {requirement}"
+    _record(requirement.version, actor, summary, after=_content(requirement))
+
+
+@contextmanager
+def _editing(draft: ChecklistVersion) -> Iterator[None]:
+    with transaction.atomic():
+        hold_draft(draft.pk)
+        yield
+        spec = draft.spec()
+        # A draft may be empty for now.
+        problems = [each for each in checklist_problems(spec) if each.path != ("requirements",)]
+        if problems:
+            raise ChecklistError(*(problem.sentence(spec) for problem in problems))
+
+
+def _refuse_taken_code(requirement: Requirement) -> None:
+    if requirement.siblings().filter(code=requirement.code).exclude(pk=requirement.pk).exists():
+        raise ChecklistError(f"Another requirement has the id “{requirement.code}”.")
+
+
+def _refuse_field_in_use(field: FieldDefinition) -> None:
+    for requirement in field.version.requirements.all():
+        if field.name in requirement.fields and field.name not in BUILT_IN_FIELDS:
+            raise ChecklistError(f"{requirement} still uses this field.")
+
+
+def _content(part: Part) -> dict[str, Any]:
+    return part.spec().model_dump(mode="json")
+
+
+def _record(draft: ChecklistVersion, actor: User, summary: str, **change: Any) -> None:
+    record(actor=actor, action="checklist.edited", summary=f"{summary} in {draft}", **change)

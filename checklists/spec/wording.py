@@ -1,0 +1,48 @@
+"""Parts of a checklist in words, for pages and for differences."""
+
+from checklists.spec.base import Spec
+from checklists.spec.fields import FieldSpec
+from checklists.spec.parts import RULE_KINDS, fields_of, names_a_field
+from checklists.spec.rules import Rule
+
+LABELS = {
+    "methodology_name": "Name",
+    "requirement_text": "Requirement",
+    "validation_type": "Type",
+    "any_of": "Kinds of document",
+    "negative_is_complete": "“None” is a full answer",
+}
+
+
+def label_of(key: str) -> str:
+    return LABELS.get(key) or key.replace("_", " ").capitalize()
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "Yes" if value else "No"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def in_words(value: object, *, joiner: str = "\n") -> str:
+    if isinstance(value, list):
+        return joiner.join(map(in_words, value))
+    if isinstance(value, FieldSpec):
+        return f"{value.name}: {_settings(value, but={'name'})}"
+    if isinstance(value, tuple(RULE_KINDS.values())):
+        return _rule(value)  # type: ignore[arg-type]
+    return as_text(value)
+
+
+def _rule(rule: Rule) -> str:
+    subject = f" of {' and '.join(fields_of(rule))}" if fields_of(rule) else ""
+    named = {key for key, _ in rule if names_a_field(key)}
+    settings = _settings(rule, but={"kind", "severity", *named})
+    return f"{label_of(rule.kind)}{subject}: {settings}. If broken: {rule.severity}."
+
+
+def _settings(part: Spec, *, but: set[str]) -> str:
+    words = {key: in_words(value, joiner=", ") for key, value in part if key not in but}
+    return "; ".join(f"{label_of(key).lower()} {text}" for key, text in words.items() if text)

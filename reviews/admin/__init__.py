@@ -1,0 +1,3 @@
+from reviews.admin import trials
+
+__all__ = ["trials"]
