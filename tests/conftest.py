@@ -1,9 +1,13 @@
+import threading
+
 import pytest
 from django.core.management.commands import flush
+from django.db import connection
 from hypothesis import settings as hypothesis_settings
 
 from accounts.models import User
 from audit import triggers
+from reviews.services import pool
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -58,7 +58,7 @@ def edit_project(*, review: Review, actor: Actor, **details: str | bool) -> None
         project = Project.objects.select_for_update(no_key=True).get(pk=review.project_id)
         before = _details(project)
         for name, value in details.items():
-            setattr(project, name, typed(value) if isinstance(value, str) else value)
+            setattr(project, name, value)
         _save_project(project)
         review.project = project
         if (after := _details(project)) != before:
@@ -124,6 +124,8 @@ def _require_published(version: ChecklistVersion) -> None:
 
 
 def _save_project(project: Project) -> None:
+    for name, value in _details(project).items():
+        setattr(project, name, typed(value) if isinstance(value, str) else value)
     try:
         project.full_clean()
     except ValidationError as error:

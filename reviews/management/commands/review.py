@@ -5,7 +5,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from checklists.errors import ChecklistError
@@ -94,9 +93,7 @@ class Command(BaseCommand):
         counts = Counter(row["status"] for row in results["requirements"])
         tally = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
         self._say(f"{tally}; {run.engine} engine.")
-        self._say(
-            f"With `assay serve` running: {settings.ASSAY_URL}{run.review.get_absolute_url()}"
-        )
+        self._say(f"To decide on it, open “{run.review}” under `assay serve`.")
 
     def _say(self, line: str) -> None:
         encoding = getattr(self.stdout, "encoding", None) or "utf-8"
