@@ -5,6 +5,7 @@ That is several times smaller and quicker than an object for each word.
 """
 
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import chain, repeat
@@ -110,7 +111,8 @@ def _dump_boxes(boxes: Iterable[Box]) -> list[int]:
 
 
 def _load_boxes(steps: list[int]) -> list[Box]:
-    edges = iter([step / BOX_STEPS for step in steps])
+    shared = {step: step / BOX_STEPS for step in steps}  # The words of a line share two edges.
+    edges = map(shared.__getitem__, steps)
     # `Box._make` checks its length in Python, which doubles the time to load a page.
     return [tuple.__new__(Box, box) for box in zip(edges, edges, edges, edges, strict=True)]
 
@@ -135,7 +137,8 @@ def _load_words(columns: Json) -> list[Word]:
         else repeat(default)
         for name, default in Word._field_defaults.items()
     ]
-    rows = zip(columns["text"], _load_boxes(columns["box"]), *others, strict=False)
+    texts = map(sys.intern, columns["text"])  # A long document repeats a few thousand words.
+    rows = zip(texts, _load_boxes(columns["box"]), *others, strict=False)
     return [tuple.__new__(Word, row) for row in rows]
 
 

@@ -166,6 +166,6 @@ def _text_format(head: bytes) -> Format:
             raise UnreadableFile(
                 "This is a web page, or a sheet saved as one. Save it as a PDF or as .xlsx."
             )
-    if start.startswith(b"{") and re.search(rb'"(features|geometry|coordinates)"\s*:', start):
+    if re.match(rb'(?s)(//[^\n]*\n\s*)*\{.*"(features|geometry|coordinates)"\s*:', start):
         return Format.GEOJSON
     return Format.TEXT

@@ -13,6 +13,7 @@ from documents.reading.model import Reading, UnreadableFile
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MOST_CONTROL = 0.02  # Random bytes hold five times this share; text holds next to none.
+_LEFTOVERS = re.compile(r"[\x00\ufeff]|\x1b\[[\d;]*m")  # Padding, and a terminal's colours.
 _WRAPPED_FROM = 60  # Characters. A shorter line was ended on purpose.
 _NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+[^\W\d_a-z][^.:;!?]{2,70}")
 _OPENS_ITEM = re.compile(r"[-*•☐☒\[]|\d+[.)]|[A-Z][\w ()/]{0,40}:")
@@ -26,9 +27,9 @@ def read(source: Source) -> Reading:
             "This kind of file is not read. Send a PDF, a Word file, a workbook, a picture, "
             "text or a boundary file."
         )
+    text = re.sub(r"\r+\n|\r", "\n", _LEFTOVERS.sub("", text))
     if not text.strip():
         raise UnreadableFile("The file holds no text.")
-    text = re.sub(r"\r+\n|\r", "\n", text.replace("\ufeff", ""))
     if not markdown.has_table(text) and (reading := delimited.read(text)):
         return reading
     if markdown.is_markdown(text):

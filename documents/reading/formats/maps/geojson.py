@@ -1,6 +1,7 @@
 """GeoJSON, in WGS 84 or in the projection that its `crs` names."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,11 +13,14 @@ from documents.reading.formats.maps import boundary
 from documents.reading.formats.source import Source, damage_refused
 from documents.reading.model import Reading, UnreadableFile
 
+_LEADING_COMMENTS = re.compile(r"\A(\s*//.*\n)+")
+
 
 def read(source: Source) -> Reading:
     limits.refuse_above(limits.MAX_TEXT_BYTES, source.path.stat().st_size, "bytes of text")
     with damage_refused("GeoJSON file"):
-        content = json.loads(charsets.decode(source.path.read_bytes()), strict=False)
+        text = _LEADING_COMMENTS.sub("", charsets.decode(source.path.read_bytes()))
+        content = json.loads(text, strict=False)
         if "spatialReference" in content and "type" not in content:
             raise UnreadableFile("This is Esri JSON, which is not read. Export it as GeoJSON.")
         layer = boundary.Layer(list(_features(content)), _projection(content.get("crs")))

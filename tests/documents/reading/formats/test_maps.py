@@ -38,6 +38,7 @@ FILES = {
     "geojson with a projection": lambda shape: geojson(
         shape, crs={"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3035"}}
     ),
+    "geojson after a comment": lambda shape: f"\ufeff// Exported\r\n{in_degrees(shape)}",
     "kml": kml,
     "kmz": lambda shape: zipped({"doc.kml": kml(shape), "files/pin.png": b""}),
     "geopackage": geopackage,

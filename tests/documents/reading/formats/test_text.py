@@ -42,6 +42,7 @@ def test_csv_in_any_usual_encoding_and_separator(tmp_path, separator, encoding, 
         "sep=;\r\nField;Area\r\nOak;1,5\r\nAsh;2,5",
         "Field;Area\rOak;1,5\rAsh;2,5\r;\r;\r",
         "Areas of fields\nSpring survey\n\nField;Area\nOak;1,5\n\nAsh;2,5\n",
+        "Field;Area\nOak\0;1,5\n\x1b[32mAsh\x1b[0m;2,5\n",
         "Field; Area\nOak; 1,5\nAsh; 2,5\n",
     ],
 )
