@@ -54,6 +54,8 @@ def _follow(page: Page, words: Sequence[Word], turns: Sequence[int]) -> list[_Li
         follows = (
             abs(middle - last_middle) < SAME_LINE * reach and start > last_end - OVERLAP * reach
         )
+        if lines and word.picture:  # Labels that happen to lie level are not one line.
+            follows &= lines[-1].words[-1][1].picture and start < last_end + ADJOINING * reach
         if turn == last_turn and follows:
             line = lines[-1]
             line.words.append((rect.x0, word))
@@ -79,7 +81,7 @@ def _join_pieces(lines: list[_Line]) -> list[_Line]:
         return lines
     left, right, middle, height = _columns(lines)
     low = np.minimum.outer(height, height)
-    level = np.array([not line.sideways for line in lines])
+    level = np.array([not (line.sideways or line.words[0][1].picture) for line in lines])
     gap = np.maximum.outer(left, left) - np.minimum.outer(right, right)
     joined = (np.abs(np.subtract.outer(middle, middle)) < SAME_LINE * low / 2) & (
         gap < ADJOINING * low

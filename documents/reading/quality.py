@@ -12,11 +12,14 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from documents.reading.ocr.engine import SURE
 
 SAMPLE = 10  # Suspect words that are compared with the print.
 WRONG_SHARE = 0.4  # Of those that could be read. OCR errs too, but far less often.
 MOSTLY = 0.3  # With this share of its words suspect, a page needs less proof.
+GARBLED_LETTERS, GARBLED_LIKENESS = 6, 40  # No slip of OCR is this far out, so one is enough.
 ANY = math.inf
 
 
@@ -87,7 +90,12 @@ def mismatches(
         if seen and seen[1] >= SURE
     ]
     wrong = [pair for pair in read if _outline(pair.claimed) != _outline(pair.printed)]
-    enough = 1 if suspect_share >= MOSTLY else 2
+    garbled = any(
+        len(pair.printed) >= GARBLED_LETTERS
+        and fuzz.ratio(_outline(pair.claimed), _outline(pair.printed)) < GARBLED_LIKENESS
+        for pair in wrong
+    )
+    enough = 1 if garbled or suspect_share >= MOSTLY else 2
     return wrong if len(wrong) >= max(enough, WRONG_SHARE * len(read)) else []
 
 

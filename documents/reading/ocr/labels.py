@@ -16,8 +16,9 @@ LOWEST, TALLEST = 7, 120  # Letters, in pixels.
 MIN_LETTERS = 3  # In a photo, any two specks side by side would pass for writing.
 TWO_TONES = 0.68  # How much of a label's variation is ink against ground. Foliage has less.
 MAX_LABELS = 150
-DOCUMENT_LETTERS = 250  # With more, on plain paper, a picture is read as a page is.
-PAPER_SHARE = 0.7
+DOCUMENT_LETTERS = 150  # With more, on plain paper, a picture is read as a page is.
+PAPER_SHARE, PAPER_TONES = 0.6, 60  # So much of a document lies within so many grey levels.
+WRITTEN_SHARE = 0.055  # Lines of writing cover more of a document than this; labels cover less.
 MEASURED_SIDE = 2000
 
 
@@ -26,14 +27,17 @@ def document_letters(image: np.ndarray) -> int:
     shrink = min(1.0, MEASURED_SIDE / max(image.shape))
     size = [max(1, round(side * shrink)) for side in image.shape[::-1]]
     small = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
-    even, _ = whiten(small, max(size) / 60)
-    if (even > 225).mean() < PAPER_SHARE:
+    counts = np.convolve(np.bincount(small[::4, ::4].ravel(), minlength=256), np.ones(PAPER_TONES))
+    if counts.max() < PAPER_SHARE * small[::4, ::4].size:
         return 0
-    letters = max(
-        sum(run.letters for run in writing_in(side) if run.is_even and run.letters >= 8)
-        for side in (even, cv2.transpose(even))
-    )
-    return letters if letters >= DOCUMENT_LETTERS else 0
+    even, _ = whiten(small, max(size) / 60)
+    for side in (even, cv2.transpose(even)):
+        runs = [run for run in writing_in(side) if run.is_even]
+        letters = sum(run.letters for run in runs)
+        covered = sum(run.area.width * run.area.height for run in runs) / side.size
+        if letters >= DOCUMENT_LETTERS and covered >= WRITTEN_SHARE:
+            return letters
+    return 0
 
 
 def read_labels(image: np.ndarray, engine: Engine) -> list[Word]:
@@ -67,9 +71,8 @@ def _dark_labels(image: np.ndarray) -> list[Run]:
     )
     return [
         run
-        for run in runs_of(letters_among(marks_of(ink), TALLEST, LOWEST))
-        if len(run.marks) > 1
-        and run.letters >= MIN_LETTERS
+        for run in runs_of(letters_among(marks_of(ink), TALLEST, LOWEST), least=2)
+        if run.letters >= MIN_LETTERS
         and run.area.height < 2.2 * run.letter_height
         and run.is_even
         and _has_two_tones(image[run.area.grown(2, 2).slices])

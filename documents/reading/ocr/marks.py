@@ -1,6 +1,8 @@
 """Ink, the separate marks that it forms, and the runs of marks that look like writing."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median
 
 import cv2
 import numpy as np
@@ -15,17 +17,18 @@ REACH = 0.65  # A mark reaches this far to each side: across a space, but not to
 MAX_WIDTH = 12  # Blurred letters run together into one mark a word.
 
 
-class Run(NamedTuple):
+@dataclass(eq=False)
+class Run:
     """Marks that stand side by side, like the letters of a phrase."""
 
     area: Area
     marks: np.ndarray  # Rows of x0, y0, x1, y1, from left to right.
 
-    @property
+    @cached_property
     def letter_height(self) -> float:
-        return float(np.median(self.marks[:, 3] - self.marks[:, 1]))
+        return float(median((self.marks[:, 3] - self.marks[:, 1]).tolist()))
 
-    @property
+    @cached_property
     def letters(self) -> int:
         """Counted by width, since letters may touch."""
         widths = self.marks[:, 2] - self.marks[:, 0]
@@ -48,10 +51,13 @@ def ink_of(image: np.ndarray) -> np.ndarray:
 
 def marks_of(ink: np.ndarray) -> np.ndarray:
     """The rectangle around each connected patch of ink."""
-    stats = cv2.connectedComponentsWithStats(ink, connectivity=8)[2][1:]
-    if len(stats) > MAX_MARKS:
-        stats = stats[np.argsort(-stats[:, cv2.CC_STAT_AREA])[:MAX_MARKS]]
-    return np.hstack([stats[:, :2], stats[:, :2] + stats[:, 2:4]])
+    outlines, family = cv2.findContours(ink, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    outer = np.flatnonzero(family[0, :, 3] < 0).tolist() if outlines else []
+    marks = np.array([cv2.boundingRect(outlines[n]) for n in outer], np.int64).reshape(-1, 4)
+    if len(marks) > MAX_MARKS:
+        marks = marks[np.argsort(-marks[:, 2] * marks[:, 3])[:MAX_MARKS]]
+    marks[:, 2:] += marks[:, :2]
+    return marks
 
 
 def letters_among(marks: np.ndarray, tallest: float, lowest: float = MIN_LETTER) -> np.ndarray:
@@ -59,8 +65,11 @@ def letters_among(marks: np.ndarray, tallest: float, lowest: float = MIN_LETTER)
     return marks[(heights >= lowest) & (heights <= tallest) & (widths <= MAX_WIDTH * heights)]
 
 
-def runs_of(letters: np.ndarray, walls: np.ndarray | None = None) -> list[Run]:
-    """Join each letter to its neighbours on the line, but never through a wall."""
+def runs_of(letters: np.ndarray, walls: np.ndarray | None = None, *, least: int = 1) -> list[Run]:
+    """Join each letter to its neighbours on the line, but never through a wall.
+
+    Runs with fewer than `least` marks are left out.
+    """
     if not len(letters):
         return []
     letters = letters[np.argsort(letters[:, 0], kind="stable")]
@@ -75,7 +84,7 @@ def runs_of(letters: np.ndarray, walls: np.ndarray | None = None) -> list[Run]:
     letters, label = letters[label > 0], label[label > 0]
     order = np.argsort(label, kind="stable")
     groups = np.split(letters[order], np.flatnonzero(np.diff(label[order])) + 1)
-    return [Run(around(group), group) for group in groups if len(group)]
+    return [Run(around(group), group) for group in groups if len(group) >= least]
 
 
 def around(marks: np.ndarray) -> Area:

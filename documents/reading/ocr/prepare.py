@@ -8,7 +8,7 @@ import numpy as np
 
 from documents.reading.model import Box
 from documents.reading.ocr.engine import Area, Engine, mean_confidence
-from documents.reading.ocr.marks import Run, ink_of, letters_among, marks_of, runs_of
+from documents.reading.ocr.marks import Run, around, ink_of, letters_among, marks_of, runs_of
 from documents.reading.ocr.snippets import cut_run
 
 LETTER_PIXELS = 21  # The height of the usual letter once prepared: 11 points at 250 dpi.
@@ -98,8 +98,8 @@ def writing_in(image: np.ndarray) -> list[Run]:
 
 
 def _writing(marks: np.ndarray, longer_side: int) -> list[Run]:
-    runs = runs_of(letters_among(marks, tallest=longer_side / 12))
-    return [run for run in runs if len(run.marks) >= WORD_LETTERS and _is_a_line(run)]
+    runs = runs_of(letters_among(marks, tallest=longer_side / 12), least=WORD_LETTERS)
+    return [run for run in runs if _is_a_line(run)]
 
 
 def _is_a_line(run: Run) -> bool:
@@ -156,11 +156,8 @@ def _stands_on_baseline(runs: list[Run]) -> bool:
 
 def _reads_better_inverted(image: np.ndarray, engine: Engine) -> bool:
     longest = sorted(writing_in(image), key=lambda run: -len(run.marks))[:SAMPLE_LINES]
-    samples = [
-        cut_run(image, run._replace(area=run.area._replace(x1=end))).image
-        for run in longest
-        for end in [int(run.marks[:SAMPLE_LETTERS, 2].max())]
-    ]
+    starts = [run.marks[:SAMPLE_LETTERS] for run in longest]
+    samples = [cut_run(image, Run(around(marks), marks)).image for marks in starts]
     lines = engine.read_lines(samples + [cv2.rotate(line, cv2.ROTATE_180) for line in samples])
     confidences = [mean_confidence(line) for line in lines]
     return sum(confidences[len(samples) :]) > sum(confidences[: len(samples)]) + 0.1 * len(samples)

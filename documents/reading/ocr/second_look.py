@@ -20,12 +20,19 @@ def second_look(
 ) -> list[Found]:
     words = [_as_bullet(word, image) for word in words if not _crosses(word.area, walls)]
     words = [word for word in words if not _is_noise(word)]
-    guesses = [word for word in words if word.confidence < LEGIBLE]
-    words = _without_doubles([word for word in words if word.confidence >= LEGIBLE])
+    words = _without_doubles(words)
+    # A letter left over beside a word means that the word was not read whole.
+    strays = letters_among(marks[_unread(words, marks)], 2 * LETTER_PIXELS, LETTER_PIXELS / 2)
+    guesses = [
+        word
+        for word in words
+        if word.confidence < LEGIBLE
+        or within(strays, word.area.grown(0.5 * LETTER_PIXELS, 0)).any()
+    ]
+    words = [word for word in words if word not in guesses]
 
-    unread, rest = np.ones(len(marks), bool), image.copy()
+    unread, rest = _unread(words, marks), image.copy()
     for word in words:
-        unread &= ~within(marks, word.area.grown(2, 2))
         rest[word.area.grown(1, 1).slices] = 255
     letters = letters_among(marks[unread], 4 * LETTER_PIXELS, lowest=0.35 * LETTER_PIXELS)
     missed = [run for run in runs_of(letters, walls) if _may_be_writing(run)]
@@ -35,7 +42,9 @@ def second_look(
     lines = read_snippets(engine, snippets + [cut_run(rest, run) for run in missed])
 
     for figure, line in zip(figures, lines, strict=False):
-        if len(line) == 1 and line[0].confidence > figure.confidence:
+        if len(line) == 1 and line[0].confidence > (
+            SURE if _is_lone(figure) else figure.confidence
+        ):
             words[words.index(figure)] = line[0]._replace(area=figure.area)
     for line in lines[len(figures) :]:
         if mean_confidence(line) >= LEGIBLE and any(_letters(word) for word in line):
@@ -60,11 +69,20 @@ def fitted(words: list[Found], marks: np.ndarray) -> list[Found]:
         if tall.any():
             # Dots and tails from the lines above and below are no part of it.
             body = around(marks[tall])
+            if body.height > 2 * max(heights[tall].max(), LETTER_PIXELS):
+                continue  # Cells of a column, taken for one word.
             own &= within(marks, body.grown(area.width, 0.35 * body.height))
             tight.append(word._replace(area=around(marks[own])))
         elif word.confidence >= SURE and (_shared(marks, area) > 0.3).any():
             tight.append(word)  # It touches a larger mark, such as a signature.
     return tight
+
+
+def _unread(words: list[Found], marks: np.ndarray) -> np.ndarray:
+    unread = np.ones(len(marks), bool)
+    for word in words:
+        unread &= ~within(marks, word.area.grown(2, 2))
+    return unread
 
 
 def _shared(areas: np.ndarray, area: Area) -> np.ndarray:
@@ -111,4 +129,10 @@ def _may_be_writing(run: Run) -> bool:
 
 
 def _is_doubted_figure(word: Found) -> bool:
-    return word.confidence < SURE_OF_FIGURES and any(map(str.isdigit, word.text))
+    return (word.confidence < SURE_OF_FIGURES or _is_lone(word)) and any(
+        map(str.isdigit, word.text)
+    )
+
+
+def _is_lone(word: Found) -> bool:
+    return word.area.width < 0.8 * word.area.height

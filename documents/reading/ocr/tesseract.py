@@ -1,24 +1,26 @@
 """The Tesseract program, with the language data that the system has."""
 
-import io
 import os
 import re
 import subprocess
+import tempfile
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
-from PIL import Image
 
-from documents.reading.limits import PAGE_SECONDS
 from documents.reading.model import UnreadableFile
 from documents.reading.ocr.engine import SURE, Area, Found, mean_confidence
 
 WHOLE_PAGE, ONE_LINE = "3", "7"  # Tesseract's segmentation modes.
+# Alone, a 1 is often read as a 4 and a 7 as nothing. In a row of copies they are read well.
+LONE, COPIES = 1.0, 3  # The width of a lone figure's image, in heights, and the length of the row.
 MAX_OTHER_LANGUAGES = 6  # Each one adds to the time of a page that is not in English.
 ENGLISH_SHARE = 0.08  # English prose has about three times this share of the words below.
-DOUBTED_SHARE = 0.08  # Accented words that the English model stumbles on.
+DOUBTED_SHARE = 0.1  # Accented words that the English model stumbles on.
 
 _COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "in", "is", "for", "with", "this", "be"})
+_UNCOMPRESSED = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
 _WORD_LEVEL = "5"
 
 
@@ -51,38 +53,50 @@ class Tesseract:
         return words
 
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
-        return _run(images, ONE_LINE, self._first) if images else []
+        lone = [n for n, image in enumerate(images) if image.shape[1] < LONE * image.shape[0]]
+        rows = [_row_of_copies(images[number]) for number in lone]
+        lines = _run([*images, *rows], ONE_LINE, self._first)
+        for number, row in zip(lone, lines[len(images) :], strict=True):
+            text = "".join(word.text for word in row)
+            once = text[: len(text) // COPIES]
+            if once.isdigit() and text == once * COPIES:
+                height, width = images[number].shape
+                lines[number] = [Found(once, Area(0, 0, width, height), mean_confidence(row))]
+        return lines[: len(images)]
+
+
+def _row_of_copies(image: np.ndarray) -> np.ndarray:
+    inked = np.flatnonzero(image.min(axis=0) < 128)
+    figure = image[:, inked[0] : inked[-1] + 1] if len(inked) else image
+    gap = image.shape[0] // 10
+    row = np.tile(np.pad(figure, ((0, 0), (gap, gap)), constant_values=255), COPIES)
+    return np.pad(row, ((0, 0), (2 * gap, 2 * gap)), constant_values=255)
 
 
 def _seems_foreign(words: list[Found]) -> bool:
     spelled = [word for word in words if word.text[0].isalpha()]
     english = sum(word.text.lower() in _COMMON_ENGLISH for word in spelled)
-    doubted = sum(word.confidence < SURE or not word.text.isascii() for word in spelled)
-    return english < ENGLISH_SHARE * len(spelled) and doubted > DOUBTED_SHARE * len(spelled)
+    long = [word for word in spelled if len(word.text) > 3 and word.text[1:].islower()]
+    doubted = sum(word.confidence < SURE or not word.text.isascii() for word in long)
+    return english < ENGLISH_SHARE * len(spelled) and doubted > DOUBTED_SHARE * len(long)
 
 
 def _run(images: Sequence[np.ndarray], mode: str, languages: str) -> list[list[Found]]:
     """Starting the program costs as much as ten lines, so images go as the pages of one TIFF."""
-    first, *rest = (Image.fromarray(image) for image in images)
-    tiff = io.BytesIO()
-    first.save(tiff, "TIFF", save_all=True, append_images=rest)
+    if not images:
+        return []
     command = ["tesseract", "stdin", "stdout", "-l", languages, "--psm", mode, "--dpi", "300"]
     command += ["-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
-    try:
+    with tempfile.TemporaryFile() as tiff:
+        tiff.write(cv2.imencodemulti(".tiff", images, _UNCOMPRESSED)[1].data)
+        tiff.seek(0)
         done = subprocess.run(
-            command,
-            input=tiff.getvalue(),
-            capture_output=True,
-            check=True,
-            timeout=PAGE_SECONDS,
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+            command, stdin=tiff, capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
         )
-    except subprocess.TimeoutExpired:
-        raise UnreadableFile(f"OCR was stopped at its time limit of {PAGE_SECONDS} s.") from None
-    except subprocess.CalledProcessError as error:
-        said = error.stderr.decode(errors="replace").strip().splitlines()
-        cause = said[-1] if said else f"exit status {error.returncode}"
-        raise UnreadableFile(f"Tesseract failed ({cause}).") from None
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").strip().splitlines()
+        cause = said[-1] if said else f"exit status {done.returncode}"
+        raise UnreadableFile(f"Tesseract failed ({cause}).")
     pages: list[list[Found]] = [[] for _ in images]
     for row in done.stdout.decode(errors="replace").split("\n"):
         fields = row.split("\t")

@@ -16,6 +16,7 @@ RULE_THICKNESS = 3.5  # Points. Anything thicker is a shaded area, whose edges c
 RULE_LENGTH = 4.0  # Shorter strokes are the dots where borders meet.
 LEVEL = 0.6  # How far a line's ends may differ, in points, for it to be level or plumb.
 MAX_GRID_SEGMENTS = 2_000  # A whole table can be one path; a longer one is a map.
+RECENT_PAINTS = 40
 MAX_FORM_DEPTH = 20
 PAPER = 250  # A colour with every channel above this cannot be told from the paper.
 _LAYER_MARK = "OC\0".encode("utf-16-le")
@@ -114,6 +115,8 @@ class Drawing:
                 self.rules.append(rect)
             return
         segments = calls.count_segments(handle)
+        if stroke is None and self._repaints(rect, fill):
+            inked = False
         if fill is not None or (stroke is not None and self._is_broad(handle)):
             self.paints.append(Paint(self._order, rect, stroke if fill is None else fill))
         if not inked:
@@ -125,6 +128,14 @@ class Drawing:
             return
         for outline in outlines:
             self.rules.extend(_straight_edges(outline))
+
+    def _repaints(self, rect: Rect, fill: int | None) -> bool:
+        """Word shades each line of a shaded cell again, and those edges cannot be seen."""
+        for paint in reversed(self.paints[-RECENT_PAINTS:]):
+            x0, y0, x1, y1 = paint.rect
+            if max(x0 - rect.x0, y0 - rect.y0, rect.x1 - x1, rect.y1 - y1) <= LEVEL:
+                return paint.color == fill
+        return False
 
     def _is_broad(self, handle: int) -> bool:
         """A stroke as wide as a marker pen's can cover text."""

@@ -12,7 +12,7 @@ from documents.reading.pdf.glyphs import UNKNOWN, Glyphs
 from documents.reading.pdf.words import Placed
 
 SAME_PLACE = 1.5  # Points between where the two libraries put one character.
-MIN_SUSPECTS = 2  # One odd word on a full page is a formula or an ornament.
+MIN_MISFITS = 2  # One odd character on a full page is an ornament.
 NARROWER = 0.8  # No figure is this much narrower than its font's 1.
 
 
@@ -28,7 +28,7 @@ def suspects_among(words: list[Placed], glyphs: Glyphs) -> list[Placed]:
     spelled = [placed for placed in suspects if len(placed.rows) > 1]
     if len(suspects) >= quality.MOSTLY * len(words):
         return spelled or suspects
-    return spelled if len(spelled) >= MIN_SUSPECTS else []
+    return spelled if sum(misfit[placed.rows].sum() for placed in spelled) >= MIN_MISFITS else []
 
 
 def fault_in(suspects: list[Placed], word_count: int, canvas: Canvas, engine: Engine) -> str | None:
