@@ -9,10 +9,13 @@ import io
 import json
 import re
 import threading
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from decimal import Decimal
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from PIL import Image
+from pydantic import SecretStr
 
 KEY = "sk-ant-invented-key-for-tests"
 MODEL = "claude-sonnet-5-5"
@@ -112,9 +115,11 @@ class ClaudeServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.answers = {}  # Requirement id to the parts of its answer that matter to the test.
+        self.quotes_only_what_it_sees = False  # So that one answer can serve several documents.
         self.faults = []  # One for each coming request; None lets a request through.
         self.always = None  # The fault once those are used up.
-        self.model = {"lifecycle": "active"}
+        self.model_id = MODEL
+        self.model_facts = {"lifecycle": "active"}
         self.requests = []
         self.on_request = lambda request: None
         self.closing = threading.Event()
@@ -141,7 +146,10 @@ class ClaudeServer(ThreadingHTTPServer):
                 "question": "",
                 "suggested_answer": "",
             } | self.answers.get(asked, {})
-            answers.append(answer | {"quotes": []} if request.task == "map" else answer)
+            quotes = [] if request.task == "map" else answer["quotes"]
+            if self.quotes_only_what_it_sees:
+                quotes = [each for each in quotes if each["text"] in request.document]
+            answers.append(answer | {"quotes": quotes})
         return {"answers": answers}
 
     def bill(self, body):
@@ -166,6 +174,16 @@ class ClaudeServer(ThreadingHTTPServer):
         }
 
 
+@contextmanager
+def serving(settings):
+    """A running server, with Django's settings pointed at it."""
+    with ClaudeServer() as server:
+        settings.ANTHROPIC_BASE_URL, settings.ANTHROPIC_API_KEY = server.url, SecretStr(KEY)
+        settings.ASSAY_CLAUDE_MODEL, settings.ASSAY_CLAUDE_CAP = MODEL, Decimal(10)
+        settings.ASSAY_CLAUDE_PRICES = Decimal(2), Decimal(10)
+        yield server
+
+
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -179,7 +197,7 @@ class _Handler(BaseHTTPRequestHandler):
         except Refuse as refusal:
             return self.send_json(refusal.status, refusal.body)
         described = {"type": "model", "id": MODEL, "display_name": "Claude"}
-        return self.send_json(200, described | self.server.model)
+        return self.send_json(200, described | self.server.model_facts)
 
     def do_POST(self):
         server = self.server
@@ -206,11 +224,12 @@ class _Handler(BaseHTTPRequestHandler):
             return None  # The client gave up.
 
     def admit(self, model):
-        if (key := self.headers["x-api-key"]) != KEY:
-            raise Refuse(401, f"invalid x-api-key: {key}")
+        bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
+        if self.headers.get("x-api-key", bearer) != KEY:
+            raise Refuse(401, "invalid API key")
         if not self.headers["anthropic-version"]:
             raise Refuse(400, "anthropic-version: header is required")
-        if model != MODEL:
+        if model != self.server.model_id:
             raise Refuse(404, f"model: {model}")
 
     def stream(self, request, fault):

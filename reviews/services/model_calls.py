@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
 from django.conf import settings
@@ -17,6 +17,7 @@ from reviews.pipeline.engines.claude.ledger import Outage
 from reviews.pipeline.engines.claude.options import ClaudeOptions
 from reviews.selectors.engines import claude_refusal
 
+NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 RENEW_SECONDS = 5.0
 # A live call is heard from, or times out, within one timeout for sending and one for waiting.
 SILENT_TIMEOUTS = 2
@@ -54,7 +55,7 @@ class RunLedger:
     def outage(self) -> Outage:
         calls = self._run.model_calls
         answered = calls.filter(outage=False).aggregate(last=Max("ended_at"))["last"]
-        answered = answered or self._run.created_at
+        answered = answered or NEVER
         failed = list(calls.filter(outage=True, ended_at__gt=answered))
         if not failed:
             return Outage()
@@ -62,12 +63,14 @@ class RunLedger:
         return Outage(
             attempts=tuple(call.attempt for call in failed),
             seconds=(timezone.now() - since).total_seconds(),
+            cause=failed[-1].failure,
         )
 
     def _lock_run(self) -> None:
         """Makes the run's calls take turns at the cap, and stops them once they are unwanted."""
-        if Run.objects.select_for_update().get(pk=self._run.pk).status != Run.Status.RUNNING:
-            raise EngineStopped("The run has ended.")
+        run = Run.objects.select_for_update().only("status", "error").get(pk=self._run.pk)
+        if run.error or run.status != Run.Status.RUNNING:
+            raise EngineStopped(run.error or "The run has ended.")
         # A farm's run also reads the shared plan, which may belong to another project.
         projects = Project.objects.filter(
             Q(reviews=self._run.review_id) | Q(reviews__farms=self._run.review_id)

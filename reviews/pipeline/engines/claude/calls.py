@@ -32,6 +32,7 @@ class Caller:
         """Raises CallFailed if this call is lost, and EngineStopped if the run is."""
         if self._options.fault:
             raise EngineStopped(self._options.fault)
+        self._stop_in_an_outage()
         attempts = 0
         while True:
             attempts += 1
@@ -41,16 +42,19 @@ class Caller:
             if not isinstance(result, ServerTrouble):
                 raise result
             wait = self._wait(attempts, result)
-            outage = self._ledger.outage()
-            given_up = outage.attempts.count(ATTEMPTS)
-            if given_up >= OUTAGE_REQUESTS or outage.seconds + wait > OUTAGE_SECONDS:
-                raise EngineStopped(
-                    f"Calls to Claude keep failing. {result} Run again later: "
-                    "what was already answered is kept."
-                )
+            self._stop_in_an_outage(wait)
             if attempts == ATTEMPTS:
                 raise CallFailed(f"{result} The call was tried {ATTEMPTS} times.")
             time.sleep(wait)
+
+    def _stop_in_an_outage(self, wait: float = 0.0) -> None:
+        outage = self._ledger.outage()
+        given_up = outage.attempts.count(ATTEMPTS)
+        if given_up >= OUTAGE_REQUESTS or outage.seconds + wait > OUTAGE_SECONDS:
+            raise EngineStopped(
+                f"Calls to Claude keep failing. {outage.cause} Run again later: "
+                "what was already answered is kept."
+            )
 
     def _attempt(
         self, purpose: str, number: int, part: Part, instructions: str

@@ -66,10 +66,12 @@ def describe_model(options: ClaudeOptions) -> ModelInfo:
     """Asks the server about the model, which tests the key and costs nothing."""
     try:
         with _client(options, lambda: None) as client:
-            return client.models.retrieve(options.model)
+            model = client.models.retrieve(options.model)
     except anthropic.APIError as error:
-        failure = explain(error, options)
-    raise failure
+        raise explain(error, options) from None
+    if not isinstance(model, ModelInfo):  # The SDK hands back a web page as it is.
+        raise CallFailed(f"{options.host} does not answer as the API does. See ANTHROPIC_BASE_URL.")
+    return model
 
 
 def _client(options: ClaudeOptions, on_progress: Callable[[], None]) -> anthropic.Anthropic:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
+from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Reading
 from reviews.pipeline import extraction
 from reviews.pipeline.engines.base import (
@@ -42,8 +43,8 @@ class ClaudeEngine:
         return f"{self._model}/{prompts.PROMPT_VERSION}.{CHECKS_VERSION}/{self._local.version}"
 
     def map(self, source: Source, checklist: ChecklistSpec) -> MappingResult:
-        if source.reading.boundary:
-            return self._local.map(source, checklist)  # A shape is measured, not read.
+        if _not_for_claude(source):
+            return self._local.map(source, checklist)
         answers, notes = self._ask(Task.MAP, source, checklist, checklist.requirements)
         second = self._local.map(source, checklist)
         theirs = {mapping.requirement_id: mapping for mapping in second.mappings}
@@ -66,22 +67,23 @@ class ClaudeEngine:
     def extract(
         self, source: Source, checklist: ChecklistSpec, mappings: Sequence[Mapping]
     ) -> ExtractionResult:
-        if source.reading.boundary:
+        if _not_for_claude(source):
             return self._local.extract(source, checklist, mappings)
         mapped = {mapping.requirement_id for mapping in mappings}
         requirements = [each for each in checklist.requirements if each.requirement_id in mapped]
         answers, notes = self._ask(Task.EXTRACT, source, checklist, requirements)
         # A requirement that lacks an answer for any part gets no evidence, from either engine.
         checked = mapped - answers.unchecked.keys()
+        second = self._second_opinion(
+            source, checklist, [each for each in mappings if each.requirement_id in checked]
+        )
         proposals = Proposals(source, checklist)
         for requirement in requirements:
             if requirement.requirement_id in checked:
                 for answer in answers.given[requirement.requirement_id]:
                     proposals.weigh(requirement, answer)
+                proposals.dissent(requirement, second.evidence)
         evidence = extraction.check_print(source, checklist, proposals.evidence, self._memo)
-        second = self._second_opinion(
-            source, checklist, [each for each in mappings if each.requirement_id in checked]
-        )
         return ExtractionResult(
             evidence=[*evidence, *second.evidence],
             unchecked=second.unchecked | answers.unchecked,
@@ -114,6 +116,11 @@ class ClaudeEngine:
             if mapping.by_reviewer or mapping.requirement_id in own
         ]
         return self._local.extract(source, checklist, places)
+
+
+def _not_for_claude(source: Source) -> bool:
+    """A boundary is measured, not read, and a finished review is never evidence."""
+    return source.reading.boundary is not None or source.kind is DocumentKind.FINISHED_REVIEW
 
 
 def _mapping(answer: Answer, reading: Reading) -> Mapping:

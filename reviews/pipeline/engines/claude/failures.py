@@ -28,12 +28,21 @@ class ServerTrouble(CallFailed):
         self.retry_after = retry_after
 
 
+class UnknownModel(EngineStopped):
+    """The server has no model of this name, or the address is not the API's."""
+
+
 def explain(error: anthropic.APIError, options: ClaudeOptions) -> CallFailed | EngineStopped:
     """Our own error for the SDK's, which holds the request and so the key."""
     if isinstance(error, anthropic.APITimeoutError):
         return ServerTrouble(f"{options.host} did not answer in time.")
     if not isinstance(error, anthropic.APIStatusError):
         return ServerTrouble(f"The connection to {options.host} failed.")
+    if error.status_code == 404 or error.type == "not_found_error":
+        return UnknownModel(
+            f"{options.host} knows no model named {options.model}. "
+            "Correct ASSAY_CLAUDE_MODEL or ANTHROPIC_BASE_URL, and run again."
+        )
     if advice := _advice(error, options):
         return EngineStopped(advice)
     # An error in mid-stream has status 200, so its type counts as well.
@@ -65,11 +74,6 @@ def _advice(error: anthropic.APIStatusError, options: ClaudeOptions) -> str:
         return (
             f"The API key may not use {options.model}. Check the key's permissions, or set "
             "ASSAY_CLAUDE_MODEL to another model, and run again."
-        )
-    if status == 404 or error.type == "not_found_error":
-        return (
-            f"{options.host} knows no model named {options.model}. "
-            "Correct ASSAY_CLAUDE_MODEL or ANTHROPIC_BASE_URL, and run again."
         )
     if 300 <= status < 400:
         return (

@@ -13,6 +13,7 @@ class Outage:
 
     attempts: tuple[int, ...] = ()  # Which attempt at its request each of them was.
     seconds: float = 0.0
+    cause: str = ""  # The latest.
 
 
 class OpenCall(Protocol):

@@ -9,6 +9,7 @@ from enum import StrEnum
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
 from checklists.spec.fields import FieldSpec
 from reviews.pipeline.engines.claude.replies import Reply
+from reviews.pipeline.implied_rules import fields_of
 
 SYSTEM = """\
 You help a carbon registry's reviewer check one document of a project's submission against a \
@@ -59,7 +60,7 @@ mention of the topic, or a restated rule, is not support. "None" can be a full a
 words only point to evidence held elsewhere, complete is false.
 Where a requirement lists fields, give each value that a quote states for this project, never a \
 rule's limit, an example or a figure of your own. Copy names and text as printed. Omit a value \
-that is not stated.""",
+that is not stated; a word such as "negligible" is no number.""",
 }
 
 BY_TYPE = {
@@ -96,12 +97,13 @@ class Question:
 
 
 def question(task: Task, requirement: RequirementSpec, checklist: ChecklistSpec) -> Question:
+    fields = fields_of(requirement, checklist)
     facts: dict[str, object] = {
         "id": requirement.requirement_id,
         "requirement": requirement.requirement_text,
     }
     if task is Task.MAP:
-        facts["fields"] = [checklist.field(name).title for name in requirement.fields]
+        facts["fields"] = [field.title for field in fields]
     else:
         criteria = requirement.criteria
         facts |= {
@@ -110,7 +112,7 @@ def question(task: Task, requirement: RequirementSpec, checklist: ChecklistSpec)
             "defeated_by": criteria.defeats,
             "none_is_an_answer": criteria.negative_is_complete,
             "question": criteria.question,
-            "fields": {name: _describe(checklist.field(name)) for name in requirement.fields},
+            "fields": {field.name: _describe(field) for field in fields},
         }
     stated = {name: fact for name, fact in facts.items() if fact}
     text = json.dumps(stated, ensure_ascii=False, separators=(",", ":"))

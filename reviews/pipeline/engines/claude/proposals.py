@@ -1,15 +1,25 @@
 """Turns the model's answer into evidence, keeping only what the page bears out."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from documents.reading.model import Method
 from reviews.pipeline import citations
+from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.engines.claude import quotes, values
 from reviews.pipeline.engines.claude.quotes import Rejected
 from reviews.pipeline.engines.claude.replies import Answer, ProposedQuote, Relevance, plain
-from reviews.pipeline.evidence import EVIDENCE, Citation, Evidence, EvidenceStatus, Stance, Value
+from reviews.pipeline.evidence import (
+    Citation,
+    Evidence,
+    EvidenceStatus,
+    ManualEvidence,
+    Stance,
+    Value,
+)
+from reviews.pipeline.implied_rules import fields_of
 
 METHOD = "claude"
 # A model's own figure for its confidence means little, so confidence follows the quote's rank.
@@ -43,6 +53,22 @@ class Proposals:
                     self._add(requirement, answer, **_in_doubt(reason))
             else:
                 self._accept(requirement, answer, quote, citation, first=rank == 0)
+
+    def dissent(self, requirement: RequirementSpec, second_opinion: Sequence[Evidence]) -> None:
+        """Where only the local engine sees an answer, the reviewer is told that Claude did not."""
+        code = requirement.requirement_id
+        if any(
+            each.requirement_id == code and each.citation and each.stance is not Stance.CONTEXT
+            for each in self.evidence
+        ):
+            return
+        for each in second_opinion:
+            if each.requirement_id == code and each.primary and each.stance is Stance.SUPPORTS:
+                doubt = _in_doubt("Claude did not find the requirement answered by these words.")
+                self.evidence.append(
+                    evidence_for(requirement, method=METHOD, citation=each.citation, **doubt)
+                )
+                return
 
     def _cite(self, quote: ProposedQuote) -> Citation:
         pages = self._source.reading.pages
@@ -83,11 +109,11 @@ class Proposals:
     ) -> tuple[list[Value], list[str]]:
         """The values that the quote bears out, and the titles of the fields that it does not."""
         confirmed, unconfirmed = [], []
+        fields = {field.name: field for field in fields_of(requirement, self._checklist)}
         for proposed in quote.values:
-            if proposed.field not in requirement.fields:
+            if not (field := fields.get(proposed.field)):
                 self._reject(requirement, "A value was given for a field that was not asked for.")
                 continue
-            field = self._checklist.field(proposed.field)
             try:
                 confirmed.append(values.confirm(self._source, field, citation, proposed.value))
             except Rejected as fault:
@@ -96,15 +122,14 @@ class Proposals:
         return confirmed, unconfirmed
 
     def _add(self, requirement: RequirementSpec, answer: Answer, **facts: Any) -> None:
-        if requirement.validation_type is ValidationType.MANUAL:
-            facts["question"] = requirement.criteria.question or plain(answer.question)
-            facts["suggested_answer"] = plain(answer.suggested_answer)
-        identity = {
-            "type": requirement.validation_type.value,
-            "requirement_id": requirement.requirement_id,
-            "method": METHOD,
-        }
-        self.evidence.append(EVIDENCE.validate_python(identity | facts))
+        evidence = evidence_for(requirement, method=METHOD, **facts)
+        if isinstance(evidence, ManualEvidence):
+            asked = requirement.criteria.question or plain(answer.question) or evidence.question
+            evidence = evidence.model_copy(
+                update={"question": asked, "suggested_answer": plain(answer.suggested_answer)}
+            )
+        if evidence not in self.evidence:  # Two quotes can widen to one sentence.
+            self.evidence.append(evidence)
 
     def _reject(self, requirement: RequirementSpec, why: str) -> None:
         # The words themselves are left out: they may be invented, and this is shown to people.

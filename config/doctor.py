@@ -1,0 +1,140 @@
+"""Tries each thing that Assay depends on, and says what to do about any that fails."""
+
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from anthropic.types import ModelInfo
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from PIL import Image, ImageDraw, ImageFont
+
+from config.celery import app
+from documents.reading import reader
+from documents.reading.model import ReadOptions, UnreadableFile
+from documents.reading.ocr.choice import engine_named
+from reviews.models import Heartbeat
+from reviews.pipeline.engines.base import EngineStopped
+from reviews.pipeline.engines.claude.client import describe_model
+from reviews.pipeline.engines.claude.failures import CallFailed, UnknownModel
+from reviews.pipeline.engines.claude.options import ClaudeOptions
+from reviews.selectors.engines import claude_options
+from reviews.selectors.runs import worker_is_alive
+
+TEST_LINE = "The north field covers 47 hectares"
+
+
+class Health(StrEnum):
+    OK = "ok"
+    NOTE = "note"  # Assay works, with a limit that is worth knowing.
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    health: Health
+    message: str
+
+
+def examine() -> Iterator[Check]:
+    yield from _claude()
+    for check in (_ocr, _database, _broker, _worker):
+        yield check()
+
+
+def _claude() -> list[Check]:
+    options = claude_options()
+    if not options.key.get_secret_value():
+        return [
+            Check("key", Health.NOTE, "ANTHROPIC_API_KEY is not set, so the local engine is used."),
+            Check("model", Health.NOTE, f"{options.model} was not tried, as there is no key."),
+        ]
+    untried = Check("model", Health.NOTE, f"{options.model} could not be tried.")
+    if options.fault:
+        return [Check("key", Health.FAILED, options.fault), untried]
+    try:
+        model = describe_model(options)
+    except UnknownModel as error:
+        unconfirmed = Check("key", Health.NOTE, f"{options.host} did not refuse it.")
+        return [unconfirmed, Check("model", Health.FAILED, str(error))]
+    except (EngineStopped, CallFailed) as error:
+        return [Check("key", Health.FAILED, str(error)), untried]
+    return [Check("key", Health.OK, f"{options.host} accepts it."), _model(model, options)]
+
+
+def _model(model: ModelInfo, options: ClaudeOptions) -> Check:
+    name, other = options.model, "Set ASSAY_CLAUDE_MODEL to another."
+    if model.lifecycle == "retired":
+        return Check("model", Health.FAILED, f"{name} is retired. {other}")
+    able = model.capabilities
+    if able and not (able.structured_outputs.supported and able.image_input.supported):
+        return Check("model", Health.FAILED, f"{name} lacks structured output or images. {other}")
+    if model.lifecycle == "deprecated":
+        when = f"on {model.retires_at:%Y-%m-%d}" if model.retires_at else "soon"
+        return Check("model", Health.NOTE, f"{name} will be retired {when}. {other}")
+    if options.price is None:
+        return Check("model", Health.NOTE, f"{name} has no known price. Set ASSAY_CLAUDE_PRICES.")
+    return Check("model", Health.OK, f"{name} is available.")
+
+
+def _ocr() -> Check:
+    image = Image.new("L", (1240, 400), "white")
+    ImageDraw.Draw(image).text((100, 150), TEST_LINE, font=ImageFont.load_default(48))
+    try:
+        name = engine_named(settings.ASSAY_OCR_ENGINE).name
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "line.png")
+            image.save(path)
+            options = ReadOptions(ocr_engine=settings.ASSAY_OCR_ENGINE, workers=1)
+            [page] = reader.read_file(path, options=options).pages
+    except UnreadableFile as error:
+        return Check("ocr", Health.FAILED, f"{error} See ASSAY_OCR_ENGINE.")
+    if page.text.split() != TEST_LINE.split():
+        why = " ".join(page.reasons)
+        return Check("ocr", Health.FAILED, f"{name} misread a test line as {page.text!r}. {why}")
+    return Check("ocr", Health.OK, f"{name} read a test line.")
+
+
+def _database() -> Check:
+    try:
+        executor = MigrationExecutor(connection)
+        behind = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    except DatabaseError as error:
+        cause = " ".join(str(error).split())
+        return Check("database", Health.FAILED, f"It cannot be opened; see DATABASE_URL. {cause}")
+    name = connection.display_name
+    if behind:
+        return Check("database", Health.NOTE, f"{name} answers. The next command migrates it.")
+    return Check("database", Health.OK, f"{name} answers, and is up to date.")
+
+
+def _broker() -> Check:
+    name = "Redis" if settings.REDIS_URL else "The broker's file"
+    try:
+        with app.connection_for_write(settings.CELERY_BROKER_URL) as broker:
+            broker.ensure_connection(max_retries=0)
+            broker.default_channel.queue_declare(settings.CELERY_TASK_DEFAULT_QUEUE)
+    except Exception as error:  # Each transport has errors of its own, which may quote a password.
+        where = "REDIS_URL" if settings.REDIS_URL else "ASSAY_HOME"
+        cause = type(error).__name__
+        return Check("broker", Health.FAILED, f"{name} cannot be reached ({cause}); see {where}.")
+    return Check("broker", Health.OK, f"{name} can be reached.")
+
+
+def _worker() -> Check:
+    try:
+        alive = (
+            Heartbeat._meta.db_table in connection.introspection.table_names() and worker_is_alive()
+        )
+    except DatabaseError:
+        return Check("worker", Health.NOTE, "Workers cannot be seen without the database.")
+    if alive:
+        return Check("worker", Health.OK, "A worker is running.")
+    if settings.REDIS_URL:
+        return Check("worker", Health.FAILED, "None is running. Start `assay worker`.")
+    return Check("worker", Health.NOTE, "None is running. `assay serve` starts one.")
