@@ -4,6 +4,7 @@ from django.urls import include, path
 from config import api
 
 urlpatterns = [
+    path("", include("reviews.urls")),
     path("api/v1/", api.urls),
     path("accounts/", include("accounts.urls")),
     path("admin/", admin.site.urls),

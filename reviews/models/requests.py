@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from reviews.models.base import Record
-from reviews.models.case import Review
+from reviews.models.case import Review, SubmittedFile
 
 
 class InformationRequest(Record):
@@ -33,6 +33,14 @@ class InformationRequest(Record):
     @property
     def is_open(self) -> bool:
         return self.status == self.Status.SENT and self.expires_at > timezone.now()
+
+    @property
+    def proponent(self) -> str:
+        """The name under which whoever holds the link acts."""
+        return f"Proponent ({self.recipient})" if self.recipient else "Proponent"
+
+    def files_sent(self) -> models.QuerySet[SubmittedFile]:
+        return self.review.files.filter(added_by=self.proponent, created_at__gte=self.created_at)
 
 
 class RequestItem(models.Model):

@@ -116,7 +116,7 @@ def add_reply_file(
 ) -> list[intake.Arrival]:
     _require_open(request)
     return intake.add_upload(
-        review=request.review, actor=_proponent(request), name=name, content=content
+        review=request.review, actor=request.proponent, name=name, content=content
     )
 
 
@@ -124,15 +124,14 @@ def answer_request(
     *, request: InformationRequest, answers: Mapping[str, str], reply: str = ""
 ) -> None:
     """`answers` go by requirement code. New files are reviewed at once."""
-    review, proponent = request.review, _proponent(request)
+    review, proponent = request.review, request.proponent
     with holding(review):
         _require_open(request)
         items = list(request.items.all())
         for item in items:
             item.answer = typed(answers.get(item.code, ""))
         request.reply = typed(reply)
-        sent_files = review.files.filter(added_by=proponent, created_at__gte=request.created_at)
-        if not (request.reply or any(item.answer for item in items) or sent_files.exists()):
+        if not (request.reply or any(item.answer for item in items) or request.files_sent()):
             raise Invalid("Write an answer or add a file first.")
         RequestItem.objects.bulk_update(items, ["answer"])
         request.status, request.answered_at = InformationRequest.Status.ANSWERED, timezone.now()
@@ -180,10 +179,6 @@ def _deliver(request: InformationRequest, token: str) -> Link:
     subject = f"Questions about {request.review}"
     mailed = bool(request.recipient) and mail(request.recipient, subject, body)
     return Link(request, token, url, mailed)
-
-
-def _proponent(request: InformationRequest) -> str:
-    return f"Proponent ({request.recipient})" if request.recipient else "Proponent"
 
 
 def _hash(token: str) -> str:

@@ -25,12 +25,23 @@ document.addEventListener("click", ({ target }) => {
   closeMenus(target);
   target.closest("[data-dismiss]")?.parentElement.remove();
   document.getElementById(target.closest("[data-opens]")?.dataset.opens)?.showModal();
+  const copied = document.getElementById(target.closest("[data-copies]")?.dataset.copies);
+  copied?.select();
+  if (copied) navigator.clipboard?.writeText(copied.value).then(() => (target.textContent = "Copied"));
 });
 
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   document.activeElement.closest(".menu[open]")?.querySelector("summary").focus();
   closeMenus(null);
+});
+
+// An ended session answers with the sign-in page, which belongs in no pane.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const answered = new URL(event.detail.xhr.responseURL).pathname;
+  if (!answered.startsWith("/accounts/") || location.pathname.startsWith("/accounts/")) return;
+  event.preventDefault();
+  location.reload();
 });
 
 document.addEventListener("htmx:sendError", () => {

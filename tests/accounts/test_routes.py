@@ -19,6 +19,7 @@ PUBLIC = {
     "account_reset_password_from_key_done",
     "accept_invitation",
     "reviews:respond",
+    "reviews:respond_with_file",
 }
 
 

@@ -1,0 +1,75 @@
+"""Forms for a review's project, people, checklist and moves."""
+
+from copy import copy
+from typing import Any
+
+from django import forms
+from django.db.models import Q
+
+from accounts.models import User
+from checklists.selectors import published_versions
+from reviews.models import Project, Review
+from reviews.permissions import APPROVING_ROLES
+from reviews.selectors.files import proposed_details
+from reviews.workflow import Move
+
+
+class VersionForm(forms.Form):
+    version = forms.ModelChoiceField(published_versions(), label="Checklist", empty_label=None)
+
+
+class NewReviewForm(forms.ModelForm):
+    version = forms.ModelChoiceField(published_versions(), label="Checklist", empty_label=None)
+    field_order = ["name", "version", "local_only"]
+
+    class Meta:
+        model = Project
+        fields = ["name", "local_only"]
+        labels = {"name": "Project name"}
+        help_texts = {"name": "Leave it empty to take the name and other details from the plan."}
+
+
+class ProjectForm(forms.ModelForm):
+    class Meta:
+        model = Project
+        fields = ["name", "registry_id", "proponent", "proponent_email", "location", "local_only"]
+
+    def __init__(self, data: Any = None, *, review: Review) -> None:
+        # A copy, because checking a form writes to its instance, and the page shows the original.
+        super().__init__(data, instance=copy(review.project))
+        proposed = proposed_details(review)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = True
+            if name in proposed and proposed[name] != self.initial[name]:
+                field.help_text = f"The plan says: {proposed[name]}"
+
+    def edits(self) -> dict[str, Any]:
+        """Only what this person changed, so that what a run filled in meanwhile stays."""
+        return {name: self.cleaned_data[name] for name in self.changed_data}
+
+
+class AssignmentForm(forms.Form):
+    due_date = forms.DateField(
+        required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
+    )
+
+    def __init__(self, data: Any = None, *, review: Review) -> None:
+        held = {name: getattr(review, name) for name in ("reviewer", "approver", "due_date")}
+        super().__init__(data, initial=held)
+        candidates = {
+            "reviewer": Q(is_active=True) | Q(pk=review.reviewer_id),
+            "approver": Q(is_active=True, role__in=APPROVING_ROLES) | Q(pk=review.approver_id),
+        }
+        for name, who in candidates.items():
+            people = User.objects.filter(who).order_by("first_name", "username")
+            self.fields[name] = forms.ModelChoiceField(people, required=False, empty_label="Nobody")
+        self.order_fields(list(held))
+
+
+class MoveForm(forms.Form):
+    note = forms.CharField(widget=forms.Textarea({"rows": 4}))
+
+    def __init__(self, data: Any = None, *, move: Move) -> None:
+        super().__init__(data)
+        self.fields["note"].required = bool(move.note)
+        self.fields["note"].label = f"Give {move.note}" if move.note else "Note (optional)"

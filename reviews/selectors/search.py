@@ -1,0 +1,67 @@
+"""Finds words in a submission, whatever their letter case and wherever their lines break."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from dataclasses import dataclass
+from itertools import accumulate
+
+from documents.models import Page
+from documents.reading import model
+from reviews.models import Review, SubmittedFile
+from reviews.selectors.files import files_in_use
+
+MAX_HITS = 60  # More pages than anyone looks through; a longer phrase does better.
+_LONGEST_QUERY = 200
+_CONTEXT = 60  # Characters on each side of a match.
+# Keyboards type the first of each; documents print any.
+_ALIKE = {char: f"[{chars}]" for chars in ("'‘’", '"“”', "-‐‑–—") for char in chars}
+
+
+@dataclass(frozen=True)
+class Hit:
+    """A page that holds the words, and the first place where it does."""
+
+    file: SubmittedFile
+    page: int
+    label: str
+    before: str
+    match: str
+    after: str
+    count: int
+
+
+def search(review: Review, query: str) -> list[Hit]:
+    pattern = _pattern(query)
+    if not pattern:
+        return []
+    files = {file.reading_id: file for file in files_in_use(review).exclude(reading=None)}
+    pages = Page.objects.filter(reading__in=list(files), text__iregex=pattern)
+    hits = []
+    for page in pages.defer("data").order_by("reading", "number")[:MAX_HITS]:
+        if matches := list(re.finditer(pattern, page.text, re.IGNORECASE)):
+            start, end = matches[0].span()
+            before, after = page.text[max(0, start - _CONTEXT) : start], page.text[end:][:_CONTEXT]
+            file, match = files[page.reading_id], matches[0].group()
+            hits.append(Hit(file, page.number, page.label, before, match, after, len(matches)))
+    return sorted(hits, key=lambda hit: (hit.file.name, hit.page))
+
+
+def words_matching(page: model.Page, query: str) -> list[int]:
+    """The offsets of the words that each match on the page touches."""
+    pattern = _pattern(query)
+    if not pattern:
+        return []
+    starts = [0, *accumulate(len(word.text) + 1 for word in page.words)]
+    return [
+        offset
+        for match in re.finditer(pattern, page.text, re.IGNORECASE)
+        for offset in range(
+            bisect_right(starts, match.start()) - 1, bisect_right(starts, match.end() - 1)
+        )
+    ]
+
+
+def _pattern(query: str) -> str:
+    terms = unicodedata.normalize("NFC", query[:_LONGEST_QUERY]).replace("\x00", "").split()
+    return r"\s+".join("".join(_ALIKE.get(c) or re.escape(c) for c in term) for term in terms)

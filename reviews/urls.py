@@ -1,0 +1,59 @@
+from django.urls import include, path
+
+from reviews.views import cases, intake, lists, mapping, requests, rows, viewer, workspace
+
+app_name = "reviews"
+
+_row = [
+    path("decide/", rows.decide, name="decide"),
+    path("comment/", rows.comment, name="comment"),
+    path("citations/<slug:key>/", viewer.citation, name="citation"),
+    path("evidence/", rows.add_evidence, name="add_evidence"),
+    path("evidence/<uuid:evidence_id>/verdict/", rows.judge_evidence, name="judge_evidence"),
+    path("evidence/<uuid:evidence_id>/value/", rows.correct_value, name="correct_value"),
+]
+
+_file = [
+    path("", intake.file_detail, name="file"),
+    path("change/", intake.change_file, name="change_file"),
+    path("mapping/", mapping.set_mapping, name="set_mapping"),
+    path("download/", viewer.download, name="download"),
+    path("pages/<int:number>.png", viewer.page_image, name="page_image"),
+]
+
+_review = [
+    path("", workspace.workspace, name="workspace"),
+    path("rows/<uuid:row_id>/", include(_row)),
+    path("confirm/", rows.confirm_passes, name="confirm_passes"),
+    path("comment/", rows.comment, name="comment"),
+    path("citations/<slug:key>/", viewer.citation, name="citation"),
+    path("view/", viewer.page, name="view"),
+    path("search/", viewer.search, name="search"),
+    path("files/", intake.files, name="files"),
+    path("files/upload/", intake.upload, name="upload"),
+    path("files/<uuid:file_id>/", include(_file)),
+    path("run/", intake.start_run, name="run"),
+    path("progress/", intake.progress, name="progress"),
+    path("mapping/", mapping.matrix, name="mapping"),
+    path("details/", cases.details, name="details"),
+    path("details/project/", cases.edit_project, name="edit_project"),
+    path("details/people/", cases.assign, name="assign"),
+    path("details/checklist/", cases.move_to_version, name="move_to_version"),
+    path("moves/<slug:name>/", cases.move, name="move"),
+    path("rounds/", cases.rounds, name="rounds"),
+    path("trail/", cases.audit_trail, name="trail"),
+    path("requests/", requests.request_list, name="requests"),
+    path("requests/new/", requests.new_request, name="new_request"),
+    path("requests/<uuid:request_id>/renew/", requests.renew, name="renew_link"),
+    path("requests/<uuid:request_id>/revoke/", requests.revoke, name="revoke_request"),
+]
+
+urlpatterns = [
+    path("", lists.review_list, name="list"),
+    path("notifications/", lists.notification_list, name="notifications"),
+    path("notifications/read/", lists.mark_read, name="mark_read"),
+    path("reviews/new/", intake.new_review, name="new"),
+    path("reviews/<uuid:review_id>/", include(_review)),
+    path("respond/<slug:token>/", requests.respond, name="respond"),
+    path("respond/<slug:token>/files/", requests.respond_with_file, name="respond_with_file"),
+]

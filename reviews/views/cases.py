@@ -1,0 +1,135 @@
+"""A review as a case: its details, people and checklist, its moves, and its history."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.forms import BaseForm
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.views import signed_in
+from audit import trail
+from audit.models import AuditEvent
+from checklists.models import ChecklistVersion
+from checklists.selectors import current_version
+from reviews import permissions
+from reviews.errors import Refused
+from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionForm
+from reviews.models import Review
+from reviews.selectors.passages import flagged_checks
+from reviews.selectors.runs import changes_in
+from reviews.selectors.worklist import worklist_of
+from reviews.services import cases, moves
+from reviews.views.frame import (
+    errors_as_messages,
+    errors_on,
+    render_review,
+    review_or_404,
+    valid_data,
+)
+from reviews.workflow import MOVES
+
+EVENTS_A_PAGE = 100
+
+
+@require_safe
+def details(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    return _render_details(request, review_or_404(request, review_id))
+
+
+@require_POST
+def edit_project(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = review_or_404(request, review_id)
+    form = ProjectForm(request.POST, review=review)
+    if form.is_valid():
+        with errors_on(form):
+            cases.edit_project(review=review, actor=signed_in(request), **form.edits())
+            messages.success(request, "The project's details are saved.")
+            return redirect("reviews:details", review.pk)
+    return _render_details(request, review, project_form=form)
+
+
+@require_POST
+def assign(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = review_or_404(request, review_id)
+    form = AssignmentForm(request.POST, review=review)
+    if form.is_valid():
+        with errors_on(form):
+            cases.assign(review=review, actor=signed_in(request), **form.cleaned_data)
+            messages.success(request, "The assignment is saved.")
+            return redirect("reviews:details", review.pk)
+    return _render_details(request, review, assignment_form=form)
+
+
+@require_POST
+def move_to_version(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = review_or_404(request, review_id)
+    with errors_as_messages(request):
+        version = valid_data(VersionForm(request.POST))["version"]
+        cases.move_to_version(review=review, actor=signed_in(request), version=version)
+        messages.success(request, f"The review now follows {version}.")
+    return redirect("reviews:details", review.pk)
+
+
+def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
+    """Shows what the move would put a name to, and then makes it."""
+    review, user = review_or_404(request, review_id), signed_in(request)
+    if name not in MOVES:
+        raise Http404
+    refusal = permissions.refusal(user, MOVES[name], review)
+    if isinstance(refusal, Refused):
+        raise refusal
+    form = MoveForm(request.POST if request.method == "POST" else None, move=MOVES[name])
+    if form.is_valid():
+        with errors_on(form):
+            moves.make_move(review=review, actor=user, name=name, **form.cleaned_data)
+            messages.success(request, f"{review} is now {review.get_state_display().lower()}.")
+            # Sending an unclaimed review back takes it out of the approver's sight.
+            in_sight = permissions.visible_reviews(user).filter(pk=review.pk).exists()
+            return redirect(review if in_sight else "reviews:list")
+    return render_review(
+        request,
+        review,
+        "move",
+        move=MOVES[name],
+        form=form,
+        obstacles=[str(refusal)] if refusal else moves.obstacles_to(MOVES[name], review),
+        worklist=worklist_of(review),
+        checks=flagged_checks(review),
+    )
+
+
+@require_safe
+def rounds(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = review_or_404(request, review_id)
+    changes = [changes_in(each) for each in review.rounds.order_by("-number")]
+    stale = set(review.rows.filter(stale=True).values_list("code", flat=True))
+    return render_review(request, review, "rounds", rounds=changes, stale=stale)
+
+
+@require_safe
+def audit_trail(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    review = review_or_404(request, review_id)
+    events = AuditEvent.objects.filter(chain=review.chain).order_by("-number")
+    page = Paginator(events, EVENTS_A_PAGE).get_page(request.GET.get("page"))
+    head = trail.head_of(review.chain)
+    return render_review(request, review, "trail", page=page, head=head, machine=trail.MACHINE)
+
+
+def _render_details(request: HttpRequest, review: Review, **sent: BaseForm) -> HttpResponse:
+    return render_review(
+        request,
+        review,
+        "details",
+        project_form=sent.get("project_form") or ProjectForm(review=review),
+        assignment_form=sent.get("assignment_form") or AssignmentForm(review=review),
+        newer=_newer_version(review.version),
+        approvals=review.approvals.defer("snapshot").select_related("by").order_by("-created_at"),
+    )
+
+
+def _newer_version(version: ChecklistVersion) -> ChecklistVersion | None:
+    current = current_version(version.checklist.key)
+    return current if current and (current.number or 0) > (version.number or 0) else None

@@ -1,0 +1,101 @@
+"""The one screen of a review: its requirements, the selected one, and the page."""
+
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from django_htmx.http import replace_url
+
+from audit.models import AuditEvent
+from reviews.models import Review, Row, SubmittedFile
+from reviews.pipeline.implied_rules import rules_of
+from reviews.selectors.files import files_in_use
+from reviews.selectors.matrix import mappings_for
+from reviews.selectors.passages import checks_of, flagged_checks, grounds_of
+from reviews.selectors.worklist import ALL, Worklist, worklist_of
+from reviews.views import viewer
+from reviews.views.frame import is_partial, render_review, review_or_404
+from reviews.workflow import MOVES, State
+
+_UNREAD = (SubmittedFile.Status.FAILED, SubmittedFile.Status.PARTLY_READ)
+
+
+@require_safe
+@never_cache
+def workspace(request: HttpRequest, review_id: UUID) -> HttpResponse:
+    """`row` is a requirement's code; empty, it means the submission as a whole."""
+    review = review_or_404(request, review_id)
+    if review.state == State.INTAKE:
+        return redirect("reviews:files", review.pk)
+    if review.current_run is None:
+        return render_review(request, review, "first_run")
+    worklist = worklist_of(review, request.GET.get("show", ""))
+    code = request.GET.get("row")
+    row = worklist.first_to_decide() if code is None else worklist.row(code)
+    return render_workspace(request, review, worklist, row, keep_page="keep" in request.GET)
+
+
+def render_workspace(
+    request: HttpRequest,
+    review: Review,
+    worklist: Worklist,
+    row: Row | None,
+    *,
+    keep_page: bool,
+    error: str = "",
+    status: int = 200,
+) -> HttpResponse:
+    context = _requirement(review, row) if row else _submission(review)
+    context |= {
+        "worklist": worklist,
+        "row": row,
+        "error": error,
+        "flagged_checks": len(flagged_checks(review)),
+        "comments": review.comments.filter(code=row.code if row else "").select_related("by"),
+    }
+    if not (keep_page and is_partial(request)):
+        context["view"] = viewer.first_view(review, context["places"])
+    if not is_partial(request):
+        return render_review(request, review, "workspace", status=status, **context)
+    response = render_review(request, review, "workspace/update", status=status, **context)
+    return replace_url(response, address_of(review, row, worklist.filter.name))
+
+
+def address_of(review: Review, row: Row | None, show: str, *, keep_page: bool = False) -> str:
+    query = {"row": row.code if row else ""}
+    if show not in ("", ALL.name):
+        query["show"] = show
+    if keep_page:
+        query["keep"] = "page"
+    return f"{reverse('reviews:workspace', args=[review.pk])}?{urlencode(query)}"
+
+
+def _requirement(review: Review, row: Row) -> dict[str, Any]:
+    grounds = grounds_of(review, row)
+    earlier = review.decisions.filter(code=row.code).exclude(pk=row.decision_id)
+    return {
+        "grounds": grounds,
+        "places": grounds.places,
+        "rules": rules_of(row.requirement.spec(), row.finding.run.checklist),
+        "mappings": mappings_for(row),
+        "earlier_decisions": earlier.select_related("by").order_by("-created_at"),
+        "answers": review.requests.filter(items__code=row.code, items__answer__gt="").values(
+            "answered_at", "items__answer"
+        ),
+    }
+
+
+def _submission(review: Review) -> dict[str, Any]:
+    checks = checks_of(review)
+    moves = [f"review.{move.name}" for move in MOVES.values() if move.parties]
+    return {
+        "last_move": AuditEvent.objects.filter(chain=review.chain, action__in=moves).last(),
+        "checks": checks,
+        "places": [place for _, places in checks for place in places],
+        "unread_files": [file for file in files_in_use(review) if file.status in _UNREAD],
+    }
