@@ -1,4 +1,4 @@
-"""Ruling lines and tick boxes on a scan. Both are found by shape and erased before OCR."""
+"""Ruling lines, rows of dots and tick boxes on a scan. They are found by shape, not by OCR."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from documents.reading.ocr.engine import Area, Found
-from documents.reading.ocr.marks import letters_among, marks_of
+from documents.reading.ocr.marks import letters_among, marks_of, runs_of
 from documents.reading.ocr.prepare import LETTER_PIXELS
 
 RULE_LEVEL = 200  # Hairlines scan lighter than letters.
@@ -15,12 +15,15 @@ ACROSS = 5 * LETTER_PIXELS  # Longer than the serifs of any letters that touch.
 DOWN = 2 * LETTER_PIXELS  # As high as a table's row. Only a title's letters are higher.
 WAVER = LETTER_PIXELS * 3 // 2 | 1  # Longer than a stroke of the usual letter.
 THICKEST = LETTER_PIXELS // 2
+DOT, LEADER_DOTS = LETTER_PIXELS // 3, 6
+UNDERLINED = 0.45  # The share of an underline that has letters standing on it.
 SIDE = 0.9  # The share of each side of a tick box that is inked; a D or an O has less.
 TICK = 0.08  # The share of its inside that a tick or cross covers, at least.
 
 
 class Ruling(NamedTuple):
     rules: list[Area]
+    underlined: np.ndarray  # The image with its underlines, which hold the tails of g, p and y.
     walls: np.ndarray  # 1 on the rules that run down, which no word crosses.
 
 
@@ -36,8 +39,29 @@ def take_rules(image: np.ndarray) -> Ruling:
             down.append(area)
         else:
             walls[area.slices] = 0
-    image[cv2.dilate(floors | walls, np.ones((3, 3), np.uint8)) > 0] = 255
-    return Ruling([_centre_line(area) for area in across + down], walls)
+    underlines = [area for area in across if _is_underline(area, dark, walls)]
+    erased = cv2.dilate(floors | walls, np.ones((3, 3), np.uint8)) > 0
+    originals = [image[area.grown(1, 1).slices].copy() for area in underlines]
+    image[erased] = 255
+    underlined = image.copy()
+    for area, original in zip(underlines, originals, strict=True):
+        underlined[area.grown(1, 1).slices] = original
+    rules = [_centre_line(area) for area in across + down if area not in underlines]
+    return Ruling(rules, underlined, walls)
+
+
+def _is_underline(area: Area, dark: np.ndarray, walls: np.ndarray) -> bool:
+    above = dark[max(0, area.y0 - LETTER_PIXELS // 2) : area.y0, area.x0 : area.x1]
+    return above.any(axis=0).mean() > UNDERLINED and not walls[area.grown(4, 2).slices].any()
+
+
+def leaders_among(marks: np.ndarray) -> list[Area]:
+    """Rows of dots, as in a table of contents, which OCR reads as nonsense."""
+    small = marks[(marks[:, 2:] - marks[:, :2]).max(axis=1, initial=0) <= DOT]
+    spread = small + np.array([-1, -1, 1, 1]) * (LETTER_PIXELS // 5)
+    rows = [run.area for run in runs_of(spread.clip(0), least=LEADER_DOTS)]
+    inner = [area.grown(2 - LETTER_PIXELS // 5, 2 - LETTER_PIXELS // 5) for area in rows]
+    return [area for area in inner if area.height < LETTER_PIXELS]
 
 
 def _lines(dark: np.ndarray, length: int) -> tuple[list[Area], np.ndarray]:
@@ -63,8 +87,8 @@ def _centre_line(area: Area) -> Area:
     return area._replace(x0=x - 1, x1=x + 1)
 
 
-def take_tick_boxes(image: np.ndarray, ink: np.ndarray, marks: np.ndarray) -> list[Found]:
-    """Erase the tick boxes, which OCR takes for letters, and return them as ☐ and ☒."""
+def tick_boxes_among(ink: np.ndarray, marks: np.ndarray) -> list[Found]:
+    """Tick boxes, which OCR takes for letters, as ☐ and ☒."""
     sized = letters_among(marks, tallest=2.6 * LETTER_PIXELS, lowest=0.8 * LETTER_PIXELS)
     widths, heights = sized[:, 2] - sized[:, 0], sized[:, 3] - sized[:, 1]
     found = []
@@ -76,5 +100,4 @@ def take_tick_boxes(image: np.ndarray, ink: np.ndarray, marks: np.ndarray) -> li
         beside = ink[area.grown(area.height / 6, 0).slices].sum() - box.sum()
         if min(side.any(axis=1).mean() for side in sides) >= SIDE and inside < 0.8 and beside < rim:
             found.append(Found("☒" if inside > TICK else "☐", area, 0.9))
-            image[area.grown(2, 2).slices] = 255
     return found

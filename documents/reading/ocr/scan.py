@@ -6,7 +6,7 @@ import numpy as np
 
 from documents.reading.lines import arrange
 from documents.reading.model import Box, Method, Page, Word
-from documents.reading.ocr.engine import LEGIBLE, Engine, Found
+from documents.reading.ocr.engine import LEGIBLE, SURE, Engine, Found
 from documents.reading.ocr.marks import (
     ink_of,
     letters_among,
@@ -15,12 +15,12 @@ from documents.reading.ocr.marks import (
     within,
 )
 from documents.reading.ocr.prepare import LETTER_PIXELS, Sheet, prepare
-from documents.reading.ocr.ruling import take_rules, take_tick_boxes
+from documents.reading.ocr.ruling import leaders_among, take_rules, tick_boxes_among
 from documents.reading.ocr.second_look import fitted, second_look
 from documents.reading.ocr.typeset import typeset
 
 LINE_LETTERS, MIN_LINES = 15, 4  # So many runs of so many letters are surely writing.
-MIN_READ_SHARE = 0.5  # Of that writing. With less, the page counts as unread.
+MIN_READ_SHARE = 0.4  # Of that writing. With less, the page counts as unread.
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,15 +54,17 @@ def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
 def read_scan(image: np.ndarray, engine: Engine) -> Scan:
     sheet = prepare(image, engine)
     clean = sheet.image
-    rules, walls = take_rules(clean)
+    rules, written, walls = take_rules(clean)
     ink = ink_of(clean)
     marks = marks_of(ink)
-    ticks = take_tick_boxes(clean, ink, marks)
-    for tick in ticks:
-        marks = marks[~within(marks, tick.area)]
+    ticks = tick_boxes_among(ink, marks)
+    leaders = [Found("....", area, SURE) for area in leaders_among(marks)]
+    for shape in ticks + leaders:
+        written[shape.area.grown(2, 2).slices] = 255
+        marks = marks[~within(marks, shape.area)]
     words: list[Found] = []
     if len(letters_among(marks, tallest=max(clean.shape))):
-        words = second_look(fitted(engine.read_page(clean), marks), clean, marks, walls, engine)
+        words = second_look(fitted(engine.read_page(written), marks), written, marks, walls, engine)
     return Scan(
         sheet,
         [
@@ -75,7 +77,7 @@ def read_scan(image: np.ndarray, engine: Engine) -> Scan:
                 confidence=round(word.found.confidence, 2),
                 ocr=True,
             )
-            for word in typeset(words + ticks, clean)
+            for word in typeset(words + ticks + leaders, clean)
         ],
         [sheet.box(rule) for rule in rules],
         _is_legible(words, marks),

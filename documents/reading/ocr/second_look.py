@@ -26,8 +26,7 @@ def second_look(
     guesses = [
         word
         for word in words
-        if word.confidence < LEGIBLE
-        or within(strays, word.area.grown(0.5 * LETTER_PIXELS, 0)).any()
+        if word.confidence < LEGIBLE or within(strays, word.area.grown(LETTER_PIXELS, 0)).any()
     ]
     words = [word for word in words if word not in guesses]
 
@@ -53,7 +52,9 @@ def second_look(
     return words + [
         guess
         for guess in guesses
-        if guess.area.height < 2.5 * LETTER_PIXELS and not (_shared(taken, guess.area) > 0.3).any()
+        if _letters(guess)
+        and guess.area.height < 2.5 * LETTER_PIXELS
+        and not (_shared(taken, guess.area) > 0.3).any()
     ]
 
 

@@ -36,7 +36,7 @@ def cut(image: np.ndarray, area: Area, letter_height: float) -> Snippet:
 def cut_run(image: np.ndarray, run: Run) -> Snippet:
     """With room for the stops, commas and accents that are too small to count as letters."""
     height = run.letter_height
-    return cut(image, run.area.grown(0.5 * height, 0.3 * height), height)
+    return cut(image, run.area.grown(0.7 * height, 0.3 * height), height)
 
 
 def read_snippets(engine: Engine, snippets: Sequence[Snippet]) -> list[list[Found]]:

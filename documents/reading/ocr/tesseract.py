@@ -14,13 +14,19 @@ from documents.reading.ocr.engine import SURE, Area, Found, mean_confidence
 
 WHOLE_PAGE, ONE_LINE = "3", "7"  # Tesseract's segmentation modes.
 # Alone, a 1 is often read as a 4 and a 7 as nothing. In a row of copies they are read well.
-LONE, COPIES = 1.0, 3  # The width of a lone figure's image, in heights, and the length of the row.
+LONE, COPIES = (
+    0.5,
+    3,
+)  # The width of a lone figure, in heights of its image, and the length of the row.
 MAX_OTHER_LANGUAGES = 6  # Each one adds to the time of a page that is not in English.
 ENGLISH_SHARE = 0.08  # English prose has about three times this share of the words below.
 DOUBTED_SHARE = 0.1  # Accented words that the English model stumbles on.
 
 _COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "in", "is", "for", "with", "this", "be"})
 _UNCOMPRESSED = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
+_SUBSCRIPT = re.compile(
+    r"(?<=CO)z2?(?=e|\b)"
+)  # It knows no lowered figures, and CO₂ is everywhere.
 _WORD_LEVEL = "5"
 
 
@@ -53,7 +59,9 @@ class Tesseract:
         return words
 
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
-        lone = [n for n, image in enumerate(images) if image.shape[1] < LONE * image.shape[0]]
+        lone = [
+            n for n, image in enumerate(images) if 0 < _inked(image).shape[1] < LONE * len(image)
+        ]
         rows = [_row_of_copies(images[number]) for number in lone]
         lines = _run([*images, *rows], ONE_LINE, self._first)
         for number, row in zip(lone, lines[len(images) :], strict=True):
@@ -65,9 +73,13 @@ class Tesseract:
         return lines[: len(images)]
 
 
+def _inked(image: np.ndarray) -> np.ndarray:
+    columns = np.flatnonzero(image.min(axis=0) < 128)
+    return image[:, columns.min(initial=image.shape[1]) : columns.max(initial=-1) + 1]
+
+
 def _row_of_copies(image: np.ndarray) -> np.ndarray:
-    inked = np.flatnonzero(image.min(axis=0) < 128)
-    figure = image[:, inked[0] : inked[-1] + 1] if len(inked) else image
+    figure = _inked(image)
     gap = image.shape[0] // 10
     row = np.tile(np.pad(figure, ((0, 0), (gap, gap)), constant_values=255), COPIES)
     return np.pad(row, ((0, 0), (2 * gap, 2 * gap)), constant_values=255)
@@ -102,6 +114,10 @@ def _run(images: Sequence[np.ndarray], mode: str, languages: str) -> list[list[F
         fields = row.split("\t")
         if fields[0] == _WORD_LEVEL and (text := fields[11].strip()):
             x, y, width, height = map(int, fields[6:10])
-            found = Found(text, Area(x, y, x + width, y + height), max(0, float(fields[10])) / 100)
+            found = Found(
+                _SUBSCRIPT.sub("2", text),
+                Area(x, y, x + width, y + height),
+                max(0, float(fields[10])) / 100,
+            )
             pages[int(fields[1]) - 1].append(found)
     return pages
