@@ -47,7 +47,7 @@ def reset_two_factor(*, user: User, actor: User) -> None:
 @transaction.atomic
 def update_settings(*, settings: TeamSettings, actor: User | None) -> None:
     stored, _ = TeamSettings.objects.select_for_update().get_or_create(pk=settings.pk)
-    settings.save(update_fields=SETTINGS_FIELDS)
+    settings.save(force_update=True)
     _record_change(stored, settings, SETTINGS_FIELDS, actor=actor, action="settings.changed")
 
 

@@ -14,6 +14,7 @@ from checklists.admin.forms import FieldForm, RequirementForm, RuleForm
 from checklists.errors import ChecklistError
 from checklists.models import FieldDefinition, Part, Requirement, Rule
 from checklists.services import editing
+from checklists.spec.criteria import Criteria, common_criteria
 from checklists.spec.parts import RULE_KINDS, names_a_field
 from checklists.spec.wording import label_of
 
@@ -104,12 +105,15 @@ class RequirementPages(PartPages):
         return _url_of(part) if is_new else self.back_url(request, part)
 
     def context(self, part: Requirement) -> dict[str, Any]:
+        has_own = Criteria.model_validate(part.criteria) != Criteria()
+        common = Criteria() if has_own else common_criteria(part.category, part.text)
         return {
+            "common_criteria": [(label_of(key), value) for key, value in common if value],
             "rule_kinds": [
                 (kind, label_of(kind), rule.__doc__)
                 for kind, rule in RULE_KINDS.items()
                 if part.fields or not any(map(names_a_field, rule.model_fields))
-            ]
+            ],
         }
 
     def add(self, request: HttpRequest, version: UUID) -> HttpResponse:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from checklists.errors import ChecklistError
-from checklists.files.grids import csv_bytes, csv_grids, workbook_bytes, workbook_grids
+from checklists.files.grids import csv_bytes, csv_grids
 from checklists.files.json_format import json_bytes, read_json
 from checklists.files.sheet_format import read_sheet, sheet_rows
 from checklists.files.text import decode
@@ -25,6 +25,8 @@ def read_checklist(content: bytes, *, file_name: str) -> ChecklistSpec:
         raise ChecklistError(f"A checklist file may be at most {MAX_BYTES // 1_000_000} MB.")
     stem = Path(file_name).stem
     if content.startswith(WORKBOOK_SIGNATURES):
+        from checklists.files.workbooks import workbook_grids  # openpyxl is slow to load.
+
         return read_sheet(workbook_grids(content), stem)
     text = decode(content)
     if not text.strip():
@@ -47,4 +49,8 @@ def read_checklist_file(path: Path) -> ChecklistSpec:
 def write_checklist(checklist: ChecklistSpec, *, format: str) -> bytes:
     if format == "json":
         return json_bytes(checklist)
-    return {"csv": csv_bytes, "xlsx": workbook_bytes}[format](sheet_rows(checklist))
+    if format == "csv":
+        return csv_bytes(sheet_rows(checklist))
+    from checklists.files.workbooks import workbook_bytes  # openpyxl is slow to load.
+
+    return workbook_bytes(sheet_rows(checklist))

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from openpyxl.utils import get_column_letter
-
 from checklists.errors import ChecklistError
 from checklists.files.checking import checked
 from checklists.files.grids import Grid
@@ -202,7 +200,13 @@ class _Sheet:
         if column is None:
             return place
         heading = "".join(self.grid.rows[self.header_row - 1][column : column + 1])
-        return f"{place}, column {get_column_letter(column + 1)}" + (heading and f" ({heading})")
+        return f"{place}, column {_letters(column)}" + (heading and f" ({heading})")
+
+
+def _letters(column: int) -> str:
+    """A for column 0 and AA for column 26, as a spreadsheet shows them."""
+    before, letter = divmod(column, 26)
+    return (_letters(before - 1) if before else "") + chr(ord("A") + letter)
 
 
 def _settings(part: type[Spec], key: str, text: str) -> dict[str, Any]:

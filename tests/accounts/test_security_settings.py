@@ -12,6 +12,7 @@ def test_the_deployment_check_is_clean_on_https(tmp_path):
         "ASSAY_URL": "https://assay.example.org",
         "DJANGO_SETTINGS_MODULE": "config.settings",
     }
+    del environment["DJANGO_ALLOW_ASYNC_UNSAFE"]
     command = [sys.executable, "-m", "django", "check", "--deploy", "--fail-level", "WARNING"]
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr

@@ -85,12 +85,16 @@ def test_a_former_address_cannot_reset_the_password(client, reviewer, admin, mai
     assert len(mailoutbox) == 1
 
 
-def test_required_codes_are_set_up_first_and_then_asked_for(client, reviewer):
+def test_required_codes_are_set_up_first_and_then_asked_for(
+    client, reviewer, django_capture_on_commit_callbacks
+):
     TeamSettings.objects.create(require_two_factor=True)
     sign_in(client, "reviewer")
     set_up = client.get("/accounts/tokens/").url
+    client.post(client.get(set_up).url, {"password": PASSWORD})
     secret = client.get(set_up).context["form"].secret
-    client.post(set_up, {"code": code_for(secret)})
+    with django_capture_on_commit_callbacks(execute=True):
+        client.post(set_up, {"code": code_for(secret)})
     assert client.get("/accounts/tokens/").status_code == 200
     assert AuditEvent.objects.filter(summary="Set up an authenticator app").exists()
 

@@ -97,7 +97,8 @@ def test_a_change_of_settings_is_audited(client, admin):
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked_only_by_its_owner(client, reviewer):
     owner = Client()
-    owner.post("/accounts/login/", {"login": "reviewer", "password": "correct horse"})
+    owner.force_login(reviewer)
+    owner.post("/accounts/reauthenticate/", {"password": "correct horse"})
     secret = owner.post("/accounts/tokens/new/", {"name": "Script"}).context["secret"]
     assert user_for_token(secret) == reviewer
     assert user_for_token(secret[:-1]) is None

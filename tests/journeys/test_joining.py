@@ -37,6 +37,9 @@ def test_an_invited_person_joins_sets_up_codes_and_makes_a_token(
     scan(ada)
     ada.get_by_role("button", name="Sign in").click()
 
+    ada.get_by_role("button", name="Confirm").wait_for()
+    ada.get_by_label("Password").fill(PASSWORD)
+    ada.get_by_role("button", name="Confirm").click()
     code = hotp_value(ada.locator("#key").inner_text(), int(time.time()) // 30)
     ada.get_by_label("Authenticator code").fill(f"{code:06}")
     ada.get_by_role("button", name="Turn on").click()
