@@ -68,7 +68,7 @@ def _above_amounts(region: Region, with_amounts: list[int], ruled: list[int]) ->
         if rows[first - 1].x0 > rows[with_amounts[0]].phrases[0].x1:
             break
         first -= 1
-    return first
+    return first if first and _stands_out(region, first, amounts=True) else 0
 
 
 def _is_numbered_header(head: list[Row], body: list[Row], rules: int) -> bool:

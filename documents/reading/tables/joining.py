@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 from documents.reading.model import Cell, Orphan, Table
 from documents.reading.tables.cells import Part, words_in_cells
 from documents.reading.tables.ledger import Ledger
+from documents.reading.tables.rows import CONTINUATION_GAP
 from documents.reading.tables.shapes import Column, Row
 from documents.reading.tables.wording import CAPTION, CONTINUED, PAGE_NUMBER
 
@@ -167,7 +168,7 @@ def _same_columns(last: Part, first: Part, page_width: float) -> bool:
 def _nothing_between(last: Part, before: Leaf, first: Part, leaf: Leaf) -> bool:
     """Whether only running text and footnotes part the two."""
     end, start = last.grid.region.rows[-1], first.grid.region.rows[0]
-    above = [row for row in leaf.rows if row.y1 < start.y0]
+    above = [r for r in leaf.rows if r.y1 < start.y0 and not _is_cut_off(r, start, first)]
     if any(CONTINUED.search(row.text) for row in above):
         return True
     if any(CAPTION.match(row.text) for row in above):
@@ -178,15 +179,32 @@ def _nothing_between(last: Part, before: Leaf, first: Part, leaf: Leaf) -> bool:
     )
 
 
+def _is_cut_off(row: Row, start: Row, part: Part) -> bool:
+    """Whether a line just above a part is the end of a cell that the page break cut."""
+    return (
+        start.y0 - row.y1 < CONTINUATION_GAP * row.em
+        and any(
+            column.x0 - row.em <= row.x0 and row.x1 <= column.x1 + row.em
+            for column in part.grid.columns[1:]
+        )
+        and not row.bold
+        and not CAPTION.match(row.text)
+    )
+
+
 def _is_running(row: Row, leaf: Leaf, other: Leaf) -> bool:
+    """Whether a row is a page's header, footer or number, or a speck on a scan."""
     if not MARGIN < row.middle / leaf.height < 1 - MARGIN or PAGE_NUMBER.fullmatch(row.text):
         return True
-    text = re.sub(r"\d", "", row.text)
-    return any(
+    return not any(map(str.isalnum, row.text)) or any(
         abs(twin.middle - row.middle) < row.em
-        and fuzz.ratio(text, re.sub(r"\d", "", twin.text)) >= SAME_HEADER
+        and fuzz.ratio(_letters(row), _letters(twin)) >= SAME_HEADER
         for twin in other.rows
     )
+
+
+def _letters(row: Row) -> str:
+    return "".join(filter(str.isalpha, row.text))
 
 
 def _text(rows: list[list[Cell | None]]) -> str:

@@ -9,6 +9,8 @@ from documents.reading.tables.wording import BULLET, CONTENTS_ENTRY, LIST_MARK
 
 MOST = 0.7  # The share of rows or cells that sets the character of the whole.
 MANY = 0.4  # The share that is too large to be chance.
+WELL_ALIGNED = 0.59  # The likelihood of two phrases of text that both line up.
+DOUBTFUL_WORDS = 0.2  # A scanned table has a smaller share of them than a scanned chart.
 MID_SENTENCE = 0.6  # More lines of prose than this start in lower case; fewer cells do.
 USED_COLUMNS = 0.6  # The share of a table's ruled columns that hold text, at the least.
 OUT_OF_ORDER = 0.1  # The share of a contents list's page numbers that may fall.
@@ -22,6 +24,8 @@ CUT_WORDS = 0.1  # The share of words that rules may run through.
 def why_not_a_table(grid: Grid) -> str | None:
     if len(grid.columns) < 2:
         return "one column"
+    if _is_doubtful(grid) and not _is_regular(grid):
+        return "labels on a picture"
     if grid.region.framed:
         return "a chart or drawing" if _is_drawing(grid) else None
     rows = grid.region.rows
@@ -29,7 +33,7 @@ def why_not_a_table(grid: Grid) -> str | None:
     stacks = _stacks(grid)
     if _is_contents(divided):
         return "a list of contents"
-    if _is_prose(stacks) or _is_beside_prose(divided):
+    if _is_prose(stacks) or _is_beside_prose(divided, stacks):
         return "columns of prose"
     if _is_list(stacks):
         return "a list"
@@ -80,16 +84,15 @@ def _is_prose(stacks: list[list[Phrase]]) -> bool:
     return not figures and (running[0] or sum(running) > len(running) / 2)
 
 
-def _is_beside_prose(rows: list[Row]) -> bool:
-    """Whether most rows begin or end in the middle of a sentence, as beside a figure."""
-    return (
-        any(
-            _share([len(p.tokens) >= PROSE_WORDS and p.text[0].islower() for p in side])
-            > MID_SENTENCE
-            for side in ([row.phrases[0] for row in rows], [row.phrases[-1] for row in rows])
-        )
-        and _share([row.has_amounts for row in rows]) < MOST
+def _is_beside_prose(rows: list[Row], stacks: list[list[Phrase]]) -> bool:
+    """Whether rows begin or end in the middle of a sentence, as they do beside a figure."""
+    running = max(
+        _share([len(p.tokens) >= PROSE_WORDS and p.text[0].islower() for p in side])
+        for side in ([row.phrases[0] for row in rows], [row.phrases[-1] for row in rows])
     )
+    if _is_sparse(stacks, rows):
+        return running > MANY
+    return running > MID_SENTENCE and _share([row.has_amounts for row in rows]) < MOST
 
 
 def _is_scattered(grid: Grid, divided: list[Row]) -> bool:
@@ -103,6 +106,20 @@ def _is_scattered(grid: Grid, divided: list[Row]) -> bool:
     ):
         return True
     return sum(len(row.phrases) for row in body) < MANY * len(body) * len(grid.columns)
+
+
+def _is_doubtful(grid: Grid) -> bool:
+    phrases = [phrase for row in grid.region.rows for phrase in row.phrases]
+    return _share([token.doubtful for p in phrases for token in p.tokens]) > DOUBTFUL_WORDS
+
+
+def _is_regular(grid: Grid) -> bool:
+    """Most pictures are maps and charts, so a table in one must be well filled and line up."""
+    rows = grid.region.rows
+    aligned = _share([row.likelihood >= WELL_ALIGNED for row in rows])
+    if grid.region.framed:
+        return aligned > MANY
+    return aligned > MOST and not _is_sparse(_stacks(grid), rows)
 
 
 def _is_axis(stack: list[Phrase]) -> bool:

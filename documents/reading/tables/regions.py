@@ -54,7 +54,20 @@ def _without_captions(panel: Panel) -> list[Row]:
         start = 0
     if not any(NOTE.match(row.text) or row.text[0] in "*†" for row in rows[stop:]):
         stop = len(rows)
+    if stop - start > 2 and _is_title(rows[start], rows[start + 1 : stop]):
+        start += 1
     return rows[start:stop]
+
+
+def _is_title(row: Row, below: list[Row]) -> bool:
+    """Whether a grid's first row states a figure of its own, above the real header."""
+    return (
+        row.has_amounts
+        and below[0].kind in HEADER_KINDS
+        and len(row.phrases) < max(len(other.phrases) for other in below) / 2
+        and not row.phrases[0].is_figure
+        and not row.phrases[-2].is_figure
+    )
 
 
 def _runs(panel: Panel) -> Iterator[list[Row]]:

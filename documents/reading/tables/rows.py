@@ -26,6 +26,7 @@ CONTINUATION_GAP = 2.0  # Median row heights, edge to edge, under which a line c
 PROSE_WORDS = 7  # A phrase this long is a line of a sentence sooner than a cell.
 ALIGNED = 0.5  # Ems within which two edges or middles line up.
 SMALLEST_TYPE = 1.0  # Points. Gaps are measured in ems, so a word needs some size.
+SURE = 0.8  # OCR is less confident than this of the ticks and curves that it takes for words.
 WHITE = 0xFFFFFF  # White type on a dark cell stands out as bold does.
 NEIGHBOURS = 3  # Rows with several phrases, above and below, that a row is compared with.
 
@@ -57,7 +58,8 @@ def find_rows(page: Page) -> tuple[list[Panel], Ledger]:
             continue
         bold = word.bold or word.color == WHITE
         em = max(word.size or y1 - y0, SMALLEST_TYPE)
-        token = Token(index, word.text, x0, y0, x1, y1, em, bold, word.line)
+        doubtful = word.picture or word.confidence < SURE
+        token = Token(index, word.text, x0, y0, x1, y1, em, bold, word.line, doubtful)
         (pictured if word.picture else printed).append(token)
     ruling = Ruling.of(rules)
     panels = [

@@ -10,6 +10,7 @@ from documents.reading.model import Box
 SAME_LINE = 2.0  # Points. Both edges of a thick rule, or a double rule, are one line.
 MEETING = 3.0  # Points. Drawn corners often stop this short of each other.
 FULL_WIDTH = 0.85  # The share of a table's width that a rule right across it covers.
+PADDING = (3.0, 8.0)  # Points between a cell's border and its text, at the least and most.
 SHORTEST = 5.0  # Points. Anything shorter is a tick or a corner piece.
 
 
@@ -80,7 +81,22 @@ class Ruling:
         for index, rule in enumerate(self.across):
             if root(index) in grids:
                 grids[root(index)].across.append(rule)
-        return list(grids.values())
+        return [
+            Ruling([rule for rule in grid.across if not grid.is_inset(rule)], grid.down)
+            for grid in grids.values()
+        ]
+
+    def is_inset(self, rule: Rule) -> bool:
+        """Whether a rule stops at the padding on both sides of one cell.
+
+        Word shades a cell line by line, and the edges of those strips part nothing.
+        """
+        near, far = PADDING
+        return bool(
+            self.down_between(rule.start - far, rule.start - near, rule.at)
+            and self.down_between(rule.end + near, rule.end + far, rule.at)
+            and not self.down_between(rule.start + far, rule.end - far, rule.at)
+        )
 
 
 def _between(rules: list[Rule], low: float, high: float) -> list[Rule]:

@@ -21,6 +21,7 @@ class Token(NamedTuple):
     em: float  # The size of its type.
     bold: bool
     line: int
+    doubtful: bool  # Read from a picture on a page of text, or read unsurely.
 
 
 class Phrase:

@@ -249,3 +249,38 @@ def test_one_outsize_word_does_not_pull_rows_together():
     smudge = Box(0.36, 116 / 800, 0.38, 196 / 800)
     sheet.page.words.append(Word("ees", smudge, line=999, size=80, ocr=True))
     assert [row[2] for row in texts(only(sheet))] == ["Stock", *["915"] * 5]
+
+
+def test_strips_of_shading_inside_a_cell_do_not_part_its_lines():
+    rows = [["Risk", "Drought in\nSpring"], ["Action", "Irrigate from\nBrook"]]
+    sheet = Sheet().table(rows, [50, 200, 400], 100, ruled=True)
+    sheet.rule(204, 100, 204, 154).rule(396, 100, 396, 154)
+    sheet.rule(204, 113.5, 396, 113.5).rule(204, 140.5, 396, 140.5)
+    assert texts(only(sheet)) == unwrapped(rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "found"),
+    [
+        ([HEADER, *BODY], 1),
+        ([["Upton", None, "Mill"], [None, "Wood", None], ["Ford", None, "Hall"]] * 2, 0),
+    ],
+    ids=["table", "map"],
+)
+def test_a_picture_holds_a_table_only_if_it_is_full_and_regular(rows, found):
+    page = Sheet(ocr=True).table(rows, EDGES, 100).page
+    page.words = [word._replace(picture=True) for word in page.words]
+    assert len(find_tables([page])) == found
+
+
+def test_a_cell_cut_by_the_page_break_does_not_end_the_table():
+    first = Sheet().table([HEADER, *BODY], EDGES, 620, header=1)
+    second = Sheet(2).write("or so", 204, 88).rule(50, 100, 400, 100).table(BODY, EDGES, 100)
+    assert only(first, second).pages == [1, 2]
+
+
+def test_a_figure_stated_above_a_grids_header_is_left_as_text():
+    header, row = [*HEADER, "Clay", "Stone"], [*BODY[0], "31", "4"]
+    rows = [["Sampling error", None, None, None, "7.1"], header, row, row]
+    table = only(Sheet().table(rows, range(50, 551, 100), 100, header=2, ruled=True))
+    assert (texts(table), table.header_rows) == (rows[1:], 1)
