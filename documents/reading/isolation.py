@@ -115,6 +115,10 @@ class Child:
 class Pool:
     """At most `size` children, shared by any number of threads, which are served in turn."""
 
+    _idle: list[Child]
+    _queue: deque[object]
+    _lock: threading.Condition
+
     def __init__(self, size: int, *, memory_bytes: int = limits.READER_MEMORY_BYTES) -> None:
         self.size = size
         self.memory_bytes = memory_bytes
@@ -194,8 +198,8 @@ class Pool:
         for child in self._children:
             child.let_go()
         self._children = set()
-        self._idle: list[Child] = []
-        self._queue: deque[object] = deque()
+        self._idle = []
+        self._queue = deque()
         self._lock = threading.Condition()
 
 

@@ -1,6 +1,7 @@
 """`assay read`: what the reader makes of some files, as JSON. Nothing is stored."""
 
 import json
+import os
 import tempfile
 from argparse import ArgumentParser
 from collections import Counter
@@ -72,7 +73,8 @@ def _with_targets(files: Iterator[NamedFile], out: Path) -> Iterator[tuple[Named
 
 def _shortened(name: str) -> str:
     """File systems allow 255 bytes, and the name is about to grow."""
-    return name.encode(errors="replace")[-240:].decode(errors="ignore")
+    raw = name.encode(errors="surrogateescape")
+    return os.fsdecode(raw) if len(raw) <= 240 else raw[-240:].decode(errors="ignore")
 
 
 def _summary(reading: Reading) -> str:

@@ -157,7 +157,8 @@ def _page(boundary: Boundary | None, layers: Sequence[Layer]) -> Iterator[Part]:
         listed = [feature.attributes for feature in layer.features[:room] if feature.attributes]
         room = max(0, room - len(layer.features))
         names = list(dict.fromkeys(name for attributes in listed for name in attributes))
-        rows = [names, *([attributes.get(name) for name in names] for attributes in listed)]
+        rows: list[Sequence[object]] = [names]
+        rows += ([attributes.get(name) for name in names] for attributes in listed)
         yield Grid([[_cell(value) for value in row] for row in rows], header_rows=1)
 
 

@@ -59,7 +59,7 @@ def _feature(placemark: Element) -> boundary.Feature:
 
 
 def _shapes(placemark: Element) -> Iterator[BaseGeometry]:
-    rings = set()
+    rings: set[Element] = set()
     for polygon in placemark.iter("Polygon"):
         rings.update(polygon.iter("LinearRing"))
         holes = [_points(ring) for ring in polygon.iterfind("innerBoundaryIs/LinearRing")]

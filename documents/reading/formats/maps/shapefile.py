@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Mapping
-from itertools import zip_longest
+from itertools import chain, repeat
 from pathlib import PurePosixPath
 
 import shapefile
@@ -26,6 +26,7 @@ _PARTS = {
 _NEEDED = {".shp", ".prj"}
 
 Attributes = Mapping[str, object]
+_NO_ATTRIBUTES: Attributes = {}
 
 
 def read(source: Source) -> Reading:
@@ -69,7 +70,7 @@ def _features(content: bytes, records: list[Attributes | None]) -> list[boundary
         drawn = shapefile.Reader(shp=io.BytesIO(content)).shapes()
         return [
             boundary.Feature(shape(outline) if outline.points else None, record)
-            for outline, record in zip_longest(drawn, records[: len(drawn)], fillvalue={})
+            for outline, record in zip(drawn, chain(records, repeat(_NO_ATTRIBUTES)), strict=False)
             if record is not None
         ]
 

@@ -147,7 +147,8 @@ class Body:
 
     def _table(self, table: Element, place: Place) -> Iterator[Part]:
         place = replace(place, on_colour=place.on_colour or self._styles.shades_cells(table))
-        rows, header_rows = [], 0
+        rows: list[list[tuple[list[Part], int]]] = []
+        header_rows = 0
         for row, inside in _within(table, ("tr",), place):
             deleted = inside.deleted or row.find("trPr/del") is not None
             cells = self._cells(row, replace(inside, deleted=deleted))
