@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from typing import ClassVar
 
 from django.core.paginator import Page as Part
 from django.core.paginator import Paginator
 
-from documents.reading.model import Block, Boundary, Box, Page, Role, Table
+from documents.reading.model import Block, Boundary, Box, Page, Reading, Role, Table
 
 # A sheet or a Word file is one page of any length, so it is shown in parts that open at once.
 CELLS_IN_A_PART = 4000
@@ -32,6 +33,7 @@ class Rectangle:
 class Print:
     """Rectangles are in points on the page's image; `transform` stands it upright in `frame`."""
 
+    kind: ClassVar = "print"
     frame: Rectangle
     transform: str
     highlights: list[Rectangle]
@@ -50,16 +52,9 @@ class Piece:
 
 @dataclass(frozen=True)
 class Sheet:
+    kind: ClassVar = "sheet"
     columns: list[str]
     rows: list[tuple[int, list[Piece | None]]]
-    part: Part
-
-
-@dataclass(frozen=True)
-class Flow:
-    """Each passage is a role and rows of cells. Only a table has more than one cell."""
-
-    passages: list[tuple[Role, list[list[list[Piece]]]]]
     part: Part
 
 
@@ -68,6 +63,19 @@ class Outline:
     frame: Rectangle
     paths: list[str]
     boundary: Boundary
+
+
+@dataclass(frozen=True)
+class Flow:
+    """Each passage is a role and rows of cells. Only a table has more than one cell."""
+
+    kind: ClassVar = "flow"
+    passages: list[tuple[Role, list[list[list[Piece]]]]]
+    part: Part
+    outline: Outline | None  # Drawn above the words of a boundary file.
+
+
+Layout = Print | Sheet | Flow
 
 
 def as_print(page: Page, highlights: Iterable[Box]) -> Print:
@@ -104,13 +112,11 @@ def as_sheet(page: Page, marked: Collection[int], part: str | None = None) -> Sh
     return Sheet(columns, rows, shown)
 
 
-def as_flow(
-    page: Page, tables: Sequence[Table], marked: Collection[int], part: str | None = None
-) -> Flow:
+def as_flow(page: Page, reading: Reading, marked: Collection[int], part: str | None = None) -> Flow:
     shown = _part([block.words for block in page.blocks], marked, BLOCKS_IN_A_PART, part)
 
     def row(block: Block) -> list[list[Piece]]:
-        cells = _cells(page, block, tables)
+        cells = _cells(page, block, reading.tables)
         return [[_piece(page, [offset], marked) for offset in cell] for cell in cells]
 
     passages = []
@@ -119,7 +125,7 @@ def as_flow(
             passages += [(block.role, [row(block)]) for block in blocks]
         else:
             passages.append((Role.TABLE_ROW, [row(block) for block in blocks]))
-    return Flow(passages, shown)
+    return Flow(passages, shown, as_outline(reading.boundary) if reading.boundary else None)
 
 
 def as_outline(boundary: Boundary) -> Outline | None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
@@ -40,7 +39,7 @@ class View:
     files: list[SubmittedFile]  # Those that the viewer can turn to.
     page: Page
     labels: list[tuple[int, str]]  # Every page's number, and a sheet's name.
-    layout: dict[str, Any]
+    layout: layouts.Layout
     key: str = ""  # Of the citation that it shows.
 
     @property
@@ -145,7 +144,7 @@ def _view_of(review: Review, place: Place) -> View:
 
 
 def _view(
-    review: Review, file: SubmittedFile, shown: Page, layout: dict[str, Any], key: str = ""
+    review: Review, file: SubmittedFile, shown: Page, layout: layouts.Layout, key: str = ""
 ) -> View:
     files = list(files_in_use(review).exclude(reading=None))
     labels = StoredPage.objects.filter(reading=file.reading_id).values_list("number", "label")
@@ -164,17 +163,13 @@ def _layout(
     *,
     as_text: bool = False,
     part: str | None = None,
-) -> dict[str, Any]:
+) -> layouts.Layout:
     if shown.form is Form.PRINT and not as_text:
-        return {"print": layouts.as_print(shown, boxes)}
+        return layouts.as_print(shown, boxes)
     if shown.form is Form.SHEET:
-        return {"sheet": layouts.as_sheet(shown, set(words), part)}
+        return layouts.as_sheet(shown, set(words), part)
     assert file.reading  # It has a page.
-    reading = file.reading.content(with_pages=False)
-    return {
-        "outline": reading.boundary and layouts.as_outline(reading.boundary),
-        "flow": layouts.as_flow(shown, reading.tables, set(words), part),
-    }
+    return layouts.as_flow(shown, file.reading.content(with_pages=False), set(words), part)
 
 
 def _respond(request: HttpRequest, review: Review, view: View) -> HttpResponse:
