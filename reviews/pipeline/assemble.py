@@ -52,6 +52,8 @@ def assemble(
         ]
     if not records:
         return [_not_found(requirement)]
+    if requirement.validation_type is ValidationType.CROSS_DOCUMENT:
+        records = _partial_if_alone(records)
     # The sort is stable, so one document's evidence keeps the order that its engine gave it.
     return sorted(
         records,
@@ -62,6 +64,14 @@ def assemble(
             not in_plan(record),
         ),
     )
+
+
+def _partial_if_alone(records: list[Evidence]) -> list[Evidence]:
+    """Values that are to be compared across documents are incomplete while one gives them all."""
+    if len({r.citation.document for r in records if r.values and r.citation}) > 1:
+        return records
+    partial = {"status": EvidenceStatus.PARTIAL}
+    return [record.model_copy(update=partial) if record.values else record for record in records]
 
 
 def _not_found(requirement: RequirementSpec) -> Evidence:

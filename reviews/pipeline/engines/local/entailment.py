@@ -1,11 +1,11 @@
-"""Whether one sentence implies or denies another, by a DeBERTa-v3 inference model.
+"""Whether one sentence implies another, by a DeBERTa-v3 inference model.
 
 Embeddings cannot tell "was consulted" from "was never consulted"; this can. The network is
 run in numpy from its published weights, which spares every installation a deep-learning library.
 """
 
 import json
-from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +16,7 @@ from reviews.pipeline.engines.local.hub import ModelUnavailable, model_file
 Array = NDArray[np.float32]
 # Tokens in a pair. Up to 128, the model's relative positions are plain distances.
 LONGEST_PAIR = 112
-BATCH = 8
-MASKED = -1e4  # Added to the attention that padding would get.
+REMEMBERED_PAIRS = 20_000
 
 
 class EntailmentModel:
@@ -40,67 +39,51 @@ class EntailmentModel:
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
         labels = {name.lower(): index for name, index in config["label2id"].items()}
-        self._labels = [labels["entailment"], labels["contradiction"]]
+        self._label: int = labels["entailment"]
         self._layers = [f"encoder.layer.{n}." for n in range(config["num_hidden_layers"])]
         table = self._weights["encoder.rel_embeddings.weight"]
         near = table[len(table) // 2 - LONGEST_PAIR : len(table) // 2 + LONGEST_PAIR]
-        distances = self._norm(near[None], "encoder.LayerNorm")
+        distances = self._norm(near, "encoder.LayerNorm")
         self._distances = {
             (layer, part): self._project(distances, layer, part)
             for layer in self._layers
             for part in ("query", "key")
         }
+        self.implies = lru_cache(REMEMBERED_PAIRS)(self._implies)
 
-    def weigh(self, pairs: Sequence[tuple[str, str]]) -> Array:
-        """For each pair, the chances that its first sentence implies, and denies, its second."""
-        ids = [self._tokenizer.encode(pair).ids for pair in pairs]
-        order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
-        chances = np.zeros((len(ids), 2), dtype=np.float32)
-        for start in range(0, len(order), BATCH):
-            batch = order[start : start + BATCH]
-            chances[batch] = self._classify([ids[index] for index in batch])[:, self._labels]
-        return chances
-
-    def _classify(self, batch: Sequence[Sequence[int]]) -> Array:
-        ids = np.zeros((len(batch), max(map(len, batch))), dtype=np.int64)
-        mask = np.full(ids.shape, MASKED, dtype=np.float32)
-        for row, tokens in enumerate(batch):
-            ids[row, : len(tokens)], mask[row, : len(tokens)] = tokens, 0
+    def _implies(self, text: str, statement: str) -> float:
+        """The chance that the statement is true if the text is."""
+        ids = self._tokenizer.encode((text, statement)).ids
         state = self._weights["embeddings.word_embeddings.weight"][ids]
         state = self._norm(state, "embeddings.LayerNorm")
         for layer in self._layers:
-            attended = self._attend(state, layer, mask)
-            state += self._linear(attended, layer + "attention.output.dense")
+            state += self._linear(self._attend(state, layer), layer + "attention.output.dense")
             state = self._norm(state, layer + "attention.output.LayerNorm")
             wide = _gelu(self._linear(state, layer + "intermediate.dense"))
             state += self._linear(wide, layer + "output.dense")
             state = self._norm(state, layer + "output.LayerNorm")
-        pooled = _gelu(self._linear(state[:, 0], "pooler.dense"))
-        return _softmax(self._linear(pooled, "classifier"))
+        pooled = _gelu(self._linear(state[0], "pooler.dense"))
+        return float(_softmax(self._linear(pooled, "classifier"))[self._label])
 
-    def _attend(self, state: Array, layer: str, mask: Array) -> Array:
+    def _attend(self, state: Array, layer: str) -> Array:
         """Attention of content to content, content to distance, and distance to content."""
         query, key, value = (self._project(state, layer, p) for p in ("query", "key", "value"))
-        length = state.shape[1]
+        length = len(state)
         near = slice(LONGEST_PAIR - length, LONGEST_PAIR + length)
         rows, columns = np.indices((length, length))
         distance = rows - columns + length
-        to_distance = query @ self._distances[layer, "key"][:, :, near].mT
-        from_distance = key @ self._distances[layer, "query"][:, :, near].mT
         scores = query @ key.mT
-        scores += to_distance[:, :, rows, distance] + from_distance[:, :, columns, distance]
+        scores += (query @ self._distances[layer, "key"][:, near].mT)[:, rows, distance]
+        scores += (key @ self._distances[layer, "query"][:, near].mT)[:, columns, distance]
         scores *= (3 * query.shape[-1]) ** -0.5
-        mixed = _softmax(scores + mask[:, None, None, :]) @ value
-        return mixed.transpose(0, 2, 1, 3).reshape(state.shape)
+        return (_softmax(scores) @ value).swapaxes(0, 1).reshape(state.shape)
 
     def _project(self, state: Array, layer: str, part: str) -> Array:
         projected = self._linear(state, f"{layer}attention.self.{part}_proj")
-        return projected.reshape(*state.shape[:2], self._heads, -1).transpose(0, 2, 1, 3)
+        return projected.reshape(len(state), self._heads, -1).swapaxes(0, 1)
 
     def _linear(self, state: Array, name: str) -> Array:
-        result = state.reshape(-1, state.shape[-1]) @ self._weights[name + ".weight"].T
-        result += self._weights[name + ".bias"]
-        return result.reshape(*state.shape[:-1], -1)
+        return state @ self._weights[name + ".weight"].T + self._weights[name + ".bias"]
 
     def _norm(self, state: Array, name: str) -> Array:
         centred = state - state.mean(axis=-1, keepdims=True)

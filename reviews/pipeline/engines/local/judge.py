@@ -2,12 +2,18 @@
 
 from collections.abc import Sequence
 
-from reviews.pipeline.engines.local.objections import IMPLIED, SHORT_ANSWER, objections, repeats
+from reviews.pipeline.engines.local.objections import (
+    IMPLIED,
+    SENTENCES_WEIGHED,
+    Length,
+    chance_met,
+    objections,
+)
 from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Search
 from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, Verdict
-from reviews.pipeline.engines.local.wording import FUTURE, NEGATION, Form
+from reviews.pipeline.engines.local.wording import EXCEPTION, FUTURE, PAST, Form, asserted
 from reviews.pipeline.evidence import Stance
 
 # What is wrong with a section that holds nothing better, worst first.
@@ -20,14 +26,16 @@ NO_ANSWER = {
     Form.BARE_NO: (Stance.UNCLEAR, "answers only with a negative"),
     Form.BARE_YES: (Stance.UNCLEAR, "answers only with a yes"),
     Form.POINTER: (Stance.UNCLEAR, "only points elsewhere"),
-    Form.SENTIMENT: (Stance.UNCLEAR, "states a belief or an aim, and no fact"),
+    Form.OPINION: (Stance.UNCLEAR, "states a belief, a guess or an aim, and no fact"),
+    Form.GENERALITY: (Stance.UNCLEAR, "speaks of the subject in general, and not of this project"),
     Form.STATEMENT: (Stance.UNCLEAR, "says what is intended, and not what was done"),
 }
 GAPS = (Form.PLACEHOLDER, Form.PROMISE, Form.EVASION)
 OFF_TOPIC = 0.25  # Closeness below which words are about something else.
-ON_TOPIC = 0.38  # Closeness at which they answer, if nothing speaks against them.
+ON_TOPIC = 0.38  # Closeness at which they are plainly about the requirement.
 GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
-DENIED = 0.85  # The model's chance at which an answer is taken to deny a statement.
+# The least chance that the model must give to an answer's meeting the requirement.
+SUGGESTED = {Length.SHORT: 0.1, Length.MEDIUM: 0.05, Length.LONG: 0.0}
 MOST_QUOTES = 2
 MERIT = 0.08  # What each merit of a quote is worth, in closeness.
 
@@ -43,15 +51,14 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
     if against:
         return against
     hits = search.hits(query.wanted, facts)
-    is_short = sum(len(passage.text.split()) for passage in facts) <= SHORT_ANSWER
-    if gap := _gap(search, query, part, is_short=is_short):
+    if gap := _gap(search, query, part, Length.of(facts)):
         reason = f"Section “{part.name}” {NO_ANSWER[gap.claim.form][1]}, in part."
         return [Verdict(Stance.UNCLEAR, DOUBTFUL, reason, gap.spans)]
     if query.requirement.fields:
         # The rules judge its values; these words only show where they belong.
         reason = f"Section “{part.name}” is on this subject."
         return [Verdict(Stance.CONTEXT, LIKELY, reason, hits[0].passage.spans)]
-    confidence, doubt = _weigh(search, query, facts, hits, is_short=is_short)
+    confidence, doubt = _weigh(search, query, facts, hits)
     if doubt:
         reason = f"Section “{part.name}” {doubt}."
         return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
@@ -65,14 +72,11 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
 
 def shows_it_is_met(search: Search, query: Query, passage: Passage) -> bool:
     """Whether one sentence, wherever it stands, says what the checklist wants to hear."""
-    text = passage.claim.text
     if passage.claim.form is not Form.STATEMENT or not _states_a_fact(query, passage):
         return False
-    nearest = search.meaning.nearest(text, query.criteria.meets)[:2]
-    near = [statement for closeness, statement in nearest if closeness >= OFF_TOPIC - 0.1]
-    if not search.meaning.can_infer:
-        return any(repeats(text, statement) for statement in near)
-    return any(inference.implies >= IMPLIED for inference in search.meaning.infer(text, near))
+    text = passage.claim.text
+    mentioned = not query.criteria.mentions or query.mentions.search(text)
+    return bool(mentioned) and chance_met(search.meaning, query, text) >= IMPLIED
 
 
 def _own_question_is_open(search: Search, query: Query, part: Part) -> bool:
@@ -95,7 +99,9 @@ def _states_a_fact(query: Query, passage: Passage) -> bool:
     claim = passage.claim
     if claim.form is Form.BARE_NO:
         return query.criteria.negative_is_complete
-    only_intends = query.wants_something_done and FUTURE.search(claim.text)
+    only_intends = (
+        query.wants_something_done and asserted(FUTURE, claim.text) and not PAST.search(claim.text)
+    )
     return claim.form is Form.STATEMENT and not only_intends
 
 
@@ -106,39 +112,45 @@ def _no_answer(part: Part) -> Verdict:
     return Verdict(stance, confidence, f"Section “{part.name}” {fault}.", passage.spans)
 
 
-def _gap(search: Search, query: Query, part: Part, *, is_short: bool) -> Passage | None:
+def _gap(search: Search, query: Query, part: Part, length: Length) -> Passage | None:
     gaps = [passage for passage in part.passages if passage.claim.form in GAPS]
-    if is_short:
+    if length is Length.SHORT:
         return next(iter(gaps), None)
     hits = search.hits(query.wanted, gaps)
     return hits[0].passage if hits and hits[0].score >= GAP_ON_TOPIC else None
 
 
 def _weigh(
-    search: Search, query: Query, facts: Sequence[Passage], hits: Sequence[Hit], *, is_short: bool
+    search: Search, query: Query, facts: Sequence[Passage], hits: Sequence[Hit]
 ) -> tuple[float, str]:
-    """How sure it is that the facts meet the requirement, and the doubt if they may not."""
+    """How sure it is that the facts meet the requirement, and the doubt if they may not.
+
+    Finding nothing against a brief answer is not enough: it must be seen to say what is wanted.
+    """
     if all(passage.claim.form is Form.BARE_NO for passage in facts):
         return SURE, ""
-    criteria = query.criteria
-    if criteria.mentions and not any(query.mentions.search(p.claim.text) for p in facts):
-        return LIKELY, f"mentions nothing like “{'”, “'.join(criteria.mentions[:3])}”"
-    closeness = hits[0].score
-    if not is_short:
-        if closeness < OFF_TOPIC:
-            return LIKELY, "seems to be about something else"
-        return (SURE if closeness >= ON_TOPIC else LIKELY), ""
-    if any(shows_it_is_met(search, query, hit.passage) for hit in hits[:MOST_QUOTES]):
+    meaning, criteria, length = search.meaning, query.criteria, Length.of(facts)
+    texts = [hit.passage.claim.text for hit in hits[:SENTENCES_WEIGHED]]
+    if length is Length.SHORT:
+        whole = " ".join(passage.claim.text for passage in facts)
+        texts = list(dict.fromkeys([*texts, whole]))
+        if exception := EXCEPTION.search(whole):
+            return DOUBTFUL, f"makes an exception: “{exception.group()}”"
+    closeness = max(meaning.best(text, [*query.wanted, *query.headings]) for text in texts)
+    mentioned = any(query.mentions.search(passage.claim.text) for passage in facts)
+    if length is Length.LONG and (mentioned or not criteria.mentions) and closeness >= ON_TOPIC:
         return SURE, ""
-    whole = " ".join(passage.claim.text for passage in facts)
-    closeness = max(closeness, search.meaning.best(whole, query.wanted))
-    if closeness < (OFF_TOPIC if criteria.mentions else ON_TOPIC):
+    chance = 0.0
+    for text in texts:
+        chance = max(chance, chance_met(meaning, query, text))
+        if chance >= IMPLIED and mentioned:
+            return SURE, ""
+    if criteria.mentions and not mentioned and chance < IMPLIED:
+        return LIKELY, f"mentions nothing like “{'”, “'.join(criteria.mentions[:3])}”"
+    if closeness < OFF_TOPIC:
         return LIKELY, "seems to be about something else"
-    if criteria.negative_is_complete and NEGATION.search(whole):
-        return LIKELY, ""
-    inferences = search.meaning.infer(whole, criteria.meets)
-    if inferences and all(inference.denies >= DENIED for inference in inferences):
-        return DOUBTFUL, f"seems to deny what is wanted: “{criteria.meets[0].rstrip('.')}”"
+    if criteria.meets and meaning.can_infer and chance < SUGGESTED[length]:
+        return DOUBTFUL, f"does not plainly say anything like “{criteria.meets[0].rstrip('.')}”"
     return LIKELY, ""
 
 

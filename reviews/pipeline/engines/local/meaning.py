@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -19,11 +19,6 @@ logger = logging.getLogger(__name__)
 Model = TypeVar("Model")
 FEWEST_KEPT = 16  # Fewer texts are embedded again faster than they are stored and fetched.
 _loading = threading.Lock()
-
-
-class Inference(NamedTuple):
-    implies: float
-    denies: float
 
 
 @dataclass(frozen=True)
@@ -69,7 +64,6 @@ class Meaning:
         self._models = models
         self._memo = memo
         self._vectors: dict[str, Vector] = {}
-        self._inferences: dict[tuple[str, str], Inference] = {}
 
     @property
     def can_infer(self) -> bool:
@@ -102,12 +96,6 @@ class Meaning:
     def best(self, text: str, queries: Sequence[str]) -> float:
         return max((self.closeness(text, query) for query in queries), default=0.0)
 
-    def infer(self, text: str, statements: Sequence[str]) -> list[Inference]:
-        """Without a model, nothing is implied and nothing denied."""
-        if self._models.entailment is None:
-            return [Inference(0.0, 0.0)] * len(statements)
-        pairs = [(text, statement) for statement in statements]
-        new = [pair for pair in pairs if pair not in self._inferences]
-        for pair, chances in zip(new, self._models.entailment.weigh(new), strict=True):
-            self._inferences[pair] = Inference(*map(float, chances))
-        return [self._inferences[pair] for pair in pairs]
+    def implies(self, text: str, statement: str) -> float:
+        model = self._models.entailment
+        return model.implies(text, statement) if model else 0.0

@@ -1,13 +1,15 @@
 """Looks for the sentence that counts against a requirement."""
 
+import math
 from collections.abc import Iterator, Sequence
+from enum import Enum
 
 from reviews.pipeline.engines.local.meaning import Meaning
 from reviews.pipeline.engines.local.passages import Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Search
 from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, SURE, Verdict
-from reviews.pipeline.engines.local.wording import NEGATION, SUPPOSITION, Form, any_of, asserted
+from reviews.pipeline.engines.local.wording import NEGATION, Form, any_of, asserted
 from reviews.pipeline.engines.local.words import shares
 from reviews.pipeline.evidence import Stance
 
@@ -23,7 +25,9 @@ TROUBLE = any_of(
     r"(?:was|were|been) (?:ignored|skipped|cancell?ed|abandoned|dropped|waived|overlooked)",
     r"without (?:\w+ ){0,3}(?:consent|permission|permit|licen[sc]e|approval|consulting|telling)",
     r"(?:do|does|did|is|are|was|were) not (?:\w+ly )?(?:comply|compliant|meet|satisfy|pass)",
-    r"(?:unmitigated|uncompensated)|nothing (?:is|was|has been) (?:planned|done)",
+    r"unmitigated|uncompensated|nothing (?:is|was|has been) (?:planned|done)|broke down",
+    r"contrary to|(?:was|were|been) (?:refused|denied|rejected|suspended)|turned (?:it|them) down",
+    r"has withdrawn|too (?:expensive|costly)|(?:makes?|made) no (?:attempt|effort|statement)",
 )
 _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
@@ -35,45 +39,50 @@ _DONE = (
 NOT_DONE = any_of(
     rf"(?:not|never|\w+n['’]t) (?:\w+ ){{0,2}}{_DONE}",
     rf"(?:no|nobody|nothing|none|neither) (?:[\w-]+ ){{0,7}}{_DONE}",
-    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|process)",
+    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|way)",
     r"no (?:reason|point|intention)|(?:considered|thought|deemed|judged) unnecessary",
 )
 # Where "none" is an answer, a thing left undone is no admission if a reason comes with it.
 EXCUSED = any_of(r"because|since|as (?:the|it|this|there|no)|given that|not (?:required|needed)")
 EXCLUDED = any_of(r"excluded|although")  # A fuller answer also says what it leaves out.
-IMPLIED = 0.75  # The model's chance at which a sentence is taken to say a statement.
-RELATED = 0.3  # Below this closeness the model's reading of a pair is noise.
-PLAINLY_RELATED = 0.45  # Among many sentences, or outside the right section, more is needed.
-SAME_WORDS = 0.75  # The share of a statement's words that makes a sentence repeat it.
-SENTENCES_WEIGHED = 3
-STATEMENTS_WEIGHED = 2
-# Words in an answer. A longer one discusses what might go wrong, so one word proves nothing.
-LONG_ANSWER = 350
-SHORT_ANSWER = 70  # Every sentence of so short an answer bears on the requirement.
+
+IMPLIED = 0.75  # The model's chance at which a sentence is taken to make a statement.
+SAME_WORDS = 0.75  # Without the model, the share of a statement's words that does the same.
+SENTENCES_WEIGHED = 4
+
+
+class Length(Enum):
+    """How long an answer is, in words. The longer, the less one sentence of it proves."""
+
+    SHORT = 70
+    MEDIUM = 350
+    LONG = math.inf
+
+    @classmethod
+    def of(cls, passages: Sequence[Passage]) -> "Length":
+        words = sum(len(passage.text.split()) for passage in passages)
+        return next(length for length in cls if words <= length.value)
+
+
+# The closeness below which a sentence is not about a statement, and the model's view is noise.
+RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.35, Length.LONG: 0.45}
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
     """What counts against the requirement in the section that is meant to answer it."""
-    said = [passage for passage in answer if passage.claim.form is not Form.UNTICKED]
-    length = sum(len(passage.text.split()) for passage in said)
-    is_long = length > LONG_ANSWER
-    floor = RELATED if length <= SHORT_ANSWER else PLAINLY_RELATED
-    signs = {passage: sign for passage in said if (sign := _sign(search, query, passage, floor))}
-    defeats = query.criteria.defeats
-    weighed = [hit.passage for hit in search.hits(defeats, list(signs))[:SENTENCES_WEIGHED]]
-    if defeats and not is_long:
-        weighed += [hit.passage for hit in search.hits(defeats, said)[:SENTENCES_WEIGHED]]
+    meaning, length = search.meaning, Length.of(answer)
+    said = [p for p in answer if p.claim.form not in (Form.UNTICKED, Form.BARE_NO, Form.BARE_YES)]
+    signs = {p: sign for p in said if (sign := _sign(meaning, query, p.claim.text, length))}
+    weighed = search.hits(query.criteria.defeats, list(signs))[:SENTENCES_WEIGHED]
+    if length is not Length.LONG:
+        weighed += search.hits(query.criteria.defeats, said)[:SENTENCES_WEIGHED]
     verdicts = []
-    for passage in dict.fromkeys(weighed):
-        near = PLAINLY_RELATED if is_long else RELATED
-        defeat = _defeat(search.meaning, query, passage.claim.text, near)
-        sign = signs.get(passage, "")
-        if defeat:
-            confidence = SURE if sign and not is_long else LIKELY
-            verdicts.append(
-                Verdict(Stance.CONTRADICTS, confidence, _amounts(defeat), passage.spans)
-            )
-        elif sign and not is_long and not _meets(search.meaning, query, passage):
+    for passage in dict.fromkeys(hit.passage for hit in weighed):
+        sign = signs.get(passage, "") if length is not Length.LONG else ""
+        if defeat := _defeat(meaning, query, passage.claim.text, length):
+            confidence = SURE if sign else LIKELY
+            verdicts.append(Verdict(Stance.CONTRADICTS, confidence, _like(defeat), passage.spans))
+        elif sign:
             reason = f"The answer says “{sign}”, which may count against the requirement."
             verdicts.append(Verdict(Stance.CONTRADICTS, DOUBTFUL, reason, passage.spans))
     return sorted(verdicts, key=lambda verdict: -verdict.confidence)
@@ -84,65 +93,65 @@ def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Ite
     suspects = [
         passage
         for passage in passages
-        if asserted(query.alerts, passage.claim.text) or _general_sign(passage.claim.text)
+        if passage.is_sentence
+        and any(asserted(sign, passage.claim.text) for sign in (query.alerts, TROUBLE, NOT_DONE))
     ]
-    for _, passage in search.hits(query.criteria.defeats, suspects)[:SENTENCES_WEIGHED]:
-        if defeat := _defeat(search.meaning, query, passage.claim.text, PLAINLY_RELATED):
-            yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _amounts(defeat), passage.spans, False)
+    for _, passage in search.hits(query.criteria.defeats, suspects, SENTENCES_WEIGHED):
+        if defeat := _defeat(search.meaning, query, passage.claim.text, Length.LONG):
+            yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _like(defeat), passage.spans, False)
 
 
-def _amounts(defeat: str) -> str:
-    return f"The quoted words amount to a statement that defeats the requirement: “{defeat}”"
+def chance_met(meaning: Meaning, query: Query, text: str) -> float:
+    """The chance that these words make one of the statements that meet the requirement."""
+    chance = 0.0
+    for _, statement in meaning.nearest(text, query.criteria.meets):
+        chance = max(chance, _chance(meaning, text, statement))
+        if chance >= IMPLIED:
+            break
+    return chance
 
 
-def _general_sign(text: str) -> str:
-    return asserted(TROUBLE, text) or asserted(NOT_DONE, text)
+def _chance(meaning: Meaning, text: str, statement: str) -> float:
+    if meaning.can_infer:
+        return meaning.implies(text, statement)
+    same_sense = bool(NEGATION.search(text)) == bool(NEGATION.search(statement))
+    return float(same_sense and shares(text, statement)[0] >= SAME_WORDS)
 
 
-def _sign(search: Search, query: Query, passage: Passage, floor: float) -> str:
+def _like(defeat: str) -> str:
+    return f"The quoted words seem to say what the checklist rules out: “{defeat}”"
+
+
+def _sign(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The words that make a sentence look like an admission, or ""."""
-    text = passage.claim.text
     if sign := asserted(query.alerts, text) or asserted(TROUBLE, text):
         return sign
-    if query.criteria.negative_is_complete and EXCUSED.search(text):
-        return ""
     sign = asserted(NOT_DONE, text)
-    if not sign or (floor > RELATED and EXCLUDED.search(text)):
+    if not sign or (query.criteria.negative_is_complete and EXCUSED.search(text)):
         return ""
-    against = query.criteria.defeats or query.wanted
-    return sign if search.meaning.best(text, against) >= floor else ""
+    if length is Length.LONG:
+        return sign
+    if length is Length.MEDIUM and (
+        EXCLUDED.search(text)
+        or meaning.best(text, query.criteria.defeats or query.wanted) < RELATED[Length.LONG]
+    ):
+        return ""
+    # A negative can be the answer itself, as "no harm was done" is.
+    is_answer = query.criteria.negative_is_complete and chance_met(meaning, query, text) >= IMPLIED
+    return "" if is_answer and not _defeat(meaning, query, text, length) else sign
 
 
-def _defeat(meaning: Meaning, query: Query, text: str, floor: float) -> str:
+def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The defeating statement that a sentence makes, or ""."""
-    nearest = meaning.nearest(text, query.criteria.defeats)[:STATEMENTS_WEIGHED]
-    near = [statement for closeness, statement in nearest if closeness >= floor]
-    for statement, inference in zip(near, meaning.infer(text, near), strict=True):
-        if meaning.can_infer:
-            says_it = inference.implies >= IMPLIED and not _implies_met(meaning, query, text)
-        else:
-            says_it = repeats(text, statement) and not SUPPOSITION.search(text)
-        if says_it:
-            return statement
+    alarming = asserted(query.alerts, text) or asserted(TROUBLE, text)
+    nearest = meaning.nearest(text, query.criteria.defeats)
+    for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:
+        # The model tends to hear "objections were ignored" in "nobody objected".
+        denies = NEGATION.search(text) and not NEGATION.search(statement) and not alarming
+        if closeness < RELATED[length] or denies:
+            continue
+        if (chance := _chance(meaning, text, statement)) >= IMPLIED:
+            settled = alarming or length is Length.SHORT
+            if chance_met(meaning, query, text) < (chance if settled else IMPLIED):
+                return statement
     return ""
-
-
-def _meets(meaning: Meaning, query: Query, passage: Passage) -> bool:
-    """Whether a negative sentence is itself the answer, as "no harm was done" can be."""
-    text = passage.claim.text
-    if asserted(query.alerts, text) or asserted(TROUBLE, text):
-        return False
-    return _implies_met(meaning, query, text)
-
-
-def _implies_met(meaning: Meaning, query: Query, text: str) -> bool:
-    near = [statement for _, statement in meaning.nearest(text, query.criteria.meets)]
-    near = near[:STATEMENTS_WEIGHED]
-    if not meaning.can_infer:
-        return any(repeats(text, statement) for statement in near)
-    return any(inference.implies >= IMPLIED for inference in meaning.infer(text, near))
-
-
-def repeats(text: str, statement: str) -> bool:
-    same_sense = bool(NEGATION.search(text)) == bool(NEGATION.search(statement))
-    return same_sense and shares(text, statement)[0] >= SAME_WORDS

@@ -6,13 +6,15 @@ from functools import cached_property
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.criteria import Criteria, common_criteria
-from reviews.pipeline.engines.local.wording import starting_with
+from reviews.pipeline.engines.local.wording import PAST, starting_with
 from reviews.pipeline.engines.local.words import stems
 
 LATER_TOPIC = 0.93  # An admin lists the likeliest heading first.
 SHARED_CATEGORY = 0.75  # A category that several requirements share names a chapter at best.
 LEAD_IN = re.compile(r"([^:.]{3,45}):")
-PAST = re.compile(r"\b(?:was|were|been|had)\b", re.I)
+DISCLOSURE = re.compile(
+    r"\b(?:whether|disclose|declare any|(?:indicate|specify|state|say) if)\b", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Query:
     @property
     def wants_something_done(self) -> bool:
         """Whether only a past deed meets it, so that an intention cannot."""
+        if self.criteria.negative_is_complete:
+            return False
         return all(PAST.search(text) for text in self.criteria.meets or [self.text])
 
 
@@ -49,6 +53,8 @@ def query_for(requirement: RequirementSpec, checklist: ChecklistSpec) -> Query:
     criteria = requirement.criteria
     if criteria == Criteria():
         criteria = common_criteria(requirement.category, requirement.requirement_text)
+    if criteria == Criteria() and DISCLOSURE.search(requirement.requirement_text):
+        criteria = Criteria(negative_is_complete=True)
     headings = {topic: LATER_TOPIC if at else 1.0 for at, topic in enumerate(criteria.topics)}
     if not requirement.criteria.topics:
         if lead_in := LEAD_IN.match(requirement.requirement_text):

@@ -15,7 +15,8 @@ class Form(Enum):
     PROMISE = auto()
     EVASION = auto()
     POINTER = auto()  # "See the appendix."
-    SENTIMENT = auto()  # A belief or a wish.
+    OPINION = auto()  # A belief, a guess or a wish.
+    GENERALITY = auto()
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ _WHEN = (
 )
 FUTURE = any_of(
     r"will|shall|(?:is|are) (?:to be|going to|due|planned|scheduled|expected)",
-    r"(?:plans?|intends?|hopes?|aims?|expects?|proposes?|undertakes?) to",
+    r"(?:plans?|intends?|hopes?|aims?|expects?|proposes?|undertakes?) to|would",
 )
 LATER = any_of(_WHEN)
 PROMISE = any_of(
@@ -75,7 +76,8 @@ PROMISE = any_of(
     r"gathered|sought|discussed|reviewed|considered|designed|checked|investigated)",
     r"(?:is|are) (?:still |currently )?(?:checking|working on|preparing|drafting|looking into|"
     r"negotiating|discussing|waiting|considering|compiling|gathering)",
-    r"available (?:up)?on request",
+    r"available (?:up)?on request|(?:has|have) still to|left (?:open|for|until)|held over|put off",
+    r"next (?:month|quarter|spring|summer|autumn|winter)|in due course|at a later \w+",
 )
 EVASION = any_of(
     r"(?:prefers?|chooses?|chosen) not to|(?:declines?|declined|refuses?) to|no comment(?!\w)",
@@ -86,16 +88,30 @@ EVASION = any_of(
     r"(?:do|does|did) not know|(?:is|are|remains?) (?:unclear|unknown|uncertain|not known)",
     r"(?:is|are) (?:commercially )?(?:confidential|withheld|unavailable|not available|missing)",
     r"(?:were|was|been) (?:lost|mislaid|withheld|redacted)|not sure|no (?:information|idea)",
-    r"(?:outside|beyond) the scope",
+    r"(?:outside|beyond) the scope|not certain|anyone['’]s guess|not aware of (?:the|whether|how)",
 )
 POINTER = re.compile(
     r"\W*(?:please )?(?:see|refer|as (?:above|below|per|before|discussed)|same as)\b.{0,90}", re.I
 )
-SENTIMENT = any_of(
+OPINION = any_of(
     r"(?:we|i) (?:believe|feel|hope|think|trust|value|care|love)|passionate|proud|exciting",
-    r"(?:is|are) (?:\w+ )?(?:important|vital|essential|a priority|a cornerstone|at the heart)",
+    r"(?:we|i) (?:assume|presume|suppose|imagine)|(?:is|are) (?:assumed|presumed|self-evident)",
+    r"possibly|probably|perhaps|hopefully|in principle|sees? fit|from time to time|as and when",
+    r"(?:may|might) (?:be \w+ed|be taken|consider)|is a matter for|goes without saying",
     r"takes? (?:\w+ ){1,4}seriously|(?:aims?|hopes?|strives?|aspires?|endeavou?rs?) to",
 )
+GENERALITY = any_of(
+    r"(?:is|are) (?:\w+ )?(?:important|vital|essential|crucial|a priority|at the heart)",
+    r"(?:is|are) an? (?:\w+ )?(?:cornerstone|process|concept|principle|term|tool|way of)",
+    r"(?:is|are) an? (?:key|central|core|vital) (?:part|element)|^(?:\w+ ){1,3}(?:means|refers to)",
+    r"there are (?:many|several|various|numerous)|(?:widely|commonly|often|typically) used",
+    r"(?:around|across) the (?:world|globe)|worldwide|the planet|in many countries|in general",
+)
+EXCEPTION = any_of(
+    r"except|save for|apart from|aside from|with (?:the|one|two|a few) exceptions?|limited to an?",
+    r"only (?:\w+ )?(?:of the|partly|in part)|for the most part|broadly|in most respects",
+)
+PAST = any_of(r"was|were|been|had")
 NEGATION = any_of(r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n['’]t|free (?:of|from)")
 # What follows these is supposed, feared or ruled out, and so is not admitted.
 SUPPOSITION = any_of(
@@ -152,7 +168,9 @@ def _form(text: str) -> Form:
         return Form.PROMISE
     if POINTER.fullmatch(text):
         return Form.POINTER
-    return Form.SENTIMENT if SENTIMENT.search(text) else Form.STATEMENT
+    if OPINION.search(text):
+        return Form.OPINION
+    return Form.GENERALITY if GENERALITY.search(text) else Form.STATEMENT
 
 
 def asserted(pattern: re.Pattern[str], text: str) -> str:
