@@ -94,11 +94,12 @@ def _rules(requirement: RequirementSpec, field: FieldSpec) -> Iterator[Rule]:
     if requirement.validation_type == ValidationType.CROSS_DOCUMENT:
         if field.type != FieldType.TEXT:
             yield AgreementRule(field=field.name, required=field.type == FieldType.NAME)
-    elif limit := _limit(requirement.requirement_text, field):
+    elif limit := limit_in(requirement.requirement_text, field):
         yield limit
 
 
-def _limit(text: str, field: FieldSpec) -> RangeRule | None:
+def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
+    """The limit that a requirement's own words set on a field."""
     unit = UNITS.get(field.type) or re.escape(field.unit)
     if not unit:
         return None

@@ -9,7 +9,6 @@ LABELS = {
     "methodology_name": "Name",
     "requirement_text": "Requirement",
     "validation_type": "Type",
-    "any_of": "Kinds of document",
     "negative_is_complete": "“None” is a full answer",
 }
 
@@ -30,7 +29,7 @@ def in_words(value: object, *, joiner: str = "\n") -> str:
     if isinstance(value, list):
         return joiner.join(map(in_words, value))
     if isinstance(value, FieldSpec):
-        return f"{value.name}: {_settings(value, but={'name'})}"
+        return f"{value.name} ({_settings(value, but={'name'})})"
     if isinstance(value, tuple(RULE_KINDS.values())):
         return _rule(value)  # type: ignore[arg-type]
     return as_text(value)
@@ -38,11 +37,12 @@ def in_words(value: object, *, joiner: str = "\n") -> str:
 
 def _rule(rule: Rule) -> str:
     subject = f" of {' and '.join(fields_of(rule))}" if fields_of(rule) else ""
-    named = {key for key, _ in rule if names_a_field(key)}
-    settings = _settings(rule, but={"kind", "severity", *named})
-    return f"{label_of(rule.kind)}{subject}: {settings}. If broken: {rule.severity}."
+    settings = _settings(rule, but={key for key, _ in rule if names_a_field(key)})
+    return f"{label_of(rule.kind)}{subject}" + (settings and f" ({settings})")
 
 
 def _settings(part: Spec, *, but: set[str]) -> str:
-    words = {key: in_words(value, joiner=", ") for key, value in part if key not in but}
-    return "; ".join(f"{label_of(key).lower()} {text}" for key, text in words.items() if text)
+    """Those that are not as they would be by default."""
+    chosen = part.model_dump(exclude_defaults=True, exclude=but)
+    words = {label_of(key).lower(): in_words(value, joiner=", ") for key, value in chosen.items()}
+    return "; ".join(f"{label}: {text}" for label, text in words.items())

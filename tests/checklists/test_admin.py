@@ -170,7 +170,7 @@ def test_differences_show_what_was_added_removed_changed_and_moved(visit, draft)
     }
     assert found["Checklist"].changes[0].after == "NEIGHBOURS, BUFFER, TENURE"
     [change] = found["BUFFER"].changes
-    assert "minimum 20" in change.before and "minimum 25" in change.after
+    assert "minimum: 20" in change.before and "minimum: 25" in change.after
 
 
 def test_an_import_is_previewed_and_its_inferred_fields_need_confirming(visit):
