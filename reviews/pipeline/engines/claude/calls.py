@@ -18,7 +18,7 @@ LONGEST_WAIT_SECONDS = 20.0  # Whatever Retry-After says. Three such waits outla
 # One request that always fails leaves its requirements unchecked. A second stops the run.
 OUTAGE_REQUESTS = 2
 # No attempt starts later than this into an outage, so that with its timeout it ends in two minutes.
-OUTAGE_SECONDS = 65.0
+OUTAGE_SECONDS = 62.0
 PLACE_POLL_SECONDS = 0.25
 
 

@@ -1,5 +1,6 @@
 """Single requests through the Anthropic SDK. Nothing here retries."""
 
+import functools
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,7 +25,8 @@ from reviews.pipeline.engines.claude.replies import Reply
 MAX_OUTPUT_TOKENS = 24_000  # A dozen answers take about 5,000; the model's thinking counts too.
 LONGEST_CALL_SECONDS = 600  # Ends a stream that sends pings for ever.
 CONNECT_SECONDS = 5.0
-CUT_OFF = "The reply was cut off on its way."
+
+_certificates = functools.cache(httpx2.create_ssl_context)  # Slow to load.
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ def _client(options: ClaudeOptions, on_progress: Callable[[], None]) -> anthropi
             # A redirect or a proxy would send documents somewhere that the page does not name.
             follow_redirects=False,
             trust_env=not options.on_this_machine,
+            verify=_certificates(),
             event_hooks={"response": [watch]},
         ),
     )
@@ -116,7 +119,7 @@ class _WatchedStream(httpx2.SyncByteStream):
 def _reply(message: Message | None) -> Reply | CallFailed:
     # The SDK raises nothing when a stream ends early.
     if message is None or message.stop_reason is None:
-        return ServerTrouble(CUT_OFF)
+        return ServerTrouble("The reply was cut off on its way.")
     if message.stop_reason == "refusal":
         return CallFailed("Claude declined to answer.")
     if message.stop_reason == "max_tokens":

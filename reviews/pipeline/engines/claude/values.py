@@ -24,7 +24,7 @@ def confirm(source: Source, field: FieldSpec, citation: Citation, claimed: str) 
     page = source.reading.pages[citation.page - 1]
     if field.type in FREE_FORM and (words := next(matches(page, citation.words, claimed), None)):
         printed = page.quote(words).strip('.,;:"“”')
-        return Value(field=field.name, value=printed, raw=printed)
+        return Value(field=field.name, value=printed, raw=printed, words=words)
     raise Rejected("is not stated in its quote")
 
 

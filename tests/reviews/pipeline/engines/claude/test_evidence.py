@@ -1,8 +1,13 @@
 """What the model proposes, and what of it becomes evidence."""
 
-import pytest
+from dataclasses import replace
 
-from documents.reading.model import HiddenText, Role
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from checklists.spec.kinds import DocumentKind
+from documents.reading import reader
+from documents.reading.model import Box, Cell, HiddenText, Role, Table
 from reviews.pipeline.engines.base import Mapping
 from reviews.pipeline.evidence import EvidenceStatus, PresenceEvidence, Stance
 from tests.claude_server import quote
@@ -183,6 +188,43 @@ def test_a_field_that_an_admin_defined_needs_no_code(server, bench, kind, senten
     assert [each.value for each in result.evidence[0].values] == [value]
     assert "As the lab has it" in server.requests[0].instructions
     assert "novelty" not in str(server.requests[0].body["output_config"])
+
+
+def test_the_pixel_check_overrules_a_text_layer_that_claude_believed(server, bench, tmp_path):
+    path = tmp_path / "plan.pdf"
+    canvas = Canvas(str(path))
+    canvas.drawString(72, 600, BUFFER)
+    canvas.save()
+    source = replace(source_of(), reading=reader.read_file(path), path=path)
+    page = source.reading.pages[0]
+    page.words = [word._replace(text=word.text.replace("15", "25")) for word in page.words]
+    server.answers = {"POOL": {"quotes": [quote(page.text, buffer_pool_percentage="25")]}}
+
+    [evidence] = bench.extract("POOL", source=source).evidence
+
+    assert [value.value for value in evidence.values] == [15]
+
+
+def test_a_table_row_keeps_its_columns_and_can_be_quoted(server, bench):
+    source = source_of([[(Role.TABLE_ROW, "Buffer pool 15%")]])
+    box = Box(0, 0, 1, 1)
+    row = [Cell("Buffer pool", 1, box, [0, 1]), None, Cell("15%", 1, box, [2])]
+    source.reading.tables.append(Table([1], [row]))
+    [block] = source.reading.pages[0].blocks
+    block.table = block.row = 0
+    server.answers = {"POOL": {"quotes": [quote("pool | | 15%", buffer_pool_percentage="15")]}}
+
+    [evidence] = bench.extract("POOL", source=source).evidence
+
+    assert "\nBuffer pool | | 15%\n" in server.requests[0].document
+    assert (evidence.citation.quote, evidence.values[0].value) == ("Buffer pool 15%", 15)
+
+
+def test_a_finished_review_is_not_sent(server, bench):
+    source = replace(source_of(), kind=DocumentKind.FINISHED_REVIEW)
+
+    assert bench.engine().map(source, CHECKLIST).mappings == []
+    assert server.requests == []
 
 
 def test_instructions_in_a_submission_stay_inside_the_document(server, bench):
