@@ -29,6 +29,14 @@ class ClaudeOffer:
     unread_files: int  # The estimate can only guess at these.
     cap: Decimal
 
+    @property
+    def summary(self) -> str:
+        where = "leave this machine for" if self.leaves_machine else "stay on this machine, at"
+        return (
+            f"With {self.model}, documents {where} {self.host}. Estimate: {self.estimate.calls} "
+            f"calls, cost {_dollars(self.estimate.cost)}. The run stops at {_dollars(self.cap)}."
+        )
+
 
 @dataclass(frozen=True)
 class EngineUse:
@@ -40,6 +48,14 @@ class EngineUse:
     failed_calls: int
     usage: Usage
     cost: Decimal | None  # None where a model's price is unknown.
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.calls} calls to Claude: {self.usage.uncached_tokens:,} tokens in, "
+            f"{self.usage.cache_read_tokens:,} from the cache, {self.usage.output_tokens:,} out; "
+            f"cost {_dollars(self.cost)}."
+        )
 
 
 def claude_options() -> ClaudeOptions:
@@ -115,3 +131,7 @@ def engine_use(run: Run) -> EngineUse:
         usage=Usage(**counts),
         cost=cost if all(call.priced for call in calls) else None,
     )
+
+
+def _dollars(amount: Decimal | None) -> str:
+    return "unknown" if amount is None else f"${amount:,.2f}"

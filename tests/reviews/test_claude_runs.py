@@ -196,12 +196,14 @@ def test_marking_a_project_local_only_stops_a_run_under_way(server):
 def test_the_page_shows_the_engine_tokens_cost_and_where_documents_go(server, settings):
     review = factories.opened()
     assert "Estimate: 4 calls" in rendered("engine_offer", review)
+    assert "stay on this machine, at 127.0.0.1. Estimate: 4 calls" in claude_offer(review).summary
     run = factories.run(review)
 
     written = sum(request.usage["output_tokens"] for request in server.requests)
     panel = rendered("engine_panel", run)
     assert "Claude (claude-sonnet-5-5)" in panel and f"{written:,} out" in panel
     assert f"${engine_use(run).cost:.2f}" in panel
+    assert f"{written:,} out; cost $" in engine_use(run).summary
     assert "a model server on this machine" in panel
 
     ModelCall.objects.update(left_machine=True, host="models.example", priced=False)

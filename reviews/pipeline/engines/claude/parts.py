@@ -167,7 +167,9 @@ def _needs_image(page: Page, kind: DocumentKind) -> bool:
     if page.method is Method.OCR and page.words:
         return fmean(word.confidence for word in page.words) < POOR_CONFIDENCE
     pictured = sum((box.x1 - box.x0) * (box.y1 - box.y0) for box in page.pictures)
-    return pictured >= MAP_SHARE and (not page.words or bool(MAP_WORDS.search(page.text)))
+    # A plan's large pictures, past its cover, are mostly maps, and often have no caption.
+    in_plan = kind is DocumentKind.PROJECT_PLAN and page.number > 1
+    return pictured >= MAP_SHARE and (in_plan or bool(MAP_WORDS.search(page.text)))
 
 
 def _image(source: Source, number: int) -> ImageBlockParam:
