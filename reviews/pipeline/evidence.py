@@ -72,6 +72,11 @@ class BaseEvidence(Record):
     accepted: bool = False  # A reviewer added it or vouched for it.
 
     @property
+    def vouched(self) -> bool:
+        """Whether it is a reviewer's word."""
+        return self.accepted or any(value.corrected for value in self.values)
+
+    @property
     def fingerprint(self) -> str:
         """The same for the same words in any run, so that reviewers' marks survive a rerun."""
         cited = self.citation

@@ -1,4 +1,4 @@
-"""The project's name, id, proponent and location, proposed from its plan for a person to confirm."""
+"""The project's name, id, proponent and location, proposed for a person to confirm."""
 
 import re
 from collections.abc import Sequence

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
+from documents.reading.model import Role
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.extraction import owners, registers
 from reviews.pipeline.extraction.figures import find_figures
@@ -15,6 +16,11 @@ from reviews.pipeline.parsing.mentions import Mention
 from reviews.pipeline.parsing.project_ids import find_project_ids
 from reviews.pipeline.parsing.quantities import conventions_of, find_mentions, in_field_unit
 
+_ABOUT_THE_PROJECT = (
+    DocumentKind.PROJECT_PLAN,
+    DocumentKind.BASELINE_REPORT,
+    DocumentKind.MONITORING_REPORT,
+)
 _recent = threading.local()
 
 
@@ -51,7 +57,13 @@ class Document:
         if field.name == "owner_name":
             if in_title:
                 return registers.find_title_owners(reading, self.passages)
-            return owners.find_owners(self.passages)
+            found = owners.find_owners(self.passages)
+            # Any manual says who owns something. Only an ownership section is about this land.
+            return [
+                s
+                for s in found
+                if kind in _ABOUT_THE_PROJECT or s.primary or s.passage.role is Role.TABLE_ROW
+            ]
         if field.name == "tenure_type":
             return owners.find_tenure(self.passages, in_title=in_title)
         if field.name == "project_id":

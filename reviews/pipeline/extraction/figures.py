@@ -1,28 +1,30 @@
 """Finding a field's dates, numbers, versions and identifiers in a document."""
 
-import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import pairwise
 
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Role
 from reviews.pipeline.extraction import ties
 from reviews.pipeline.extraction.passages import Passage
+from reviews.pipeline.extraction.pools import with_parts_added_up
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
 from reviews.pipeline.extraction.vocabulary import Vocabulary, vocabulary_of
 from reviews.pipeline.extraction.voice import voice_of
+from reviews.pipeline.parsing.dates import find_dates, find_periods
 from reviews.pipeline.parsing.mentions import Conventions, Mention
 from reviews.pipeline.parsing.numbers import find_numbers
+from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit
 
 _ITSELF = re.compile(r"\b(?:this project|the project (?:will|has|is)|we|our|however|only)\b", re.I)
-_ONE_OF_THE_POOLS = re.compile(
-    r"[^,;%]{0,60}?\b(?:to|into|for|in) (?:the |a )?(?!the |a )((?:[\w-]+ ){1,3}?)(?:buffer|pool|reserve)",
-    re.IGNORECASE,
-)
+_END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
+_A_PERCENTAGE = any_case(r"overall (?:non-permanence )?risk rating")
+_WHAT_REMAINS = any_case(r"\b(?:are|is|were|was|at|to|only|reached|averaged) $")
 _OF_THE_BASELINE = re.compile(r"\s*of (?:\S+ ){0,4}?(?:baseline|average|previous|historic)", re.I)
 _ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
 
@@ -35,6 +37,8 @@ def find_figures(
     heads = {heading: words.heads(heading) for heading in {p.heading for p in passages}}
     if field.type is FieldType.VERSION and kind is not DocumentKind.PROJECT_PLAN:
         heads = {}  # Under its own title, a methodology gives its version and not the project's.
+    if field.type is FieldType.YEARS:
+        passages = [*passages, *_split_periods(passages, conventions)]
     found = [
         statement
         for passage in passages
@@ -43,9 +47,13 @@ def find_figures(
         )
     ]
     if field.name == "buffer_pool_percentage":
-        found = _with_parts_added_up(found)
-    own = _firmest(_without_asides(words, found), quoted=kind is DocumentKind.PROJECT_PLAN)
-    return sorted(own, key=lambda s: (bool(s.mention.doubt), not s.primary, -s.tie))
+        found = with_parts_added_up(found)
+    times = Counter(statement.mention.value for statement in found)
+    found = _without_asides(words, found)
+    found.sort(
+        key=lambda s: (bool(s.mention.doubt), not s.primary, -s.tie, -times[s.mention.value])
+    )
+    return _firmest(field, found, in_plan=kind is DocumentKind.PROJECT_PLAN)
 
 
 def figures_in(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Statement]:
@@ -56,8 +64,17 @@ def figures_in(field: FieldSpec, passage: Passage, conventions: Conventions) -> 
         tie = Tie.LABEL if ties.labelled(field, words, passage, mention) else Tie.HINT
         found.append(_statement(field, passage, mention, tie, primary=False))
     if field.name == "buffer_pool_percentage":
-        found += [total for total in _with_parts_added_up(found) if total.mention.computed]
+        found += [total for total in with_parts_added_up(found) if total.mention.computed]
     return sorted(found, key=lambda s: (s.voice is Voice.LIMIT, s.voice is not Voice.OWN, -s.tie))
+
+
+def _split_periods(passages: Sequence[Passage], conventions: Conventions) -> Iterator[Passage]:
+    """A form gives a period's first day in one row, and its last in the next."""
+    for first, last in pairwise(passages):
+        if first.page == last.page and _END_OF_PERIOD.match(last.text):
+            alone = all(len(find_dates(each.text, conventions)) == 1 for each in (first, last))
+            if alone and find_periods(f"{first.text} {last.text}", conventions):
+                yield Passage.joining([first, last])
 
 
 def _statements(
@@ -66,80 +83,69 @@ def _statements(
     around = " ".join([passage.lead, passage.text, *(heading for _, heading in passage.columns)])
     if not (primary or words.labels.search(around) or words.hints.search(passage.text)):
         return
-    named = words.names(passage.text)
     for mention in _mentions(field, passage, conventions):
-        if ties.measures_something_else(field, passage, mention):
-            continue
-        labelled = ties.labelled(field, words, passage, mention)
-        in_prose = passage.role is Role.ANSWER
-        if labelled:
-            tie = Tie.LABEL
-        elif labelled is None and primary and (in_prose or _is_form_row(passage)):
-            tie = Tie.SECTION
-        elif (
-            labelled is None
-            and named
-            and field.type is FieldType.PERCENTAGE
-            and words.verbs.search(passage.text)
-        ) or (
-            in_prose
-            and (
-                (primary and field.type is FieldType.DATE)
-                or (labelled is None and words.hints.search(passage.text[: mention.start]))
-            )
+        if not ties.measures_something_else(field, passage, mention) and (
+            tie := _tie(field, words, passage, mention, primary)
         ):
-            tie = Tie.HINT
-        else:
-            continue
-        yield _statement(field, passage, mention, tie, primary=primary)
+            yield _statement(field, passage, mention, tie, primary=primary)
 
 
-def _is_form_row(passage: Passage) -> bool:
-    return passage.role is Role.TABLE_ROW and len(passage.columns) <= 2
+def _tie(
+    field: FieldSpec, words: Vocabulary, passage: Passage, mention: Mention, primary: bool
+) -> Tie | None:
+    labelled, in_prose = ties.labelled(field, words, passage, mention), passage.role is Role.ANSWER
+    if labelled:
+        return Tie.LABEL
+    if labelled is False:
+        # A project starts with some event, so in its own section a rival's date may still be it.
+        return Tie.HINT if primary and in_prose and field.name == "project_start_date" else None
+    in_form = passage.role is Role.TABLE_ROW and len(passage.columns) <= 2
+    if primary and (in_prose or in_form):
+        return Tie.SECTION
+    text = passage.text
+    acts = field.type is FieldType.PERCENTAGE and words.names(text) and words.verbs.search(text)
+    return Tie.HINT if in_prose and (acts or words.hints.search(text)) else None
 
 
 def _statement(
     field: FieldSpec, passage: Passage, mention: Mention, tie: Tie, *, primary: bool
 ) -> Statement:
     voice, bound = voice_of(field, passage.text, mention)
-    if field.name == "leakage_percentage" and not mention.refusal and not bound:
-        # Yields that are 85% of the baseline have fallen by 15%.
-        remains = re.search(
-            r"\b(?:are|is|were|was|at|to|only|reached|averaged) $", passage.text[: mention.start]
-        )
-        if (
-            remains
-            and _OF_THE_BASELINE.match(passage.text, mention.end)
-            and float(mention.value) > 50
-        ):
-            mention = replace(
-                mention, value=max(round(100 - float(mention.value), 2), 0.0), computed=True
-            )
+    if field.name == "leakage_percentage" and not bound:
+        mention = _as_a_fall(passage.text, mention)
     return Statement(passage, mention, tie, primary, voice, bound)
 
 
+def _as_a_fall(text: str, mention: Mention) -> Mention:
+    """Yields that are 85% of the baseline have fallen by 15%."""
+    share = float(mention.value)
+    remains = _WHAT_REMAINS.search(text, 0, mention.start) and _OF_THE_BASELINE.match(
+        text, mention.end
+    )
+    if not remains or share <= 50:
+        return mention
+    return replace(mention, value=max(round(100 - share, 2), 0.0), computed=True)
+
+
 def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Mention]:
-    """Values with their unit beside them, and bare numbers whose label gives the unit."""
+    """Values with their unit beside them, or else bare numbers whose label gives the unit."""
     found = find_mentions(field, passage.text, conventions)
     if found or field.type not in (FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA):
         return found
     for number in find_numbers(passage.text, conventions):
         before, after = passage.text[: number.start], passage.text[number.end :]
-        if re.match(r"\.?\s*(?:\||$)", after):
-            label = (
-                before.rstrip(" |:").rpartition("|")[2]
-                if re.search(r"(?:[|:)\]]|\bis)\s*$", before)
-                else ""
-            )
-            mention = in_named_unit(field, number, label) or in_named_unit(
-                field, number, passage.label_above(number.start)
-            )
-            found += [mention] if mention else []
+        if not re.match(r"\.?\s*(?:\||$)", after):
+            continue
+        labels = [passage.label_above(number.start)]
+        if re.search(r"(?:[|:)\]]|\bis)\s*$", before):
+            label = before.rstrip(" |:").rpartition("|")[2]
+            labels.insert(0, f"{label} (%)" if _A_PERCENTAGE.search(label) else label)
+        found += [m for label in labels if (m := in_named_unit(field, number, label))][:1]
     return found
 
 
 def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement]:
-    """A section answers first, and goes on to other things: later figures need a reason to count."""
+    """A section answers first and goes on to other things: later figures need a reason."""
     kept = []
     answered: dict[tuple[int | None, bool], Passage] = {}
     for statement in found:
@@ -157,24 +163,27 @@ def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement
     return kept
 
 
-def _firmest(found: list[Statement], *, quoted: bool) -> list[Statement]:
+def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list[Statement]:
     """The project's exact figures. Only where it gives none do weaker statements stand in."""
     own = [s for s in found if s.voice is Voice.OWN]
     tied = [s for s in own if s.tie > Tie.HINT]
     exact = [s for s in tied if not s.bound]
-    full = [s for s in exact if not (s.mention.computed and s.mention.doubt)]
-    stand_ins = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
-    quotes = [
-        replace(s, mention=replace(s.mention, doubt=_ONLY_QUOTED))
-        for s in found
-        if quoted and s.voice is Voice.QUOTED and s.tie is Tie.LABEL
-    ]
-    hinted = [s for s in own if not s.bound][:1]
-    # A bound that the exact figure breaks, or a month that it is not in, is a second value.
-    contrary = [
-        s for s in tied if full and s not in full and s.primary and _contradicts(s, full[0])
-    ]
-    return (full + contrary) or exact or tied or hinted or stand_ins or quotes
+    # Words in a picture are the least surely read, so outside the field's section they come last.
+    exact = [s for s in exact if s.primary or s.passage.role is not Role.PICTURE] or exact
+    if full := [s for s in exact if not (s.mention.computed and s.mention.doubt)]:
+        # A bound that the exact figure breaks, or a month that it is not in, is a second value.
+        return full + [s for s in tied if s not in full and s.primary and _contradicts(s, full[0])]
+    if exact or tied or not in_plan:
+        return exact or tied
+    if hinted := [s for s in own if not s.bound]:
+        return [_doubted(hinted[0], f"the document does not call this figure the {field.title}")]
+    adopted = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
+    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
+    return adopted or [_doubted(statement, _ONLY_QUOTED) for statement in quoted]
+
+
+def _doubted(statement: Statement, doubt: str) -> Statement:
+    return replace(statement, mention=replace(statement.mention, doubt=doubt))
 
 
 def _contradicts(rough: Statement, exact: Statement) -> bool:
@@ -186,43 +195,3 @@ def _contradicts(rough: Statement, exact: Statement) -> bool:
             value < stated if rough.bound == "at least" else value > stated
         )
     return value not in (stated, stated - 1)
-
-
-def _with_parts_added_up(found: list[Statement]) -> list[Statement]:
-    """A contribution can be split among pools. Its parts count as their sum, and not alone."""
-    result: list[Statement] = []
-    for _, group in groupby(found, key=lambda s: (s.passage.page, s.passage.section)):
-        statements = list(group)
-        parts = _parts([s for s in statements if s.voice is not Voice.LIMIT])
-        wholes = [s for s in statements if s not in parts]
-        total = round(sum(float(part.mention.value) for part in parts), 4)
-        result += wholes
-        # Parts that come to 100% are shares of the contribution.
-        if parts and total != 100 and all(s.mention.value != total for s in wholes):
-            result.append(_sum_of(parts, total))
-    return result
-
-
-def _parts(statements: list[Statement]) -> list[Statement]:
-    pools = [(s, _ONE_OF_THE_POOLS.match(s.passage.text, s.mention.end)) for s in statements]
-    named = {pool[1].casefold(): s for s, pool in pools if pool}
-    if len(named) > 1:
-        return list(named.values())
-    for index, whole in enumerate(statements):
-        rest = [s for s in statements[index + 1 :] if s.passage is whole.passage]
-        total = sum(float(s.mention.value) for s in rest)
-        if len(rest) > 1 and (math.isclose(total, float(whole.mention.value)) or total == 100):
-            return rest
-    return []
-
-
-def _sum_of(parts: list[Statement], total: float) -> Statement:
-    passages = list({id(part.passage): part.passage for part in parts}.values())
-    joined = replace(passages[0], words=[], starts=[], text="")
-    for passage in passages:
-        shift = len(joined.text) + bool(joined.text)
-        joined.words += passage.words
-        joined.starts += [start + shift for start in passage.starts]
-        joined.text = f"{joined.text} {passage.text}" if joined.text else passage.text
-    mention = Mention(parts[0].mention.start, shift + parts[-1].mention.end, total, computed=True)
-    return Statement(joined, mention, Tie.LABEL, parts[0].primary)

@@ -12,47 +12,50 @@ from reviews.pipeline.parsing.parties import parties_at
 from reviews.pipeline.parsing.patterns import any_case
 
 _HOLDER = (
-    r"(?:land[- ]?owner|land[- ]?holder|land steward|(?:project|farm|property|registered|legal|sole|"
-    r"joint) (?:owner|proprietor)|owner|proprietor|freeholder|leaseholder|title ?holder|"
+    r"(?:land[- ]?owner|land[- ]?holder|land steward|(?:project|farm|property|registered|legal|"
+    r"sole|joint) (?:owner|proprietor)|owner|proprietor|freeholder|leaseholder|title ?holder|"
     r"tenant|landlord|lessor|lessee|grantee|transferee)(?:s|\(s\))?"
 )
+_HOLDERS = rf"{_HOLDER}(?: ?(?:/|and) ?{_HOLDER})?"
 _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
+_ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|propri|land|ee\b")
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
     r"originally|was|were|not|never)\b"
 )
-_OTHER_PROPERTY = any_case(
-    r"\b(?:credits?|VCUs?|data|equipment|machinery|software|rights of way)\b"
-)
+_OTHER_PROPERTY = any_case(r"\b(?:credits?|VCUs?|data|equipment|machinery|software)\b")
 _LAND = any_case(
     r"\b(?:area|lands?|farm\w*|propert\w+|sites?|fields?|estate|holding|parcels?|freehold|title)\b"
 )
-_OWNERSHIP_HEADING = any_case(
-    r"\b(?:ownership|tenure|land ?owners?|proof of title|right of use|land title)\b"
-)
+_OWNERSHIP_HEADING = any_case(r"\b(?:ownership|tenure|land ?owners?|right of use|of title)\b")
+# Each of these three ends where a name begins.
 _BY_LABEL = any_case(
-    rf"\b(?:name of (?:the )?)?{_HOLDER}(?:['’]s)?(?: ?/ ?{_HOLDER})?(?: names?)?"
-    r"(?: of (?:the |this )?(?:\w+ ){0,2}\w+)?(?: (?:is|are)\b|\s*[:|,(–—-]+|(?= (?-i:[A-Z])))[\s|]*"
+    rf"\b{_HOLDERS}(?:['’]s)?(?: names?)?(?: of (?:the |this )?(?:\w+ ){{0,2}}\w+)?"
+    r"(?: (?:is|are)\b|\s*[:|,(–—-]+|(?= (?-i:[A-Z])))[\s|]*"
 )
 _BY_VERB = any_case(
     r"\b(?:(?:owned|held|leased|rented|tenanted)(?: [\w%]+){0,5}? (?:by|from)|belongs? to|"
-    r"(?:leased|let) to|vested in|rests with|registered (?:to|in the names? of))"
-    rf":? (?:(?:the |its |their )?{_HOLDER}(?: ?/ ?{_HOLDER})?[,:]? \(?)?"
+    r"(?:leased|let) to|vested in|rests with|registered (?:to|in the names? of)):? "
+    rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?)?"
 )
-_HOLDS = any_case(
-    r"(?:\s*\([^()]*\)|,? (?:both |all )?of [^;]{0,120}?|, [^,;]{1,60},)?,?\s*"
-    rf"(?:(?:is|are|as|am|being) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|\((?:hereinafter \w* ?)?[\"“'‘]?(?:the )?[\"“'‘]?{_HOLDER}[\"”'’]?\)|"
-    rf"the {_HOLDER}\b|(?:\w+ly )?(?:owns?|leases?|rents?|holds? (?:the |a )?(?:\w+ )?(?:freehold|title|lease|tenancy|land)|"
-    r"ha(?:s|ve) (?:\S+ )?ownership)\b)"
-)
-_NAME_MAY_BEGIN = re.compile(r"^\W*|(?:[,:;)]|\b(?:that|and|between|BETWEEN|AND))\s+")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
-    rf"\b(?:I|we) (?:(?:am|are) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|(?:\w+ly )?(?:own|hold|lease|rent)\b)"
+    rf"\b(?:I|we) (?:(?:am|are) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|"
+    r"(?:\w+ly )?(?:own|hold|lease|rent)\b)"
+)
+_NAME_MAY_BEGIN = any_case(r"^\W*|(?:[,:;)]|\b(?:that|and|between))\s+")
+# What follows a name that is the subject: perhaps an address, and then that it holds the land.
+_HOLDS = any_case(
+    r"(?:\s*\([^()]*\)|,? (?:both |all )?of [^;]{0,120}?|, [^,;]{1,60},)?,?\s*(?:"
+    rf"(?:is|are|as|am|being) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|the {_HOLDER}\b|"
+    rf"\((?:hereinafter \w* ?)?\W?(?:the )?\W?{_HOLDER}\W?\)|"
+    r"(?:\w+ly )?(?:owns?|leases?|rents?|ha(?:s|ve) (?:\S+ )?ownership|"
+    r"holds? (?:the |a )?(?:\w+ )?(?:freehold|title|lease|tenancy|land))\b)"
 )
 _CONTACT = any_case(
-    r"(?:^|(?<=\s))(?:(?P<party>(?:organi[sz]ation|company|entity|business)(?: name)?|^(?:full )?name)|"
-    r"(?P<person>contact(?: person| name)?)|(?P<role>title|role(?: in the project)?|position))\b[\s:|]+"
+    r"(?<!\S)(?:(?P<party>(?:organi[sz]ation|company|entity|business)(?: name)?|^(?:full )?name)|"
+    r"(?P<person>contact(?: person| name)?)|(?P<role>title|role(?: in the project)?|position))"
+    r"\b[\s:|]+"
 )
 _TENURES = (
     (
@@ -80,37 +83,34 @@ def find_owners(passages: Sequence[Passage]) -> list[Statement]:
 
 def holders_in(passage: Passage) -> list[Mention]:
     text = passage.text
-    if not (
-        _IS_HOLDER.search(f"{text} {passage.lead}")
-        or re.search(r"own|h[eo]ld|lease|rent|belong|vest|regist", text)
-    ):
+    starts = [
+        start
+        for start in passage.cell_starts
+        if _IS_HOLDER.fullmatch(passage.label_above(start).lower().strip(":").removesuffix(" name"))
+    ]
+    if not starts and not _ON_HOLDING.search(text):
         return []
-    about_land = _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading)
-    starts = [match.end() for match in _BY_LABEL.finditer(text) if _of_the_land(text, match)]
-    if about_land:
-        starts += [match.end() for match in _BY_VERB.finditer(text) if _of_the_land(text, match)]
+    introductions = list(_BY_LABEL.finditer(text))
+    if _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading):
+        introductions += _BY_VERB.finditer(text)
+    starts += [match.end() for match in introductions if _of_the_land(text, match)]
     if _I_HOLD.search(text):
         starts += [match.end() for match in _FIRST_PERSON.finditer(text)]
-    starts += [
-        start
-        for start in {0, *(start for start, _ in passage.columns)}
-        if _IS_HOLDER.fullmatch(
-            passage.label_above(start).lower().removesuffix(" name").strip(" :")
-        )
-    ]
     names = [name for start in starts for name in parties_at(text, start)]
-    for opening in _NAME_MAY_BEGIN.finditer(text):
-        subjects = parties_at(text, opening.end())
-        holds = _HOLDS.match(text, subjects[-1].end) if subjects else None
-        if holds and not _OTHER_PROPERTY.search(text[holds.end() : holds.end() + 30]):
-            if not any(name.start <= subjects[0].start < holds.end() for name in names):
-                names += (
-                    subjects
-                    if not _NOT_OF_THE_LAND.search(holds[0])
-                    and not _in_address(text, opening.end(), names)
-                    else []
-                )
+    names += _subjects_that_hold(text)
     return sorted({name.value: name for name in names}.values(), key=lambda name: name.start)
+
+
+def _subjects_that_hold(text: str) -> Iterator[Mention]:
+    """As in 'Ann Reed owns the farm' and 'Ann Reed of Mill Farm, Oxford (the Tenant)'."""
+    read_to = 0
+    for opening in _NAME_MAY_BEGIN.finditer(text):
+        subjects = parties_at(text, opening.end()) if opening.end() >= read_to else []
+        if subjects and (holds := _HOLDS.match(text, subjects[-1].end)):
+            read_to = holds.end()
+            what = " ".join(text[read_to:].split()[:5])
+            if not (_OTHER_PROPERTY.search(what) or _NOT_OF_THE_LAND.search(holds[0])):
+                yield from subjects
 
 
 def find_tenure(passages: Sequence[Passage], *, in_title: bool) -> list[Statement]:
@@ -140,14 +140,6 @@ def _of_the_land(text: str, match: re.Match[str]) -> bool:
     """Not of the credits, of a neighbour's land, or of the past."""
     clause = re.split(r"[;.] |\b(?:but|and|now)\b", text[: match.start()])[-1]
     return not (_OTHER_PROPERTY.search(clause + match[0]) or _NOT_OF_THE_LAND.search(clause[-60:]))
-
-
-def _in_address(text: str, start: int, names: list[Mention]) -> bool:
-    """In 'Ann Reed of Mill Farm, Oxford (the Tenant)', Oxford is no party."""
-    earlier = [name.end for name in names if name.end <= start]
-    return bool(earlier) and not re.search(
-        r"[;)]|\band\b", text[max(earlier) : start], re.IGNORECASE
-    )
 
 
 def _contacts(passages: Sequence[Passage]) -> Iterator[Statement]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from documents.reading.model import EVIDENCE_ROLES, Block, Page, Reading, Role
 from reviews.pipeline.citations import column_headings, sentences
@@ -46,6 +46,21 @@ class Passage:
             length += len(gap) + len(page.words[offset].text)
             joint = " "
         self.text = "".join(parts)
+
+    @classmethod
+    def joining(cls, passages: Sequence["Passage"]) -> "Passage":
+        """Passages of one page as one, for a value that is worked out from them all."""
+        joined = replace(passages[0], words=[], starts=[], text="")
+        for passage in passages:
+            joined.text += " " * bool(joined.text)
+            joined.words += passage.words
+            joined.starts += [len(joined.text) + start for start in passage.starts]
+            joined.text += passage.text
+        return joined
+
+    @property
+    def cell_starts(self) -> list[int]:
+        return [start for start, _ in self.columns] or [0]
 
     def words_in(self, start: int, end: int) -> list[int]:
         first = max(bisect_right(self.starts, start) - 1, 0)

@@ -34,8 +34,9 @@ def find_phrases(field: FieldSpec, passages: Sequence[Passage]) -> list[Statemen
             for label in words.labels.finditer(passage.text)
             if (link := _INTRODUCES.match(passage.text, label.end()))
         ]
-        cells = sorted({0, *(start for start, _ in passage.columns)})
-        starts = starts or [start for start in cells if is_label(words, passage.label_above(start))]
+        starts = starts or [
+            start for start in passage.cell_starts if is_label(words, passage.label_above(start))
+        ]
         found += [
             Statement(passage, mention, Tie.LABEL, words.heads(passage.heading))
             for start in starts
@@ -47,6 +48,11 @@ def find_phrases(field: FieldSpec, passages: Sequence[Passage]) -> list[Statemen
 def phrases_at(field: FieldSpec, text: str, start: int) -> Iterator[Mention]:
     if field.type is FieldType.NAME:
         yield from parties_at(text, start)
-    elif (phrase := _PHRASE.match(text, start)) and len(phrase[0]) <= LONGEST_PHRASE:
-        if not _PLACEHOLDER.fullmatch(phrase[0].strip()):
-            yield Mention(*phrase.span(), phrase[0].strip())
+        return
+    phrase = _PHRASE.match(text, start)
+    if (
+        phrase
+        and len(phrase[0]) <= LONGEST_PHRASE
+        and not _PLACEHOLDER.fullmatch(phrase[0].strip())
+    ):
+        yield Mention(*phrase.span(), phrase[0].strip())

@@ -90,17 +90,17 @@ def _letters(text: str) -> str:
 
 
 def _differs(layer: str, printed: str) -> bool:
-    if not _letters(printed):
+    """Marks are left out: OCR loses a decimal point more often than a font lies."""
+    first, second = _letters(layer), _letters(printed)
+    if not second:
         return False
-    if re.search(r"\d", layer):
-        digits = [
-            re.sub(r"\D", "", text.translate(_LOOKS_LIKE_A_DIGIT)) for text in (layer, printed)
-        ]
-        return digits[0] != digits[1] and bool(digits[1])
-    return (
-        len(_letters(layer)) > 2
-        and Levenshtein.normalized_similarity(_letters(layer), _letters(printed)) < SAME_WORD
-    )
+    if re.search(r"\d", first):
+        return _digits(layer) != _digits(printed) and (bool(_digits(printed)) or len(second) > 2)
+    return len(first) > 2 and Levenshtein.normalized_similarity(first, second) < SAME_WORD
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"\D", "", text.translate(_LOOKS_LIKE_A_DIGIT))
 
 
 def _as_printed(source: Source, printed: dict[Place, str]) -> Source:

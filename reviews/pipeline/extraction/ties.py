@@ -4,9 +4,9 @@ import re
 
 from checklists.spec.fields import FieldSpec, FieldType
 from reviews.pipeline.extraction.passages import Passage
-from reviews.pipeline.extraction.vocabulary import Vocabulary
+from reviews.pipeline.extraction.vocabulary import Term, Vocabulary
 from reviews.pipeline.parsing.mentions import Mention
-from reviews.pipeline.parsing.patterns import word_set
+from reviews.pipeline.parsing.patterns import any_case, word_set
 
 # Words that can stand between a label and its value and change nothing.
 _LINKS = word_set(
@@ -22,7 +22,9 @@ _LINKS = word_set(
 )
 STRANGERS_IN_A_LINK = 2  # Other words allowed there: "for this *reforestation* project is".
 LONGEST_LINK = 14  # Words, names included.
-_BREAKS = re.compile(r";|\b(?:while|whereas|but|includ\w+|exclud\w+|contain\w*|of which)\b", re.I)
+_BREAKS = re.compile(
+    r";|\b(?:while|when|whereas|but|includ\w+|exclud\w+|contain\w*|of which)\b", re.I
+)
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # "During the crediting period, ..." says when, and is not the subject of what follows.
 _ADVERBIAL = re.compile(
@@ -31,59 +33,63 @@ _ADVERBIAL = re.compile(
     re.IGNORECASE,
 )
 _APPOSITION = re.compile(r"\s*(?:of|[(,:|])?\s*(?:about|approximately|from)?\s*", re.IGNORECASE)
-_ATTRIBUTIVE = (
-    r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|yield|VCS|AFOLU) ){0,2}"
-)
+# Each of these three is what can stand between a value and a label that follows it.
+_ATTRIBUTIVE = r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|yield) ){0,2}"
 _NAMED_AFTERWARDS = (
-    r"[\s,(]*(?:which |this |and )?(?:is|was|as|marks|being|\()(?: taken as)? ?(?:the )?"
+    r"[\s,]*(?:(?:which |this |and )?(?:is|was|as|marks|being)(?: taken as)? |\()(?:the )?"
 )
-_GOES_TO = r"(?:[^,;|%\d]|\d(?!\d*\s?%)){0,90}?\b(?:to|into|in|as|for|towards?) (?:[\w-]+ ){0,4}"
+_GOES_TO = r"[^,;|%]{0,90}?\b(?:to|into|in|as|for|towards?) (?:[\w-]+ ){0,4}"
 _LABEL_AFTER = {
-    FieldType.PERCENTAGE: re.compile(
-        f"{_ATTRIBUTIVE}|{_NAMED_AFTERWARDS}|{_GOES_TO}", re.IGNORECASE
-    ),
-    FieldType.DATE: re.compile(_NAMED_AFTERWARDS, re.IGNORECASE),
-    FieldType.VERSION: re.compile(r" of (?:the |this )?(?:[\w&-]+ ){0,12}", re.IGNORECASE),
+    FieldType.PERCENTAGE: any_case(f"{_NAMED_AFTERWARDS}|{_GOES_TO}"),
+    FieldType.VERSION: any_case(r" of (?:the |this )?(?:[\w&-]+ ){0,12}"),
 }
-_LABEL_AFTER_ANY = re.compile(f"{_ATTRIBUTIVE}|{_NAMED_AFTERWARDS}", re.IGNORECASE)
+_AND = any_case(r" ?(?:and|&|/) ?(?:the )?")
+_ITS_OWN_VALUE = re.compile(r"\s*(?:\([^()]*\))?[:|]|\s*\d")
 
-# By type: what stands before, or after, a value that measures something else.
-_NOT_AFTER = {
-    FieldType.YEARS: r"every|each|within|past|previous|preceding|rolling|another|renew\w* (?:\w+ )?for(?: a| an)?(?: further| additional)?|"
-    r"(?:in|for|during) (?:the|its) (?:first|last)|after|extended by",
-    FieldType.DATE: r"(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|until|"
-    r"till|through|before|prior to|after|by|\d ?(?:to|[-–—]+)",
-    FieldType.AREA: r"per|each|every",
+# By type: what stands before a value that measures something else, and what stands after one.
+_OTHER_BEFORE = {
+    FieldType.YEARS: any_case(
+        r"\b(?:every|each|within|past|previous|preceding|rolling|another|after|extended by|"
+        r"(?:in|during) (?:the|its) (?:first|last)|(?:further|additional|second|subsequent)|"
+        r"renew(?:ed|able|al)\b(?! credit)[^.;]{0,50}\b(?:for|to|of)(?: a| an)?)\s*$"
+    ),
+    FieldType.DATE: any_case(
+        r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"
+        r"until|till|through|before|prior to|after|by)[\s:|]*$|\d,? ?(?:to|[-–—]+)\s*$|"
+        r"\bend of (?:\w+ ){1,5}\(?$"
+    ),
+    FieldType.AREA: any_case(r"\b(?:per|each|every)\s*$"),
 }
-_NOT_BEFORE = {
-    FieldType.YEARS: r"(?:\w+ly )?(?:after|before|prior|preceding|following|ago|later|earlier|old|"
-    r"of age|intervals?|cycles?|renewals?|extensions?)\b",
-    FieldType.PERCENTAGE: r"(?:owned|of (?:the |this |that )?(?:\w+ )?(?:buffer|pool|area|land|fields|farm)\b)",
-    FieldType.AREA: r"(?:per|each|a year|/)",
+_OTHER_AFTER = {
+    FieldType.YEARS: any_case(
+        r"\s*(?:\w+ly )?(?:after|before|prior|preceding|following|ago|later|earlier|old|of age|"
+        r"intervals?|cycles?|renewals?|extensions?)\b"
+    ),
+    FieldType.PERCENTAGE: any_case(
+        r"\s*(?:owned|of (?:the |this |that )?(?:\w+ )?(?:buffer|pool|area|land|fields|farm))\b"
+    ),
+    FieldType.AREA: any_case(r"\s*(?:(?:per|each|a year)\b|/)"),
 }
-_ONCE_CREDITING_ENDS = re.compile(r"\s*(?:after|following|beyond) (?:\w+ ){0,4}credit", re.I)
+_BEGINS_LATE = any_case(
+    r"\bnot\b[^.;]*\buntil $|\b(?:moved|postponed|changed|delayed)\b.*(?:to|until) $"
+)
+_ONCE_CREDITING_ENDS = any_case(r"\s*(?:after|following|beyond) (?:\w+ ){0,4}credit")
+_SAYS_VERSION = any_case(r"\b(?:version|revision|ver|rev|v)\b")
+LOOK_BACK = 90  # Characters before a value that can change what it measures.
 
 
 def measures_something_else(field: FieldSpec, passage: Passage, mention: Mention) -> bool:
     """As in 'every five years', 'until 31 May 2030' and '50% of the pool'."""
-    before, after = passage.text[: mention.start], passage.text[mention.end :]
+    before, after = passage.text[: mention.start][-LOOK_BACK:], passage.text[mention.end :]
+    if field.type is FieldType.VERSION:  # Or else it is the number of a section.
+        near = " ".join([*before.split()[-3:], passage.label_above(mention.start)])
+        return not _SAYS_VERSION.search(near)
     if field.name == "permanence_period_years" and _ONCE_CREDITING_ENDS.match(after):
         return False
-    if field.type is FieldType.VERSION:
-        near = before[-25:] + " " + passage.label_above(mention.start)
-        return not re.search(
-            r"\b(?:version|revision|ver|rev|v)\b|\bv ?$", near.rstrip(), re.IGNORECASE
-        )
-    if field.type is FieldType.DATE and re.search(r"\bend of (?:\w+ ){1,5}\(?$", before):
-        return True
-    preceding, following = _NOT_AFTER.get(field.type), _NOT_BEFORE.get(field.type)
-    return bool(
-        (
-            preceding
-            and re.search(rf"(?:\b|(?=\d))(?:{preceding})[\s:|]*$", before[-60:], re.IGNORECASE)
-        )
-        or (following and re.match(rf"\s*(?:{following})", after, re.IGNORECASE))
-    )
+    if field.type is FieldType.DATE and _BEGINS_LATE.search(before):
+        return False
+    preceding, following = _OTHER_BEFORE.get(field.type), _OTHER_AFTER.get(field.type)
+    return bool((preceding and preceding.search(before)) or (following and following.match(after)))
 
 
 def labelled(
@@ -92,19 +98,20 @@ def labelled(
     """True if the field's label governs the value, False if a rival's does, None if neither."""
     text = passage.text
     terms = words.terms(text)
-    following = next((term for term in terms if term[0] >= mention.end), None)
-    preceding = next((term for term in reversed(terms) if term[1] <= mention.start), None)
-    if following and re.fullmatch(_ATTRIBUTIVE, text[mention.end : following[0]], re.IGNORECASE):
-        # In a run of "label value label value", the next label belongs to the next value.
-        if not re.match(r"\s*(?:\([^()]*\))?[:|]|\s*\d", text[following[1] :]):
-            return following[2]
-    if preceding and preceding[2] and _links(field, text, preceding, mention):
+    preceding = next((term for term in reversed(terms) if term.end <= mention.start), None)
+    following = next((term for term in terms if term.start >= mention.end), None)
+    # In a run of "label: value label: value", the next label belongs to the next value.
+    if following and _ITS_OWN_VALUE.match(text, following.end):
+        following = None
+    gap = text[mention.end : following.start] if following else ""
+    if following and re.fullmatch(_ATTRIBUTIVE, gap, re.IGNORECASE):
+        return following.own
+    if preceding and _is_own(preceding, terms, text) and _links(field, text, preceding, mention):
         return True
-    pattern = _LABEL_AFTER.get(field.type, _LABEL_AFTER_ANY)
-    if following and following[2] and pattern.fullmatch(text, mention.end, following[0]):
-        if text[mention.end : following[0]].strip():
-            return True
-    if preceding and not preceding[2] and _same_clause(text[preceding[1] : mention.start]):
+    reaches = _LABEL_AFTER.get(field.type) or any_case(_NAMED_AFTERWARDS)
+    if following and following.own and reaches.fullmatch(gap):
+        return True
+    if preceding and not preceding.own and _same_clause(text[preceding.end : mention.start]):
         return False
     return True if is_label(words, passage.label_above(mention.start)) else None
 
@@ -112,18 +119,26 @@ def labelled(
 def is_label(words: Vocabulary, text: str) -> bool:
     """Whether the text is the field's label and little else, as a column heading is."""
     terms = words.terms(text)
-    if not terms or not all(own for _, _, own in terms):
+    if not terms or not all(term.own for term in terms):
         return False
-    rest = _ASIDE.sub("", text[: terms[0][0]] + " " + text[terms[-1][1] :])
-    return not re.search(r"\d{2}|[a-z]\.$", rest) and _strangers(rest.lower()) <= 1
+    rest = _ASIDE.sub("", text[: terms[0].start] + " " + text[terms[-1].end :])
+    return not re.search(r"\d{2}|\||[a-z]\.$", rest) and _strangers(rest.lower()) <= 1
 
 
-def _links(field: FieldSpec, text: str, label: tuple[int, int, bool], mention: Mention) -> bool:
-    gap = _ASIDE.sub(" ", text[label[1] : mention.start])
-    if _ADVERBIAL.search(text[: label[0]]) and not re.search(r"[:|]\s*$|\bis\s*$", gap):
-        return (field.type is not FieldType.AREA and _APPOSITION.fullmatch(gap) is not None) or (
-            field.type is FieldType.AREA and gap.strip() == "of"
-        )  # fmt: skip
+def _is_own(term: Term, terms: list[Term], text: str) -> bool:
+    """Two labels joined by "and" share their value."""
+    return term.own or any(
+        other.own and _AND.fullmatch(text, other.end, term.start) for other in terms
+    )
+
+
+def _links(field: FieldSpec, text: str, label: Term, mention: Mention) -> bool:
+    gap = _ASIDE.sub(" ", text[label.end : mention.start])
+    gap = re.sub(r"^, [^,]+,(?= (?:is|has|covers|comprises|totals)\b)", "", gap)
+    if _ADVERBIAL.search(text[: label.start]) and not re.search(r"(?:[:|]|\bis)\s*$", gap):
+        if field.type is FieldType.AREA:  # "In the project area, 12 ha are ponds."
+            return gap.strip() == "of"
+        return _APPOSITION.fullmatch(gap) is not None
     if _BREAKS.search(gap) or len(gap.split()) > LONGEST_LINK or gap.count("|") > 2:
         return False
     last = re.search(r"([^\W\d]+)\s*$", gap)

@@ -3,10 +3,14 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from checklists.spec.fields import FieldSpec
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 
-_CREDITING = r"crediting (?:term period|periods?|terms?|duration)|(?:credit|issuance) period"
+_CREDITING = (
+    r"crediting (?:term period|periods?|terms?|duration|years)|"
+    r"(?:credit|issuance|GHG accounting) period"
+)
 _PERMANENCE = (
     r"permanence (?:periods?|obligation|commitment|term|duration|requirement)|period of permanence"
 )
@@ -32,13 +36,14 @@ class _Words:
     labels: str  # Name the field, wherever they stand.
     headings: str = ""  # Further titles of the section that is meant to state it.
     rivals: str = ""  # Name something else that takes the same type of value.
-    hints: str = ""  # Before a value, they make it the field's if nothing better is found.
+    hints: str = ""  # Make a value in their sentence worth a look, if nothing better is found.
     verbs: str = ""  # In the field's own section, they tie a value in their sentence to it.
 
 
 _BUILT_IN = {
     "project_start_date": _Words(
-        labels=r"project(?:['’]s)?(?: activity)? (?:start(?:ing)?|commencement|initiation)(?: date)?|"
+        labels=r"project(?:['’]s)?(?: activity)? "
+        r"(?:start(?:ing)?|commencement|initiation)(?: date)?|"
         r"(?:start(?:ing)?|commencement) date(?: (?:of|for) (?:the |this )?project(?: activity)?)?|"
         r"date of commencement|start of the project|"
         rf"project(?: activit(?:y|ies))?(?: \w+ly| was| will| has)? {_BEGINS}",
@@ -47,7 +52,8 @@ _BUILT_IN = {
         rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
     ),
     "crediting_start_date": _Words(
-        labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?",
+        labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?|"
+        r"first day of crediting",
         rivals=rf"project start(?:ing)?(?: date)?|{_OTHER_EVENTS}",
     ),
     "crediting_period_years": _Words(
@@ -76,20 +82,24 @@ _BUILT_IN = {
         r"percentage|rate|share|withholding|credits)s?)?|(?:non-?\s?permanence|overall) risk"
         r"(?: (?:rating|score|deduction))?|risk (?:rating|reserve)|reversal (?:pool|reserve)",
         rivals=r"leakage|uncertainty|confidence|releas\w+|returned|fees?|commission|slopes?|"
-        r"buffer (?:strip|zone|area)s?|(?:riparian|field) buffers?|(?:internal|external|natural) risks?",
+        r"buffer (?:strip|zone|area)s?|(?:riparian|field) buffers?|"
+        r"(?:internal|external|natural) risks?",
+        hints=r"\b(?:aside|withh[eo]ld|h[eo]lds? back)\b.*\b(?:credits|issuance|reversal)",
         verbs=r"contribut\w+|aside|withh[eo]ld\w*|h[eo]lds? back|retain\w*|deduct\w*|deposit\w*|"
         r"allocat\w+|reserv\w+|issuance",
     ),
     "area_hectares": _Words(
-        labels=r"(?:(?:total|gross) )?project(?:['’]s)? (?:total )?(?:area|size|site|extent)|"
+        labels=r"(?<!eligible )(?:(?:total|gross) )?project(?:['’]s)? (?:total |accounting )?"
+        r"(?:area|size|site|extent)|"
         r"(?:area|size|extent) of (?:the |this )?(?:project(?: area)?|farm|holding|property)|"
         r"(?:total|gross|enrolled|farm|holding) (?:land )?(?:area|size)|^area(?=\s*[:|(\[])|"
         r"(?:project|farm|holding)(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)",
         headings=r"project size",
         rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
         r"habitat|plots?|strat(?:um|a)|per|annual\w*",
-        hints=r"\bproject\b[^.;]{0,60}\b(?:cover|compris|encompass|span|(?:re|af)forest|restor|"
-        r"protect|conserv|plant|enrol|area of|total of)|\b(?:extending to|measuring|containing)",
+        hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
+        r"\b(?:(?:re|af)forest(?:ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
+        r"conserv(?:e|es|ing)|planted|planting|to plant|eligible (?:project )?area|extending to)\b",
     ),
     "methodology_version": _Words(
         labels=r"methodology",
@@ -98,7 +108,14 @@ _BUILT_IN = {
     ),
 }
 _UNIT_IN_NAME = re.compile(r" (?:years|percentage|percent|pct|hectares|ha|cm|mm|kg|tonnes)$")
+WORDS_BEFORE_SUBJECT = 6  # As in "Duration of the project activity and crediting period".
 _NOTHING = r"(?!)"
+
+
+class Term(NamedTuple):
+    start: int
+    end: int
+    own: bool  # The field's label, and not a rival's.
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,22 +126,28 @@ class Vocabulary:
     hints: re.Pattern[str]
     verbs: re.Pattern[str]
 
-    def terms(self, text: str) -> list[tuple[int, int, bool]]:
-        """The labels (True) and rivals (False) in the text. Of two that overlap, the longer."""
-        found = [(*match.span(), True) for match in self.labels.finditer(text)]
-        found += [(*match.span(), False) for match in self.rivals.finditer(text)]
-        kept: list[tuple[int, int, bool]] = []
-        for term in sorted(found, key=lambda term: term[0] - term[1]):
-            if not any(term[0] < end and start < term[1] for start, end, _ in kept):
+    def terms(self, text: str) -> list[Term]:
+        """The labels and rivals in the text, in order. Of two that overlap, the longer."""
+        found = [Term(*match.span(), own=True) for match in self.labels.finditer(text)]
+        found += [Term(*match.span(), own=False) for match in self.rivals.finditer(text)]
+        kept: list[Term] = []
+        for term in sorted(found, key=lambda term: term.start - term.end):
+            if not any(term.start < other.end and other.start < term.end for other in kept):
                 kept.append(term)
         return sorted(kept)
 
     def names(self, text: str) -> bool:
-        return any(own for _, _, own in self.terms(text))
+        return any(term.own for term in self.terms(text))
 
     def heads(self, heading: str) -> bool:
         """Whether a section with this title is meant to state the field."""
-        return self.names(heading) or self.headings.search(heading) is not None
+        if self.headings.search(heading):
+            return True
+        # A long title that mentions the field in passing is about something else.
+        return any(
+            term.own and len(heading[: term.start].split()) <= WORDS_BEFORE_SUBJECT
+            for term in self.terms(heading)
+        )
 
 
 def vocabulary_of(field: FieldSpec) -> Vocabulary:
@@ -134,9 +157,12 @@ def vocabulary_of(field: FieldSpec) -> Vocabulary:
 @lru_cache(maxsize=256)
 def _vocabulary(name: str, labels: tuple[str, ...]) -> Vocabulary:
     words = _BUILT_IN.get(name, _Words(labels=""))
-    plain = _UNIT_IN_NAME.sub("", name.replace("_", " "))
-    own = sorted({*labels} if words.labels else {*labels, plain}, key=len, reverse=True)
-    spelt = [r"[\s-]+".join(map(re.escape, label.split())) + "s?" for label in own if label.strip()]
+    if words.labels:
+        own = set(labels) - set(BUILT_IN_FIELDS[name].labels)  # Its pattern covers those.
+    else:
+        own = {*labels, _UNIT_IN_NAME.sub("", name.replace("_", " "))}
+    longest_first = sorted(filter(str.strip, own), key=len, reverse=True)
+    spelt = [r"[\s-]+".join(map(re.escape, label.split())) + "s?" for label in longest_first]
     return Vocabulary(
         labels=_whole_words("|".join(filter(None, [words.labels, *spelt]))),
         headings=_whole_words(words.headings),

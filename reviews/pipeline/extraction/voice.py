@@ -8,7 +8,8 @@ from reviews.pipeline.parsing.mentions import Mention
 from reviews.pipeline.parsing.patterns import any_case
 
 _CLAUSE_BREAK = any_case(
-    r"[;:]\s|,\s(?!\d)|\s[–—]\s|[()]|\b(?:but|however|although|though|whereas|while|and (?=the|this|we|it))"
+    r"[;:]\s|,\s(?!\d)|\s[–—]\s|[()]|"
+    r"\b(?:but|however|although|though|whereas|while|and (?=(?:the|this|we|it)\b))"
 )
 _AT_MOST = any_case(
     r"(?:[<≤]=?|\b(?:at most|up to|max(?:imum)?(?: of)?|not? (?:be )?(?:more|greater|higher) than|"
@@ -21,57 +22,60 @@ _AT_LEAST = any_case(
 _OR_MORE = any_case(
     r"\s*or (?:(?P<more>more|greater|higher|above|longer)|less|lower|below|fewer)\b"
 )
+_TOP_OF_RANGE = any_case(r"(?<![\d/.,-])\d{1,3}(?:[.,]\d+)?%?(?:[-–]| to )$|\bbetween \S+ and $")
+_CHANGED_TO = any_case(r"\w(?:ed|ut)(?: \w+){0,4} from \S+ to $")
+_THRESHOLD = r"(?:threshold|trigger|limit|tolerance|cap|ceiling)s?"
 _THRESHOLD_BEFORE = any_case(
-    r"\b(?:within|(?:threshold|trigger|limit|tolerance|cap|ceiling)s?(?: \w+){0,3}|instead of|"
-    r"rather than|(?:than|of|below|under|above|over|against|exceed\w*) the(?! (?:project|first))"
-    r"(?: \w+)?)[\s:(]*$"
+    rf"\b(?:within|{_THRESHOLD}(?: \w+){{0,3}}|(?:instead of|rather than)(?: the)?(?: \w+)?|"
+    r"(?:than|below|under|above|against|exceed\w*) the(?: \w+)?|"
+    r"(?:of|over) the (?:required|usual|standard|permitted))[\s:(]*$"
 )
-_THRESHOLD_AFTER = any_case(r"\s*(?:\w+ )?(?:threshold|trigger|limit|tolerance|cap|ceiling)\b")
+_THRESHOLD_AFTER = any_case(rf"\s*(?:\w+ )?{_THRESHOLD}\b")
 _CONDITION = any_case(
-    r"\b(?:if|unless|in the event|in case|whenever|for example|e\.g)\b|^\W*(?:should|where|were|any)\b"
+    r"\b(?:if|unless|in the event|in case|whenever|for example)\b|^\W*(?:should|where|were|any)\b"
 )
 _DENIAL = any_case(r"(?:\b(?:not|never|no|cannot|unable to|without)|n['’]t)(?: [\w-]+){0,5} $")
 _FORMER = any_case(
-    r"\b(?:reduced|cut|lowered|shortened|changed|raised|increased|revised)(?: \w+){0,4} from $"
+    r"\b(?:reduced|cut|lowered|shortened|changed|raised|increased|revised|moved|postponed|"
+    r"delayed)(?: \w+){0,4} from (?:the )?$|\b(?:originally|previously|formerly)(?: \w+){0,3} $"
 )
 _RULE = any_case(
     r"\b(?:requir\w+|stipulat\w+|mandat\w+|prescrib\w+|must|allows?|permits?|recommend\w+|"
     r"calls? for|asks? for|defined as|defines|normally|usual(?:ly)?|typical(?:ly)?|"
-    r"(?:class|standard|protocol|guide|rules?|methodology) (?:sets|specifies|states|says|expects))\b"
+    r"(?:class|standard|protocol|guide|rules?|methodology) (?:sets|specifies|states|expects))\b"
+)
+_AS_REQUIRED = any_case(
+    r"\bas (?:is )?(?:required|stipulated|prescribed|mandated)\b|\bthe required\b|"
+    r"\b(?:in line with|in accordance with|to meet|meeting|per) (?:\w+ ){0,4}requirements?"
 )
 _APPLIED = any_case(
-    r"\b(?:allocated|adopt\w+|applie[ds]|accordingly|complies|meets|follows|"
-    r"will (?:be )?(?:contribut|ma[kd]e|appl|follow|me?et|set|deposit|withh|h[eo]ld|observ|honou?r))"
+    r"\b(?:allocated|adopt\w+|applie[ds]|accordingly|complies|meets|follows|will (?:be )?"
+    r"(?:contribut|ma[kd]e|appl|follow|me?et|set|deposit|withh|h[eo]ld|observ|honou?r)\w*)\b"
 )
-_REFUSED = any_case(r"\b(?:not|never|cannot|no|waiv\w+|exempt\w*|unable)\b|n['’]t")
-_AS_REQUIRED = any_case(
-    r"\bas (?:is )?(?:required|stipulated|prescribed|mandated)\b|\bthe required\b"
-)
+_REFUSED = any_case(r"\b(?:not|never|cannot|no|waiv\w+|exempt\w*|unable|but|only|half)\b|n['’]t")
 # A bound is the project's own where it reports what happened, or what the project will do.
 _REPORTS = any_case(
     r"\b(?:fell|fallen|dropped|declined|decreased|reduced|was|were|exceeded|estimated|measured|"
-    r"calculated|expected|is|are|covers|comprises|spans|contribut\w+|commit\w*|aside)\b"
+    r"calculated|expected|is|are|covers|comprises|spans|protects|contribut\w+|commit\w*|aside)\b"
 )
 _WATCHES = any_case(
-    r"\b(?:monitor\w*|trigger\w*|would|deemed|treated|considered|counts?|investigat\w+|report(?:ed|able))\b"
+    r"\b(?:monitor\w*|trigger\w*|would|deemed|treated|counts?|investigat\w+|reportable)\b"
 )
 
 
 def voice_of(field: FieldSpec, text: str, mention: Mention) -> tuple[Voice, Bound]:
     before, after = text[: mention.start], text[mention.end :]
     opening, closing = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after)[0]
-    clause = f"{opening} {closing}"
-    if field.type in (FieldType.DATE, FieldType.VERSION, FieldType.IDENTIFIER):
-        undone = _DENIAL.search(opening) or _FORMER.search(before)
-        return Voice.LIMIT if undone else Voice.QUOTED if _RULE.search(opening) else Voice.OWN, ""
-    bound = _bound(field, before, after)
-    if (
-        (_THRESHOLD_BEFORE.search(before) and field.type is not FieldType.YEARS)
-        or _THRESHOLD_AFTER.match(after)
-        or _CONDITION.search(opening)
-        or _FORMER.search(before)
-        or (not bound and _DENIAL.search(opening))
-    ):  # fmt: skip
+    if _FORMER.search(before):
+        return Voice.LIMIT, ""
+    if isinstance(mention.value, str):  # A date or a version is no limit, but a rule can name one.
+        if _DENIAL.search(opening) and not opening.endswith("until "):
+            return Voice.LIMIT, ""
+        return Voice.QUOTED if _RULE.search(_AS_REQUIRED.sub("", opening)) else Voice.OWN, ""
+    if _THRESHOLD_BEFORE.search(before) or _THRESHOLD_AFTER.match(after):
+        return Voice.LIMIT, ""
+    bound, clause = _bound(field, before, after), f"{opening} {closing}"
+    if _CONDITION.search(opening) or (not bound and _DENIAL.search(opening)):
         return Voice.LIMIT, ""
     quoted = _RULE.search(_AS_REQUIRED.sub("", clause)) is not None
     if bound:
@@ -91,6 +95,8 @@ def _bound(field: FieldSpec, before: str, after: str) -> Bound:
     at_most, at_least = _AT_MOST.search(before), _AT_LEAST.search(before)
     if at_most and at_least:  # "No more than" ends in "more than".
         return "at most" if at_most.start() < at_least.start() else "at least"
+    if _TOP_OF_RANGE.search(before) and not _CHANGED_TO.search(before):
+        return "at most"
     if or_more := _OR_MORE.match(after):
         return "at least" if or_more["more"] else "at most"
     return "at most" if at_most else "at least" if at_least else ""

@@ -42,7 +42,7 @@ _SPELLINGS = [
 ]
 _TWO_DIGITS = re.compile(r"\d\d")
 _UNTIL = re.compile(
-    r"[\s,;|)]*(?:\([^()]{0,30}\)\s*)?(?:[-‐–—~]+|to|until|till|through(?: to)?|up (?:to|until)"
+    r"[\s,;.|)]*(?:\([^()]{0,30}\)\s*)?(?:[-‐–—~]+|to|until|till|through(?: to)?|up (?:to|until)"
     r"(?: and including)?|and|(?:and |with )?(?:[a-z]+ ){0,4}?(?:end|expir|finish|conclud|terminat|"
     r"clos|run|last)\w*(?: date| day)?(?: on| in| is| of| to| until| will be)?)[\s:|]*(?:the )?",
     re.IGNORECASE,

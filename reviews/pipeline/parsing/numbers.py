@@ -29,16 +29,22 @@ _IN_DIGITS = (
     r"(?![\d/]|[.,]\d)(?:\s(?:thousand|million)\b)?"
 )
 NUMBER = rf"(?:{_IN_DIGITS}|{_IN_WORDS})"
+CLEAR_MAJORITY = 2  # Tables pasted from elsewhere bring a few decimals of the other kind.
 _NUMBER = re.compile(NUMBER, re.IGNORECASE)
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")  # Indian 5,35,052 as well.
-_DECIMAL_COMMA = re.compile(r"(?<![\d.,])\d+(?:\.\d{3})*,\d{1,2}(?![\d]|[.,]\d)")
-# A unit tells a decimal from a section number.
-_DECIMAL_POINT = re.compile(r"(?<![\d.,])\d+(?:,\d{3})*\.\d{1,2} ?\(?(?:%|ha\b|hect|t\b|ton|tCO)")
+# A unit, a leading zero or both marks together tell a decimal from a section number or a list.
+_DECIMAL = (
+    r"(?<![\d.,])(?:0{mark}\d|\d{{1,3}}(?:{group}\d{{3}})+{mark}\d|\d{{1,3}}(?:{group}\d{{3}}){{2}}|"
+    r"\d+{mark}\d{{1,2}} ?\(?(?:%|ha\b|hect|t\b|ton|tCO))"
+)
+_DECIMAL_COMMA = re.compile(_DECIMAL.format(mark=",", group=r"\."))
+_DECIMAL_POINT = re.compile(_DECIMAL.format(mark=r"\.", group=","))
 
 
 def uses_decimal_comma(text: str) -> bool | None:
+    """None unless nearly all of the text's decimals agree."""
     commas, points = len(_DECIMAL_COMMA.findall(text)), len(_DECIMAL_POINT.findall(text))
-    return None if commas == points else commas > points
+    return commas > points if max(commas, points) > CLEAR_MAJORITY * min(commas, points) else None
 
 
 def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
@@ -58,7 +64,7 @@ def read_number(match: re.Match[str], group: int | str, conventions: Conventions
     doubt = ""
     if len(marks) == 1 and _GROUPED.fullmatch(digits):
         decimal = marks == ("," if conventions.decimal_comma else ".")
-        if conventions.decimal_comma is None and marks == ".":
+        if decimal and (conventions.decimal_comma is None or digits.endswith("000")):
             doubt = f"{digits} can be a decimal or a number of thousands"
     else:
         decimal = bool(marks) and marks.count(marks[-1]) == 1

@@ -32,18 +32,25 @@ BUSINESS_WORDS = word_set(
 PARTICLES = word_set("van von de der den da do dos das del della di du la le bin al el")
 # Capitalised, and yet no part of a name: a plan's defined terms and a form's labels.
 _TERMS = word_set(
-    "the a an this that these those our its their all each both such said i we it he she they "
-    "project projects owner owners landowner landowners steward stewards proponent proponents "
-    "developer area areas credit credits issued class tenant tenants landlord lessor lessee "
-    "proprietor proprietors registered registry title freehold freeholder leasehold ownership "
-    "tenure name names contact person address email telephone phone role organisation "
-    "organization signed signature date dated appendix annex section table figure yes no none na "
-    "n/a tbc tbd unknown confidential redacted pending see not to as in is on at by for under "
-    "with however although since currently pp pps pai vcs ghg property farmer farmers participant "
-    "participants party parties manager operator sole legal private public community communities "
-    "state forest forests individual local"
+    "the an this that these those our its their all each both such said we it he she they project "
+    "projects owner owners landowner landowners stewards proponent proponents developer area areas "
+    "credit credits issued class tenant tenants landlord lessor lessee proprietor proprietors "
+    "registered registry title freehold freeholder leasehold ownership tenure name names contact "
+    "person address email telephone phone role organisation organization signed signature date "
+    "dated appendix annex section table figure yes no none na tbc tbd unknown confidential "
+    "redacted pending see not to as in is on at by for under with however although since currently "
+    "pp pps pai vcs ghg participant participants party parties manager operator sole legal and of"
 )
-_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?|\d+|\S")
+# These can be part of a name, but not the whole of one.
+_COMMON = word_set(
+    "private public community communities state forest forests individual local property farmer "
+    "farmers steward"
+)
+_FIRM_ENDINGS = COMPANY_FORMS.keys() | {"son", "sons", "daughters", "partners"}
+_TAKES_OF = word_set("trustees university duchy earl duke marquess department ministry church")
+_TOKEN = re.compile(
+    r"(?:[^\W\d_]\.){2,}|[^\W\d_]+(?:['’‐-][^\W\d_]+)*\.?|\d+|\([A-Z][\w ]{1,20}\)|\S"
+)
 _KEEPS_ITS_STOP = HONORIFICS | {"st", "co", "pvt", "pty", "no", "bros"}
 _NEXT_PARTY = re.compile(
     r"\s*(?:\([^()]{0,60}\)\s*)?(?:,? (?:and|&) |, ?|; ?|/ ?)"
@@ -92,9 +99,10 @@ def _party_at(text: str, start: int) -> Mention | None:
             length = index + 1
             if _ends_name(word):
                 break
-        elif not (length == index > 0 or word in PARTICLES) or not _joins(words, index):
+        elif not (word in PARTICLES or (length == index > 0 and _joins(words, index))):
             break
-    if all(_bare(word) in HONORIFICS | BUSINESS_WORDS | _TERMS for word in words[:length]):
+    says_nothing = HONORIFICS | BUSINESS_WORDS | _TERMS | _COMMON
+    if all(len(_bare(word)) == 1 or _bare(word) in says_nothing for word in words[:length]):
         return None
     end = tokens[length - 1].end() - _ends_name(words[length - 1])
     return Mention(tokens[0].start(), end, tidy_name(text[tokens[0].start() : end]))
@@ -109,32 +117,31 @@ def _ends_name(word: str) -> bool:
 
 
 def _is_name_word(words: list[str], index: int) -> bool:
-    word, following = words[index], "".join(words[index + 1 : index + 2])
+    word, following = words[index], _bare("".join(words[index + 1 : index + 2]))
     if word.isdigit():
         return index > 1 and _bare(words[index - 1]) == "no"
-    if not word[0].isupper() or following == ":" or _bare(word) in ("and", "of"):
+    if word.startswith("("):  # Hill Farms (Kent) Ltd
+        return index > 0 and following in COMPANY_FORMS
+    if not word[0].isupper() or following == ":":
         return False
-    if _bare(word) not in _TERMS:
-        return True
-    if len(_bare(word)) == 1:  # "A" and "I" are initials too.
-        return word.endswith(".") or (following[:1].isupper() and _bare(following) not in _TERMS)
-    # Inside a name that goes on: Acme Private Limited, Hill Farms No 2 Account.
-    return (following.isdigit() and _bare(word) == "no") or (_bare(following) in (
-        COMPANY_FORMS.keys() | BUSINESS_WORDS - {"land", "lands"}
-    ) and _bare(word) != "the")  # fmt: skip
+    if _bare(word) == "no":  # Hill Farms No 2 Account
+        return index > 0 and following.isdigit()
+    if _bare(word) in ("the", "and", "of"):
+        return False
+    return _bare(word) not in _TERMS or following in COMPANY_FORMS
 
 
 def _joins(words: list[str], index: int) -> bool:
     """Whether a small word stands inside one name, and not between two."""
     word, before = words[index].casefold(), _bare(words[index - 1])
     after = [_bare(word) for word in words[index + 1 : index + 4]]
-    if word in ("&", "and"):
-        firm = COMPANY_FORMS.keys() | {"son", "sons", "daughters", "partners"}
-        joins_firm = word == "&" and before not in firm and bool(firm & set(after))
-        return len(before) == 1 or "." in before or bool(firm & set(after[:1])) or joins_firm
     if word == "of":
-        return before in ("trustees", "university", "duchy", "earl", "duke", "department", "church")
-    return word in PARTICLES
+        return before in _TAKES_OF
+    if word not in ("&", "and") or before in _FIRM_ENDINGS:
+        return False
+    initial = len(before) == 1 or "." in before
+    ends_firm = not _FIRM_ENDINGS.isdisjoint(after if word == "&" else after[:1])
+    return initial or before in HONORIFICS or ends_firm
 
 
 def _with_shared_surname(parties: list[Mention]) -> list[Mention]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from checklists.spec.fields import FieldSpec, FieldType
 from reviews.pipeline.evidence import Value
@@ -55,7 +56,14 @@ def _whole(field: FieldSpec, text: str) -> Mention | None:
     if field.type is FieldType.VERSION:
         version = re.fullmatch(r"(?:version|ver\.?|v\.?)? ?(\d+(?:\.\d+)*)", text, re.IGNORECASE)
         return Mention(0, len(text), version[1]) if version else None
-    found = find_mentions(field, text, Conventions())
+    one, other = (_spanning(field, text, Conventions(decimal_comma=c)) for c in (False, True))
+    if one and other and one.value != other.value:
+        return replace(one, doubt=f"{text} can be a decimal or a number of thousands")
+    return one
+
+
+def _spanning(field: FieldSpec, text: str, conventions: Conventions) -> Mention | None:
+    found = find_mentions(field, text, conventions)
     if field.type in _NUMERIC:
-        found += find_numbers(text, Conventions())
+        found += find_numbers(text, conventions)
     return next((m for m in found if (m.start, m.end) == (0, len(text))), None)

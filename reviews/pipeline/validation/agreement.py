@@ -19,6 +19,7 @@ from reviews.pipeline.validation.outcome import COUNTED, IN_DOUBT, Lack, Outcome
 from reviews.pipeline.validation.wording import listed
 
 ROUNDING = 0.005  # 588.9 and 589 are one figure.
+SAME_OUTLINE = 0.0005  # What a change of format or projection does to an area.
 # A farm has a boundary file, or a lease, for each of its parcels.
 _PARCELS = (DocumentKind.BOUNDARY, DocumentKind.LAND_TITLE)
 
@@ -63,7 +64,8 @@ def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
     # One author has no reason to give two figures, though two surveys of a field will differ.
     slips = [s for s in differing if s.file is best.file and field.type is not FieldType.AREA]
     if slips:
-        message = f"The {field.title} is given as {_with_places(field, [best, *slips])}; one value is wanted."
+        both = _with_places(field, [best, *slips])
+        message = f"The {field.title} is given as {both}; one value is wanted."
         return Outcome(
             Status.WARNING, message, best.confidence, [s.citation for s in [best, *slips]]
         )
@@ -98,29 +100,33 @@ def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
 def _comparable(field: FieldSpec, stated: list[Stated]) -> list[Stated]:
     if field.type is not FieldType.AREA:
         return stated
-    if any(s.file.shared for s in stated) and not all(s.file.shared for s in stated):
-        stated = [s for s in stated if not s.file.shared]  # The shared plan gives all farms' total.
-    whole = [s for s in stated if s.file.kind not in _PARCELS]
+    if not all(s.file.shared for s in stated):
+        stated = [s for s in stated if not s.file.shared]  # A shared plan gives all farms' total.
+    wholes = [s for s in stated if s.file.kind not in _PARCELS]
     for kind in _PARCELS:
-        of_kind = [s for s in stated if s.file.kind is kind]
-        parcels = [
-            next(s for s in of_kind if s.file is file)
-            for file in independent(s.file for s in of_kind)
-        ]
-        # The same outline in two formats is one parcel.
-        if parcels and all(
-            same_value(field, parcels[0].value.value, s.value.value) for s in parcels
+        if parcels := [s for s in stated if s.file.kind is kind]:
+            wholes.append(_together(parcels))
+    return wholes
+
+
+def _together(stated: Sequence[Stated]) -> Stated:
+    """The sum of the files' areas. The same outline in two formats is one parcel."""
+    parcels: list[Stated] = []
+    for parcel in stated:
+        if not any(
+            parcel.file is other.file
+            or math.isclose(
+                float(parcel.value.value), float(other.value.value), rel_tol=SAME_OUTLINE
+            )
+            for other in parcels
         ):
-            whole.append(parcels[0])
-        elif parcels:
-            total = parcels[0].value.model_copy(
-                update={"value": sum(float(s.value.value) for s in parcels)}
-            )
-            files = parcels[0].file.model_copy(
-                update={"name": f"{listed(s.file.name for s in parcels)} together"}
-            )
-            whole.append(replace(parcels[0], value=total, file=files))
-    return whole
+            parcels.append(parcel)
+    first = parcels[0]
+    if len(parcels) == 1:
+        return first
+    total = first.value.model_copy(update={"value": sum(float(s.value.value) for s in parcels)})
+    name = f"{listed(s.file.name for s in parcels)} together"
+    return replace(first, value=total, file=first.file.model_copy(update={"name": name}))
 
 
 def _agrees(field: FieldSpec, stated: Stated, everything: Sequence[Stated]) -> bool:

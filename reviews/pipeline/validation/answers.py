@@ -16,7 +16,7 @@ ENOUGH_TO_FAIL = 0.75
 def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
     """An adverse answer anywhere, or an empty or unclear one where the answer should be."""
     support = _support(case)
-    vouched = any(found.accepted or any(v.corrected for v in found.values) for found in support)
+    vouched = any(found.vouched for found in support)
     answered = values_read or any(found.primary for found in support)
     if adverse := _with_stance(case, Stance.CONTRADICTS):
         worst = adverse[0]

@@ -8,6 +8,7 @@ from checklists.spec.fields import FieldSpec
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.evidence import Citation, Evidence, Value
 from reviews.pipeline.findings import FileFacts
+from reviews.pipeline.implied_rules import fields_of, rules_of
 from reviews.pipeline.validation import wording
 from reviews.pipeline.validation.outcome import CERTAIN
 
@@ -55,6 +56,10 @@ class Case:
         files: Sequence[FileFacts],
     ) -> None:
         self.requirement, self.checklist = requirement, checklist
+        self.rules, self.fields = (
+            rules_of(requirement, checklist),
+            fields_of(requirement, checklist),
+        )
         self.all_files = files
         reviews = {file.document for file in files if file.kind is DocumentKind.FINISHED_REVIEW}
         # A file sent twice is one file, and another reviewer's conclusions are no evidence.

@@ -12,14 +12,10 @@ _FORMS = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.MAP, Docu
 
 
 def nearly_same(one: FileFacts, other: FileFacts) -> bool:
-    if one.kind is not other.kind:
+    if one.kind is not other.kind or one.survey.title_numbers != other.survey.title_numbers:
         return False
-    if one.kind in _FORMS:
-        numbers = one.survey.title_numbers
-        same_words = bool(one.survey.sketch) and one.survey.sketch == other.survey.sketch
-        return (bool(numbers) and numbers == other.survey.title_numbers) or (
-            same_words and numbers == other.survey.title_numbers and one.kind is not DocumentKind.MAP
-        )  # fmt: skip
+    if one.survey.title_numbers or one.kind in _FORMS:
+        return bool(one.survey.title_numbers)
     first, second = set(one.survey.sketch), set(other.survey.sketch)
     sample = sorted(first | second)[: max(len(first), len(second))]
     shared = sum(phrase in first and phrase in second for phrase in sample)

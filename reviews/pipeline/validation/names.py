@@ -19,10 +19,14 @@ from reviews.pipeline.parsing.patterns import word_set
 CLOSE = 0.80
 # From here up, they are worth a look if they also have a part that is close.
 RESEMBLING = 0.60
-SHORTEST_TELLING_WORD = 3
+TELLING_LETTERS = 3  # A shorter word of a name is an initial or a particle.
 _AFTER_NAME = word_set("esq obe mbe cbe dl jp phd bsc msc ba frics mrics")
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"}
 _GENERATIONS |= {"ii": "ii", "iii": "iii"}
+_NO_PART = _AFTER_NAME | _GENERATIONS.keys() | {"the", "and"}
+_WORD = re.compile(r"[^\W_]+")
+_RUN_OF_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,3}")
+_DOTTED_FORM = re.compile(r"(?<= )(?:l\.l\.[pc]|p\.l\.c|s\.r\.o|s\.a|b\.v)\.?$")
 _WOMEN, _MEN = {"mrs", "ms", "miss", "lady", "dame"}, {"mr", "sir", "lord"}
 # Letters that are not a plain letter with an accent, and so do not decompose.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -37,6 +41,7 @@ class Likeness(IntEnum):
 @dataclass(frozen=True, slots=True)
 class _Name:
     words: tuple[str, ...]  # Given names first.
+    surname: frozenset[str]  # Both parts of one that is double-barrelled.
     forms: frozenset[str]  # Company forms, in their short spelling.
     titles: frozenset[str]
     generation: str
@@ -46,25 +51,28 @@ class _Name:
         return bool(self.forms or BUSINESS_WORDS.intersection(self.words))
 
     @property
+    def is_person(self) -> bool:
+        """Known to be one, by an initial or a known given name."""
+        first, known = self.words[0], _nicknames()
+        given = len(first) == 1 or known.nicknames_of(first) or known.canonicals_of(first)
+        return bool(given) and not self.is_firm
+
+    @property
     def telling(self) -> list[str]:
-        return [
-            w for w in self.words if len(w) >= SHORTEST_TELLING_WORD and w not in BUSINESS_WORDS
-        ]
+        return [w for w in self.words if len(w) >= TELLING_LETTERS and w not in BUSINESS_WORDS]
+
+    @property
+    def family(self) -> frozenset[str]:
+        """The words that a relative, or a family firm, would share."""
+        return frozenset(self.telling) if self.is_firm else self.surname
 
 
 def compare(first: str, second: str) -> Likeness:
     one, other = _parse(first), _parse(second)
     if not one.words or not other.words:
         return Likeness.DIFFERENT
-    if one.is_firm or other.is_firm:
-        if "".join(one.words) == "".join(other.words):
-            # Without a company form, Ann Reed is a person and Ann Reed Ltd is not.
-            firms = (one.is_firm and other.is_firm) or not (
-                _looks_personal(one) or _looks_personal(other)
-            )
-            agree = one.forms <= other.forms or other.forms <= one.forms
-            return Likeness.SAME if firms and agree else Likeness.NEAR
-    elif _same_person(one, other):
+    same = _same_firm if one.is_firm or other.is_firm else _same_person
+    if same(one, other):
         return Likeness.SAME
     return Likeness.NEAR if _near(one, other) else Likeness.DIFFERENT
 
@@ -72,38 +80,35 @@ def compare(first: str, second: str) -> Likeness:
 def _parse(text: str) -> _Name:
     decomposed = unicodedata.normalize("NFKD", text.casefold().translate(_PLAIN))
     plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    plain = (
-        re.sub(
-            r"\b(?:l\.l\.[pc]|p\.l\.c|s\.r\.o|s\.a|b\.v)\b", lambda m: m[0].replace(".", ""), plain
-        )
-        if not re.match(r"\w\.", plain)
-        else plain
-    )
-    plain = plain.replace("public limited company", "plc").replace(
-        "limited liability partnership", "llp"
-    )
-    surname, comma, given = plain.partition(",")
-    after_comma = set(re.findall(r"\w+", given))
-    if comma and not after_comma <= COMPANY_FORMS.keys() | _AFTER_NAME | _GENERATIONS.keys():
+    plain = _DOTTED_FORM.sub(lambda form: form[0].replace(".", ""), re.sub(r"['’]", "", plain))
+    plain = plain.replace("public limited company", "plc")
+    plain = plain.replace("limited liability partnership", "llp")
+    surname, _, given = plain.partition(",")
+    if not set(_WORD.findall(given)) <= COMPANY_FORMS.keys() | _NO_PART:
         plain = f"{given} {surname}"
-    words = re.findall(r"[^\W_]+", re.sub(r"['’]", "", plain))
-    titles = frozenset(word for word in words[:-1] if word in HONORIFICS)
-    forms = frozenset(COMPANY_FORMS[word] for word in words[1:] if word in COMPANY_FORMS)
-    dropped = titles | _AFTER_NAME | _GENERATIONS.keys() | {"the", "and"}
+    printed = _WORD.findall(plain)
+    titles = frozenset(word for word in printed[:-1] if word in HONORIFICS)
+    forms = {word for word in printed[1:] if word in COMPANY_FORMS}
+    words = [word for word in printed if word not in titles | forms | _NO_PART]
+    if len(words) > 1 and _RUN_OF_INITIALS.fullmatch(words[0]):
+        words[:1] = words[0]
+    last = words[-1:]
+    barrelled = re.search(rf"(\w+)[-‐]{last[0]}\b", plain) if last else None
     return _Name(
-        words=tuple(
-            w for i, w in enumerate(words) if w not in dropped and not (i and w in COMPANY_FORMS)
-        ),
-        forms=forms - {"co"} or forms,
+        words=tuple(words),
+        surname=frozenset([*last, *(barrelled.groups() if barrelled else ())]),
+        forms=frozenset(COMPANY_FORMS[form] for form in forms),
         titles=titles,
-        generation=next((_GENERATIONS[word] for word in words if word in _GENERATIONS), ""),
+        generation=next((_GENERATIONS[word] for word in printed if word in _GENERATIONS), ""),
     )
 
 
-def _looks_personal(name: _Name) -> bool:
-    first, namer = name.words[0], _nicknames()
-    return not name.is_firm and bool(
-        len(first) == 1 or namer.nicknames_of(first) or namer.canonicals_of(first)
+def _same_firm(one: _Name, other: _Name) -> bool:
+    """A company form may be left out, but Ann Reed is not Ann Reed Ltd."""
+    return (
+        "".join(one.words) == "".join(other.words)
+        and (one.forms <= other.forms or other.forms <= one.forms)
+        and not (one.is_person or other.is_person)
     )
 
 
@@ -113,11 +118,10 @@ def _same_person(one: _Name, other: _Name) -> bool:
         return False
     if len(one.words) < 2 or len(other.words) < 2:
         return False  # A bare surname could be anyone of the family.
-    surname_first = (*other.words[1:], other.words[0])
     return (
         _parts_agree(one.words, other.words)
-        or one.words == surname_first
-        or (*one.words[1:], one.words[0]) == other.words
+        or one.words == (*other.words[1:], other.words[0])
+        or other.words == (*one.words[1:], one.words[0])
     )
 
 
@@ -134,25 +138,21 @@ def _same_given(one: str, other: str) -> bool:
     short, full = sorted((one, other), key=len)
     if short == full or (len(short) == 1 and full.startswith(short)):
         return True
-    namer = _nicknames()
-    if short not in namer.nicknames_of(full) and full not in namer.nicknames_of(short):
+    known = _nicknames()
+    if short not in known.nicknames_of(full) and full not in known.nicknames_of(short):
         return False
-    # The list also pairs full names that are merely akin, such as Julia and Julie.
-    return len(full) - len(short) > 1 or not (
-        namer.nicknames_of(short) and len(short) > 4 and short[:4] == full[:4]
-    )
+    # The list also pairs names that are merely akin, such as Julia and Julie, or John and Ian.
+    akin = short[0] != full[0] or (len(short) > 4 and short[:4] == full[:4])
+    return len(full) - len(short) > 1 or not akin
 
 
 def _near(one: _Name, other: _Name) -> bool:
-    """A surname or a firm's own word in common, or spellings that are close."""
-    # Two people who share only a given name are strangers.
-    marks = [name.telling if name.is_firm else list(name.words[-1:]) for name in (one, other)]
-    if set(marks[0]) & set(other.words if not other.is_firm and not one.is_firm else marks[1]) or (
-        not one.is_firm and not other.is_firm and set(marks[1]) & set(one.words)
-    ):  # fmt: skip
+    """A family name in common, one name within the other, or spellings that are close."""
+    fewer, more = sorted((set(one.words), set(other.words)), key=len)
+    if one.family & other.family or fewer <= more:
         return True
     alike = fuzz.token_sort_ratio(" ".join(one.telling), " ".join(other.telling)) / 100
-    close_part = any(fuzz.ratio(a, b) / 100 >= CLOSE for a in marks[0] for b in marks[1])
+    close_part = any(fuzz.ratio(a, b) / 100 >= CLOSE for a in one.family for b in other.family)
     return bool(one.telling) and (alike >= CLOSE or (alike >= RESEMBLING and close_part))
 
 

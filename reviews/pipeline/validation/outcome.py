@@ -10,7 +10,7 @@ from reviews.pipeline.findings import Status
 
 WORST_FIRST = (Status.FAIL, Status.NOT_CHECKED, Status.NEEDS_REVIEW, Status.WARNING, Status.PASS)
 
-# Confidence is the chance that a reviewer accepts the status. benchmarks/calibration.py measures it.
+# Confidence is the chance that a reviewer accepts the status; see benchmarks/calibration.py.
 CERTAIN = 1.0  # A reviewer's own word.
 COUNTED = 0.9  # What the submission holds, or lacks, by the kinds of its files.
 NOT_FOUND = 0.7  # Nothing was found, which is also what an unforeseen wording gives.

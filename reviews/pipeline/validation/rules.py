@@ -128,14 +128,14 @@ def _limits(rule: RangeRule, field: FieldSpec) -> str:
 
 def _declaration(rule: RangeRule, case: Case, field: FieldSpec) -> Outcome | None:
     for found in sorted(case.evidence, key=lambda found: (not found.accepted, not found.primary)):
-        if found.citation and found.stance is Stance.SUPPORTS:
-            if phrase := declared(found.citation.quote, rule.unless_declared):
-                message = (
-                    f"The {field.title} is declared as “{phrase}”, which is accepted in place of a "
-                    f"figure of {_limits(rule, field) or 'any size'}."
-                )
-                confidence = CERTAIN if found.accepted else found.confidence
-                return Outcome(Status.PASS, message, confidence, [found.citation])
+        cited = found.citation if found.stance is Stance.SUPPORTS else None
+        if cited and (phrase := declared(cited.quote, rule.unless_declared)):
+            message = (
+                f"The {field.title} is declared as “{phrase}”, which is accepted in place of a "
+                f"figure of {_limits(rule, field) or 'any size'}."
+            )
+            confidence = CERTAIN if found.accepted else found.confidence
+            return Outcome(Status.PASS, message, confidence, [cited])
     return None
 
 
@@ -214,8 +214,8 @@ def _document(rule: DocumentRule, case: Case) -> Outcome:
     if claims:
         file, citation = claims[0]
         message = (
-            f"The checklist asks for {wanted}; {file.name} (page {citation.page}) refers to such an "
-            "attachment, but it is not among the files."
+            f"The checklist asks for {wanted}; {file.name} (page {citation.page}) refers to such "
+            "an attachment, but it is not among the files."
         )
         return Outcome(Status.WARNING, message, COUNTED, [citation], lacks=Lack.FILE)
     message = sentence(f"the checklist asks for {wanted}, and the submission holds none")

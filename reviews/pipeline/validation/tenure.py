@@ -54,7 +54,8 @@ def check_titles(rule: AgreementRule, case: Case) -> Outcome:
     akin = [party for party in declared if any(title.likeness([party]) for title in titles)]
     parties = _names(akin or declared)
     if unread := [title for title in rest if title.unread]:
-        message = f"The owners on {listed(t.name for t in unread)} could not be checked, as part of it was not read."
+        which = listed(title.name for title in unread)
+        message = f"The owners on {which} could not be checked, as a page could not be read."
         return Outcome(Status.NOT_CHECKED, message, 0, cited)
     if not rest:
         message = f"The declared owner, {parties}, is on every title: {_each(titles)}."

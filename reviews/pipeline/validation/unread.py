@@ -6,39 +6,39 @@ from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.findings import FileFacts, Status
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import Lack, Outcome
-from reviews.pipeline.validation.wording import listed, pages
+from reviews.pipeline.validation.wording import listed, pages, sentence
 
 
-def unless_unread(outcome: Outcome, case: Case) -> Outcome:
-    """The outcome, or "not checked" where what it lacks may be in something unread."""
-    gaps = [_gap(file) for file in case.all_files if _may_hold(file, outcome)]
-    return not_checked(gaps, outcome) if gaps else outcome
+def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> list[Outcome]:
+    """The outcomes that stand, and "not checked" for the rest. A broken rule stays broken."""
+    if unchecked:
+        cause = Outcome(Status.NOT_CHECKED, " ".join(map(sentence, dict.fromkeys(unchecked))), 0)
+        return [cause, *(outcome for outcome in outcomes if not outcome.lacks)]
+    standing, gaps = [], []
+    for outcome in outcomes:
+        holding = [file for file in case.all_files if _may_hold(file, outcome)]
+        gaps += holding
+        standing += [] if holding else [outcome]
+    if "owner_name" in case.requirement.fields:
+        gaps += [f for f in case.all_files if f.failure and f.kind is DocumentKind.LAND_TITLE]
+    if all(outcome.status is Status.PASS for outcome in outcomes):
+        gaps += _unread_plan(case)
+    if not gaps:
+        return standing
+    message = f"This could not be checked, as {listed(map(_gap, gaps))} could not be read."
+    return [Outcome(Status.NOT_CHECKED, message, 0), *standing]
 
 
-def unread_plan(case: Case) -> list[str]:
-    """The gaps in which the project's own answer may be, when only other documents gave one."""
+def _unread_plan(case: Case) -> list[FileFacts]:
+    """Where the project's own answer may be, when a pass rests on passing mentions alone."""
     plans = case.of_kind(DocumentKind.PROJECT_PLAN)
-    answered = any(
-        found.accepted
-        or (found.citation and found.primary and case.file_of(found.citation) in plans)
-        for found in case.evidence
-    )
-    return [
-        _gap(file)
-        for file in case.all_files
-        if not answered
-        and ((file.failure and not plans) or (file in plans and file.survey.unread_pages))
-    ]
-
-
-def unread_titles(case: Case) -> list[str]:
-    """Files that a reviewer has called titles, and that could not be read."""
-    return [_gap(f) for f in case.all_files if f.failure and f.kind is DocumentKind.LAND_TITLE]
-
-
-def not_checked(gaps: Sequence[str], outcome: Outcome | None = None) -> Outcome:
-    message = f"This could not be checked, as {listed(gaps)} could not be read."
-    return Outcome(Status.NOT_CHECKED, message, 0, outcome.citations if outcome else [])
+    for found in case.evidence:
+        in_plan = found.citation and case.file_of(found.citation) in plans
+        if found.vouched or (in_plan and (found.primary or found.values)):
+            return []
+    if plans:
+        return [plan for plan in plans if plan.survey.unread_pages]
+    return [file for file in case.all_files if file.failure]
 
 
 def _may_hold(file: FileFacts, outcome: Outcome) -> bool:

@@ -1,0 +1,69 @@
+"""A contribution can be split among pools. Its parts count as their sum, and never alone."""
+
+import math
+from dataclasses import replace
+from itertools import groupby
+
+from reviews.pipeline.extraction.passages import Passage
+from reviews.pipeline.extraction.statements import Statement, Tie, Voice
+from reviews.pipeline.parsing.mentions import Mention
+from reviews.pipeline.parsing.patterns import any_case
+
+_NAMED_POOL = any_case(
+    r"[^,;%]{0,60}?\b(?:to|into|for|in) (?:the |a )?"
+    r"((?:(?!(?:the|a|to|into|for|in|of|buffer) )[\w-]+ ){1,3}?)(?:buffer|pool|reserve)"
+)
+# After a whole, these open the list of its parts.
+_DIVIDES = any_case(
+    r"[^%]*?(?:\b(?:of which|of this|with|split|divided|comprising|made up|including)\b|:)"
+)
+
+
+def with_parts_added_up(found: list[Statement]) -> list[Statement]:
+    result: list[Statement] = []
+    for _, group in groupby(found, key=lambda s: (s.passage.page, s.passage.section)):
+        statements = list(group)
+        parts = _parts([s for s in statements if s.voice is not Voice.LIMIT])
+        wholes = [s for s in statements if s not in parts]
+        result += [s for s in wholes if not _is_the_rest(s, wholes)]
+        total = _total(parts)
+        # Parts that come to 100% are shares of the contribution.
+        if len(parts) > 1 and total != 100 and all(s.mention.value != total for s in wholes):
+            result.append(_sum_of(parts))
+    return result
+
+
+def _total(statements: list[Statement]) -> float:
+    return round(sum(float(statement.mention.value) for statement in statements), 4)
+
+
+def _parts(statements: list[Statement]) -> list[Statement]:
+    for index, whole in enumerate(statements):
+        rest = [s for s in statements[index + 1 :] if s.passage is whole.passage]
+        if len(rest) > 1 and any(math.isclose(_total(rest), n) for n in (_total([whole]), 100)):
+            return rest
+    divided = [s for s in statements if _DIVIDES.match(s.passage.text, s.mention.end)]
+    pools = {
+        pool[1].casefold(): s
+        for s in statements
+        if s not in divided and (pool := _NAMED_POOL.match(s.passage.text, s.mention.end))
+    }
+    parts = list(pools.values())
+    # One named pool is the buffer itself, unless a whole was divided just before it.
+    return (
+        parts
+        if len(parts) > 1
+        else [s for s in parts if any(s.passage is d.passage for d in divided)]
+    )
+
+
+def _is_the_rest(statement: Statement, others: list[Statement]) -> bool:
+    """What the project keeps: 80% beside a contribution of 20%."""
+    return _total([statement]) > 50 and any(_total([statement, other]) == 100 for other in others)
+
+
+def _sum_of(parts: list[Statement]) -> Statement:
+    joined = Passage.joining(list({id(part.passage): part.passage for part in parts}.values()))
+    end = len(joined.text) - len(parts[-1].passage.text) + parts[-1].mention.end
+    mention = Mention(parts[0].mention.start, end, _total(parts), computed=True)
+    return replace(parts[0], passage=joined, mention=mention, tie=Tie.LABEL, voice=Voice.OWN)

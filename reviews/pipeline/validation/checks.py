@@ -1,0 +1,62 @@
+"""Every check of one requirement: its rules, its fields and its answer."""
+
+from collections.abc import Iterator, Sequence
+
+from checklists.spec import parts
+from checklists.spec.checklist import ValidationType
+from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.rules import AgreementRule, DocumentRule, Rule
+from reviews.pipeline.findings import Status
+from reviews.pipeline.validation import answers
+from reviews.pipeline.validation.agreement import check_agreement
+from reviews.pipeline.validation.case import Case
+from reviews.pipeline.validation.outcome import IN_DOUBT, Outcome
+from reviews.pipeline.validation.rules import apply_rule, not_stated
+
+_ANSWERED_BY_VALUES = (ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT)
+
+
+def check_words(case: Case) -> list[Outcome]:
+    """What the evidence shows. Never empty: no checks run is never a pass."""
+    rules = [rule for rule in case.rules if not isinstance(rule, DocumentRule)]
+    checked = [outcome for rule in rules for outcome in apply_rule(rule, case)]
+    checked += [outcome for field in case.fields for outcome in _check_field(field, rules, case)]
+    if case.requirement.validation_type not in _ANSWERED_BY_VALUES:
+        objections = list(answers.objections(case, values_read=False))
+        # That nothing answers the requirement goes without saying beside the reason why.
+        return objections + checked if objections else [*checked, answers.presence(case)]
+    values_read = any(outcome.citations for outcome in checked)
+    if not checked:
+        message = "No value was read that a rule could check, so a person must look."
+        checked = [Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT)]
+    return [*answers.objections(case, values_read=values_read), *checked]
+
+
+def check_files(case: Case) -> list[Outcome]:
+    """Whether the submission holds the kinds of document that the rules ask for."""
+    rules = [rule for rule in case.rules if isinstance(rule, DocumentRule)]
+    return [outcome for rule in rules for outcome in apply_rule(rule, case)]
+
+
+def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterator[Outcome]:
+    """What holds for any field, with or without a rule: it is stated, once, and beyond doubt."""
+    stated = case.stated(field.name)
+    # For each of the field's rules, whether it only compares values and so needs none.
+    compares = [isinstance(r, AgreementRule) for r in rules if field.name in parts.fields_of(r)]
+    if case.requirement.validation_type is ValidationType.STRUCTURED_FIELD and all(compares):
+        if stated:
+            message = (
+                f"The {field.title} is stated as {stated[0].shown(field)} ({stated[0].place})."
+            )
+            yield Outcome(Status.PASS, message, stated[0].confidence, [stated[0].citation])
+        else:
+            yield not_stated(field, Status.FAIL)
+    if stated and stated[0].doubt:
+        message = f"The {field.title} must be confirmed: {stated[0].doubt}."
+        yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [stated[0].citation])
+    # A project can have several owners, and hold its fields on different terms.
+    if not any(compares) and field.type is not FieldType.NAME and field.name != "tenure_type":
+        one_value = AgreementRule(field=field.name, required=False, severity="warning")
+        agreement = check_agreement(one_value, case)
+        if agreement and agreement.status is not Status.PASS:
+            yield agreement

@@ -1,0 +1,136 @@
+"""Citations, the values in them, and the check of those values against the print."""
+
+import pytest
+
+from checklists.spec.fields import BUILT_IN_FIELDS
+from documents.reading import pixels
+from documents.reading.model import Form, Section, UnreadableFile
+from reviews.pipeline.citations import cite, sentences
+from reviews.pipeline.extraction import read_values
+from tests.reviews.pipeline.values.drafting import (
+    Memo,
+    checklist_of,
+    document,
+    evidence_in,
+    finding_for,
+)
+
+BUFFER = checklist_of({"kind": "range", "field": "buffer_pool_percentage", "minimum": 20})
+
+
+def whole_page(source):
+    return cite(source, 1, range(len(source.reading.pages[0].words)))
+
+
+def test_sentences_do_not_end_at_initials_or_abbreviations():
+    page = document(
+        "1. Mr. J. Finch farms approx. 12.5 ha. It is clay. • Wheat • Oats"
+    ).reading.pages[0]
+    assert [page.quote(words) for words in sentences(page, page.blocks[0])] == [
+        "1. Mr. J. Finch farms approx. 12.5 ha.",
+        "It is clay.",
+        "• Wheat",
+        "• Oats",
+    ]
+
+
+def test_a_citation_names_its_numbered_section_and_its_columns():
+    source = document("# Pools\n! Pool | Share\nTerm | 10%")
+    source.reading.sections.append(Section("4.5", "Risk", 1))
+    source.reading.sections[0].parent = 1
+    citation = cite(source, 1, [3, 4])
+    assert (citation.quote, citation.section) == ("Term 10%", "4.5 Risk: Pools")
+    assert (citation.headers, len(citation.boxes)) == (["Pool", "Share"], 1)
+
+
+@pytest.mark.parametrize(("page", "words"), [(0, [0]), (2, [0]), (1, []), (1, [-1]), (1, [9])])
+def test_words_that_are_not_on_the_page_cannot_be_cited(page, words):
+    with pytest.raises(ValueError, match="page"):
+        cite(document("Two words"), page, words)
+
+
+def test_every_value_in_a_quote_is_read_and_the_projects_own_comes_first():
+    source = document("The class requires 20%, but our buffer is 15%.")
+    values = read_values(source, BUILT_IN_FIELDS["buffer_pool_percentage"], whole_page(source))
+    assert [(value.value, value.raw) for value in values] == [(15, "15%"), (20, "20%")]
+
+
+def test_a_value_outside_the_quote_is_not_read_but_its_columns_unit_is():
+    source = document("! Field | Area (acres)\nTop | 100\nThe project area is 7 ha.")
+    values = read_values(source, BUILT_IN_FIELDS["area_hectares"], cite(source, 1, [3, 4]))
+    assert [value.value for value in values] == [40.4686]
+
+
+@pytest.fixture
+def printing(monkeypatch):
+    """Makes the page of a plan show other words than its text layer has. Counts the OCR runs."""
+    runs = []
+
+    def plan(text, shown, confidence=0.95):
+        source = document(text, form=Form.PRINT)
+        words = {word.box: word.text for word in source.reading.pages[0].words}
+
+        def read_print(path, places):
+            runs.append(places)
+            if shown is None:
+                raise UnreadableFile("The page cannot be drawn.")
+            return [pixels.Printed(shown.get(words[b], words[b]), confidence) for _, b in places]
+
+        monkeypatch.setattr(pixels, "read_print", read_print)
+        return source
+
+    plan.runs = runs
+    return plan
+
+
+def test_the_print_wins_and_the_finding_says_so(printing):
+    finding = finding_for(BUFFER, printing("The buffer is 20% of credits.", {"20%": "15%"}))
+    assert finding.status == "fail"
+    assert "prints “15%” where the file's text layer has “20%”" in finding.message
+    cited = finding.citations[0]
+    assert (cited.quote, cited.ocr) == ("The buffer is 15% of credits.", True)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "shown", "expected"),
+    [
+        (
+            "crediting_period_years",
+            "Crediting period: 15/01/2022 to 14/01/2032",
+            {"14/01/2032": "14/01/2029"},
+            7,
+        ),
+        ("crediting_period_years", "The crediting period is ten years.", {"ten": "six"}, 6),
+        ("owner_name", "The land is owned by Ada Finch", {"Finch": "Marsh"}, "Ada Marsh"),
+    ],
+)
+def test_any_type_of_value_is_checked(printing, field, text, shown, expected):
+    (found,) = evidence_in(printing(text, shown), checklist_of(fields=[field]))
+    assert found.values[0].value == expected
+
+
+@pytest.mark.parametrize(
+    ("seen", "confidence"), [("2O%", 0.95), ("20", 0.95), ("28%", 0.3), ("", 0.95)]
+)
+def test_a_slip_of_the_ocr_changes_nothing(printing, seen, confidence):
+    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": seen}, confidence))
+    assert (finding.status, "print" in finding.message) == ("pass", False)
+
+
+def test_print_that_is_no_value_goes_to_a_person(printing):
+    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": "TBC"}))
+    assert finding.status == "needs_review"
+
+
+def test_a_check_that_could_not_run_is_reported(printing):
+    assert (
+        "not checked against the print"
+        in finding_for(BUFFER, printing("The buffer is 20%", None)).message
+    )
+
+
+def test_a_documents_print_is_read_in_one_run_and_only_once(printing):
+    source, memo = printing("The buffer is 20%. The crediting period is 10 years.", {}), Memo()
+    checklist = checklist_of(fields=["buffer_pool_percentage", "crediting_period_years"])
+    assert evidence_in(source, checklist, memo) == evidence_in(source, checklist, memo)
+    assert len(printing.runs) == 1

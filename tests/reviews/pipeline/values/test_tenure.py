@@ -1,0 +1,243 @@
+import pytest
+
+from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.findings import FileFacts, Status
+from reviews.pipeline.validation import validate
+from reviews.pipeline.validation.names import Likeness, compare
+from tests.reviews.pipeline.values.drafting import (
+    boundary,
+    checklist_of,
+    document,
+    evidence_in,
+    facts_of,
+    finding_for,
+    title,
+    values_in,
+)
+
+TENURE = checklist_of(
+    {"kind": "document", "any_of": ["land_title"], "description": "a land title"},
+    {"kind": "agreement", "field": "owner_name"},
+    {"kind": "agreement", "field": "area_hectares", "required": False},
+    fields=["owner_name", "tenure_type"],
+    type="cross_document",
+)
+PLAN = "# Ownership\nThe land is owned by Tom Finch.\nThe project area is 100 ha."
+
+
+def held_by(name, number="AB12345"):
+    return title(f"1 (02.06.2011) PROPRIETOR: {name} of Mill Farm, Oxford OX1 2AB.", number=number)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Nick Finch", "NICHOLAS JOHN FINCH", Likeness.SAME),
+        ("Bill Finch", "William Finch", Likeness.SAME),
+        ("Liz Finch", "Elizabeth Mary Finch", Likeness.SAME),
+        ("T. J. Finch", "Thomas John Finch", Likeness.SAME),
+        ("TJ Finch", "Thomas John Finch", Likeness.SAME),
+        ("Sir Thomas Finch OBE", "Thomas Finch", Likeness.SAME),
+        ("Finch, Thomas", "Tom Finch", Likeness.SAME),
+        ("NOVÁK Jiří", "Jiri Novak", Likeness.SAME),
+        ("Søren O'Neill", "Soren ONeill", Likeness.SAME),
+        ("Hill Farms Ltd.", "HILL FARMS LIMITED", Likeness.SAME),
+        ("Hill Farms", "The Hill Farms L.L.P.", Likeness.SAME),
+        ("J Finch & Sons", "J. Finch and Sons Limited", Likeness.SAME),
+        ("John Smith", "Joan Smith", Likeness.NEAR),
+        ("Nick Finch", "Nicola Finch", Likeness.NEAR),
+        ("Julia Finch", "Julie Finch", Likeness.NEAR),
+        ("Francis Finch", "Frances Finch", Likeness.NEAR),
+        ("John Finch", "Ian Finch", Likeness.NEAR),
+        ("Finch", "Thomas Finch", Likeness.NEAR),
+        ("Mr Finch", "Thomas Finch", Likeness.NEAR),
+        ("Mr T Finch", "Mrs T Finch", Likeness.NEAR),
+        ("Tom Finch Jr", "Thomas Finch", Likeness.NEAR),
+        ("Tom Paul Finch", "Tom Peter Finch", Likeness.NEAR),
+        ("Tom Finch", "Tom Fynch", Likeness.NEAR),
+        ("Tom Finch", "Tom Finch Ltd", Likeness.NEAR),
+        ("Tom Finch", "Finch Farms Ltd", Likeness.NEAR),
+        ("Hill Farms Ltd", "Hill Farms LLP", Likeness.NEAR),
+        ("Hill Farms No 1 Ltd", "Hill Farms No 2 Ltd", Likeness.NEAR),
+        ("Tom Finch", "Tom Okafor", Likeness.DIFFERENT),
+        ("Tom James", "James Okafor", Likeness.DIFFERENT),
+        ("Christopher Hall", "Christopher Webb", Likeness.DIFFERENT),
+        ("Hill Farms Ltd", "Marsh Farms Ltd", Likeness.DIFFERENT),
+        ("", "Tom Finch", Likeness.DIFFERENT),
+    ],
+)
+def test_names_are_compared_by_their_parts(one, other, expected):
+    assert compare(one, other) is compare(other, one) is expected
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        (
+            "ADA FINCH and THOMAS JOHN\nFINCH of Mill Farm, Oxford OX1 2AB.",
+            ["Ada Finch", "Thomas John Finch"],
+        ),
+        (
+            "ADA FINCH of 1 Mill Lane, Oxford OX1\n2AB and TOM REED of 2 High St, Bath BA1 1AA.",
+            ["Ada Finch", "Tom Reed"],
+        ),
+        (
+            "ADA FINCH, TOM REED and EVE MCKAY all of Mill Farm.",
+            ["Ada Finch", "Tom Reed", "Eve Mckay"],
+        ),
+        (
+            "HILL AND DALE FARMS LIMITED (Co. Regn. No.\n01234567) of PO BOX 12, Oxford.",
+            ["Hill and Dale Farms Limited"],
+        ),
+        (
+            "J.R. FINCH & SONS (KENT) LLP (LLP Regn. No. OC1) of Kent.",
+            ["J.R. Finch & Sons (Kent) LLP"],
+        ),
+        ("ADA FINCH care of Reed and Moss LLP, 1 High St, Bath and of DX 123 BATH.", ["Ada Finch"]),
+        (
+            "ADA FINCH of Mill Farm and TOM REED of Bath as trustees of the A B FINCH WILL TRUST.",
+            ["Ada Finch", "Tom Reed"],
+        ),
+        ("The Honourable ADA FINCH-REED of Mill Farm.", ["Ada Finch-Reed"]),
+        (
+            "THE RIGHT HONOURABLE TOM REED BARON MOSS of Moss Hall.",
+            ["The Right Honourable Tom Reed Baron Moss"],
+        ),
+        ("Ada Finch of Mill Farm, Oxford and Tom Reed of Bath.", ["Ada Finch", "Tom Reed"]),
+        (
+            "ADA FINCH of Mill Farm, Oxford\n2 (01.02.2012) RESTRICTION: No sale without TOM REED "
+            "of Bath.",
+            ["Ada Finch"],
+        ),
+    ],
+)
+def test_the_proprietors_in_a_register_entry(entry, expected):
+    assert values_in(title(f"1 (02.06.2011) PROPRIETOR: {entry}"), "owner_name") == expected
+
+
+def test_sellers_and_lenders_are_not_owners():
+    register = document(
+        "A copy of the register follows this note.\n---\nTitle number AB12345\n"
+        "A: Property Register\n1 A Conveyance of 4 acres was made between (1) TOM FINCH (Vendor).\n"
+        "B: Proprietorship Register\n---\nTitle number AB12345\n"
+        "B: Proprietorship Register continued\n1 (02.06.2011) PROPRIETOR: EVE MOSS of Bath.\n"
+        "C: Charges Register\n---\n3 (17.08.2015) Proprietor: TOM FINCH of Oxford.",
+        DocumentKind.LAND_TITLE,
+    )
+    assert values_in(register, "owner_name") == ["Eve Moss"]
+    assert finding_for(TENURE, PLAN, register).status is Status.FAIL
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Landlord: Eve Moss\nTenant: Tom Finch", ["Eve Moss", "Tom Finch"]),
+        (
+            'This lease is made between Eve Moss of Moss Hall, Bath ("the Landlord") and Tom '
+            'Finch of Mill Farm, Oxford ("the Tenant").',
+            ["Eve Moss", "Tom Finch"],
+        ),
+        (
+            "I, Tom Finch, of Mill Farm, confirm that I am the sole owner of the land.",
+            ["Tom Finch"],
+        ),
+        ("I, Eve Moss, solicitor, confirm that Tom Finch is the owner of the land.", ["Tom Finch"]),
+        (
+            "Registered Owner(s) : TOM FINCH of Mill Farm, Oxford.\nLender(s) : Oak Bank PLC",
+            ["Tom Finch"],
+        ),
+    ],
+)
+def test_the_holders_in_other_papers(text, expected):
+    assert values_in(document(text, DocumentKind.LAND_TITLE), "owner_name") == expected
+
+
+@pytest.mark.parametrize(
+    ("owners", "expected"),
+    [
+        (["THOMAS FINCH"], Status.PASS),
+        (["EVE MOSS and THOMAS FINCH", "THOMAS JOHN FINCH"], Status.PASS),
+        (["THOMAS FINCH", "EVE MOSS"], Status.WARNING),
+        (["THOMAS FINCH", "TINA FINCH"], Status.WARNING),
+        (["TINA FINCH"], Status.NEEDS_REVIEW),
+        (["EVE MOSS", "OAK ESTATES LIMITED"], Status.FAIL),
+    ],
+)
+def test_titles_are_matched_one_by_one(owners, expected):
+    titles = [held_by(owner, f"AB{100 + index}") for index, owner in enumerate(owners)]
+    assert finding_for(TENURE, PLAN, *titles).status is expected
+
+
+def test_a_warning_names_the_titles_that_did_not_match_even_within_one_file():
+    both = document(
+        "Title number AB100\nB: Proprietorship Register\n1 PROPRIETOR: TOM FINCH of Bath.\n"
+        "C: Charges Register\n---\n"
+        "Title number AB200\nB: Proprietorship Register\n1 PROPRIETOR: EVE MOSS of Bath.",
+        DocumentKind.LAND_TITLE,
+    )
+    finding = finding_for(TENURE, PLAN, both)
+    assert finding.status is Status.WARNING
+    assert "1 of 2 titles, but title AB200 names Eve Moss" in finding.message
+
+
+def test_an_owner_in_the_contact_table_is_a_declared_party():
+    plan = "Contact Person | Eve Moss\nRole | Land Steward\n" + PLAN
+    assert finding_for(TENURE, plan, held_by("EVE MOSS")).status is Status.PASS
+
+
+def test_a_title_whose_owner_cannot_be_made_out_goes_to_a_person():
+    assert finding_for(TENURE, PLAN, title("1 ...")).status is Status.NEEDS_REVIEW
+
+
+def test_a_second_version_of_the_plan_corroborates_nothing():
+    finding = finding_for(TENURE, PLAN + "\nThe deeds are attached.", PLAN + "\nPrivate version.")
+    assert finding.status is Status.WARNING
+    assert "nothing corroborates it" in finding.message
+
+
+def test_no_title_fails_unless_one_is_said_to_be_attached():
+    assert finding_for(TENURE, PLAN).status is Status.FAIL
+    assert finding_for(TENURE, PLAN + "\nNo deeds are attached.").status is Status.FAIL
+
+
+def test_land_that_is_declared_owned_and_is_leased_is_a_warning():
+    lease = document("This lease is of Mill Farm.\nTenant: Tom Finch", DocumentKind.LAND_TITLE)
+    assert finding_for(TENURE, PLAN, lease).status is Status.WARNING
+
+
+@pytest.mark.parametrize(
+    ("measured", "expected"),
+    [
+        ([105], Status.PASS),
+        ([105.1], Status.FAIL),
+        ([94], Status.FAIL),
+        ([60, 41], Status.PASS),
+        ([50, 50.1], Status.PASS),
+        ([101, 101.01], Status.PASS),
+        ([100, 30], Status.FAIL),
+    ],
+)
+def test_stated_and_measured_areas_agree_within_five_percent(measured, expected):
+    finding = finding_for(TENURE, PLAN, held_by("TOM FINCH"), *map(boundary, measured))
+    assert finding.status is expected
+
+
+def test_a_farm_is_not_held_to_the_total_area_of_a_shared_plan():
+    plan = document(
+        "# Ownership\nThe land is owned by Eve Moss and Tom Finch.\nProject area: 900 ha"
+    )
+    own = [held_by("THOMAS FINCH"), boundary(40)]
+    evidence = [found for source in (plan, *own) for found in evidence_in(source, TENURE)]
+    files = [facts_of(plan, shared=True), *map(facts_of, own)]
+    finding = validate(TENURE.requirements[0], TENURE, evidence, files)
+    assert finding.status is Status.PASS
+    assert "Eve Moss" not in finding.message
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [(DocumentKind.LAND_TITLE, Status.NOT_CHECKED), (DocumentKind.OTHER, Status.PASS)],
+)
+def test_an_unreadable_file_spoils_a_match_only_if_it_is_a_title(kind, expected):
+    unread = FileFacts(document="", name="Scan.pdf", kind=kind, failure="It is damaged.")
+    assert finding_for(TENURE, PLAN, held_by("TOM FINCH"), more_files=[unread]).status is expected
