@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any
 
-from ninja import Schema
+from django.db.models import TextChoices
+from ninja import Field, Schema
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 Text = Annotated[str, StringConstraints(max_length=20_000)]
@@ -40,6 +41,11 @@ ERROR_CODES = {
     422: "invalid",
     500: "server_error",
 }
+
+
+def one_of(choices: type[TextChoices]) -> Any:
+    """Lists the values in place. OpenAPI names an enum by its class, and several share a name."""
+    return Field(json_schema_extra={"enum": [*choices.values]})
 
 
 def answers(schema: Any, status: int = 200) -> dict[Any, Any]:

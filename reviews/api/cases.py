@@ -14,7 +14,7 @@ from checklists.models import ChecklistVersion
 from checklists.services import resolve_checklist
 from reviews import permissions
 from reviews.api.access import Call, paged, review_for
-from reviews.api.base import Given, Text, answers
+from reviews.api.base import Given, Text, answers, one_of
 from reviews.api.directory import Person
 from reviews.errors import Invalid
 from reviews.models import Project, Review
@@ -59,7 +59,7 @@ class ReviewOut(Schema):
     name: str
     project_id: UUID
     checklist_id: UUID = Field(alias="version_id")
-    scope: Review.Scope
+    scope: str = one_of(Review.Scope)
     parent_id: UUID | None
     state: State
     reviewer: Person | None

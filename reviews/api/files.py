@@ -17,7 +17,7 @@ from documents.models import Page
 from documents.reading.model import Box
 from documents.services import local_path
 from reviews.api.access import Call, file_for, paged, review_for
-from reviews.api.base import Given, Text, answers
+from reviews.api.base import Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
 from reviews.pipeline.findings import SubmissionCheck
 from reviews.selectors.files import files_of
@@ -36,7 +36,7 @@ class FileOut(Schema):
     sha256: str | None = Field(alias="document_id", description="Citations name a file by this.")
     round: int = Field(alias="round.number")
     kind: DocumentKind
-    status: SubmittedFile.Status
+    status: str = one_of(SubmittedFile.Status)
     failure: str
     set_aside: str
     pages: int = Field(alias="survey.pages")
@@ -89,7 +89,7 @@ class NewRun(Given):
 class RunOut(Schema):
     id: UUID
     engine: Run.Engine
-    status: Run.Status
+    status: str = one_of(Run.Status)
     error: str
     notes: list[str]
     created_at: datetime

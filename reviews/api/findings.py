@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
+import ninja
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
@@ -11,7 +12,8 @@ from ninja import Field, Router, Schema
 from reviews.api.access import Call, file_for, paged, review_for, row_for
 from reviews.api.base import Code, Given, Text, answers
 from reviews.api.directory import Person
-from reviews.models import Decision, Evidence, Mapping, Row
+from reviews.api.files import RunOut
+from reviews.models import Decision, Evidence, Mapping, Row, Run
 from reviews.pipeline import evidence as pipeline
 from reviews.pipeline.findings import CitedValue, Status
 from reviews.selectors.rows import rows_of
@@ -159,16 +161,17 @@ def list_mappings(request: Call, review_id: UUID) -> QuerySet[Mapping]:
     return Mapping.objects.filter(run__in=[run_id]).order_by("code", "-score", "pk")
 
 
-@router.put(REVIEW + "/mappings", response=answers(None, 204), tags=["Evidence"])
-def set_mapping(request: Call, review_id: UUID, body: MappingChange) -> None:
+@router.put(REVIEW + "/mappings", response=answers(RunOut, 202), tags=["Evidence"])
+def set_mapping(request: Call, review_id: UUID, body: MappingChange) -> ninja.Status[Run]:
     """Map a file to a requirement, or take it off. This starts a run."""
-    evidence.set_mapping(
+    run = evidence.set_mapping(
         review=review_for(request, review_id),
         actor=request.auth,
         code=body.requirement_id,
         file=file_for(request, review_id, body.file_id),
         mapped=body.mapped,
     )
+    return ninja.Status(202, run)
 
 
 @router.put(ROW + "/decision", response=answers(FindingOut), tags=["Decisions"])

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 
 from reviews.api.access import Call, paged, review_for
-from reviews.api.base import Code, Given, Text, answers
+from reviews.api.base import Code, Given, Text, answers, one_of
 from reviews.api.directory import Person
 from reviews.models import Comment, InformationRequest
 from reviews.services import decisions, requests
@@ -48,7 +48,7 @@ class Item(Schema):
 
 class RequestOut(Schema):
     id: UUID
-    status: InformationRequest.Status
+    status: str = one_of(InformationRequest.Status)
     recipient: str
     message: str
     expires_at: datetime

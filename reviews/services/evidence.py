@@ -6,7 +6,7 @@ from typing import Any
 from accounts.models import User
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
-from reviews.models import Evidence, EvidenceMark, MappingOverride, Review, Row, SubmittedFile
+from reviews.models import Evidence, EvidenceMark, MappingOverride, Review, Row, Run, SubmittedFile
 from reviews.models.findings import Verdict
 from reviews.pipeline import citations, extraction
 from reviews.pipeline import evidence as pipeline
@@ -124,7 +124,7 @@ def correct_value(
 
 def set_mapping(
     *, review: Review, actor: User, code: str, file: SubmittedFile, mapped: bool
-) -> None:
+) -> Run:
     """Map a document to a requirement, or take it off, and extract again from that document."""
     with changing(review, actor, permissions.DECIDE):
         _require_in_use(review, file)
@@ -146,7 +146,7 @@ def set_mapping(
         )
         review.outdated = True
         review.save(update_fields=["outdated"])
-        runs.start_run(review=review, actor=actor)
+        return runs.start_run(review=review, actor=actor)
 
 
 def _require_in_use(review: Review, file: SubmittedFile) -> None:

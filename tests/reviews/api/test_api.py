@@ -73,7 +73,7 @@ def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     assert as_reviewer("post", corrections, **correction)["status"] == "pass"
     assert as_reviewer("post", corrections, 409, **correction)["error"]["code"] == "conflict"
     mapping = {"requirement_id": "NEIGHBOURS", "file_id": plan["file"]["id"], "mapped": True}
-    as_reviewer("put", f"{review}/mappings", 204, **mapping)
+    as_reviewer("put", f"{review}/mappings", 202, **mapping)
     pool.work_off()
     assert any(each["by_reviewer"] for each in as_reviewer.items(f"{review}/mappings"))
 

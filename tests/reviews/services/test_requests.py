@@ -1,6 +1,7 @@
 from io import BytesIO
 
 import pytest
+from django.core import mail
 from django.utils import timezone
 
 from reviews.errors import Conflict, Invalid
@@ -22,11 +23,11 @@ def send_plan(request):
     requests.add_reply_file(request=request, name="plan.md", content=BytesIO(make.plan()))
 
 
-def test_a_request_asks_about_the_failing_rows_and_keeps_only_a_hash(mailoutbox, link):
+def test_a_request_asks_about_the_failing_rows_and_keeps_only_a_hash(link):
     [item] = link.request.items.all()
     assert (item.code, link.request.review.state) == ("BUFFER", "waiting")
     assert "15%" in item.question
-    assert link.url in mailoutbox[0].body
+    assert link.url in mail.outbox[0].body
     assert link.token not in str(InformationRequest.objects.values().get())
     assert (requests.request_for(link.token), requests.request_for("x")) == (link.request, None)
 
