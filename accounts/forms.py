@@ -19,7 +19,7 @@ class SignInForm(LoginForm):
 class JoinForm(UserCreationForm):
     class Meta(UserCreationForm.Meta):
         model = User
-        fields = ["first_name", "last_name", "username"]
+        fields = ("first_name", "last_name", "username")
         help_texts = {"username": "You can sign in with this or with your email address."}
 
     def clean_username(self) -> str:

@@ -148,7 +148,7 @@ class Part(models.Model):
 
     def siblings(self) -> models.QuerySet[Any]:
         """The rows that it is ordered among, itself included."""
-        return type(self)._default_manager.filter(version=self.whole)
+        raise NotImplementedError
 
 
 class FieldDefinition(Part):
@@ -171,6 +171,9 @@ class FieldDefinition(Part):
 
     def spec(self) -> FieldSpec:
         return FieldSpec.model_validate(self.definition)
+
+    def siblings(self) -> models.QuerySet["FieldDefinition"]:
+        return self.version.field_definitions.all()
 
 
 class Requirement(Part):
@@ -219,6 +222,9 @@ class Requirement(Part):
             rules=[rule.spec() for rule in self.rules.all()],
             criteria=Criteria.model_validate(self.criteria),
         )
+
+    def siblings(self) -> models.QuerySet["Requirement"]:
+        return self.version.requirements.all()
 
 
 class Rule(Part):

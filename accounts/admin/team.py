@@ -22,7 +22,7 @@ from accounts.views import signed_in
 
 ROLES = (
     "A reviewer decides requirements. An approver also approves other people's reviews. "
-    "A manager also sees every review and assigns work. An admin also has these pages."
+    "A manager sees every review and assigns work. An admin does all that and has these pages."
 )
 
 

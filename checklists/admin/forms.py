@@ -83,8 +83,8 @@ class RequirementForm(forms.ModelForm):
             "accepted_evidence": forms.Textarea(attrs={"rows": 2}),
         }
 
-    def __init__(self, *args: Any, instance: Requirement, **kwargs: Any) -> None:
-        super().__init__(*args, instance=instance, **kwargs)
+    def __init__(self, data: Any, *, instance: Requirement) -> None:
+        super().__init__(data, instance=instance)
         self.fields["values"] = forms.MultipleChoiceField(
             label="Fields",
             help_text="The values to read from the documents. Rules check these.",
@@ -114,8 +114,8 @@ class RequirementForm(forms.ModelForm):
 
 
 class RuleForm(forms.Form):
-    def __init__(self, *args: Any, instance: Rule, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any, *, instance: Rule) -> None:
+        super().__init__(data)
         self.instance = instance
         self.kind = RULE_KINDS[instance.definition["kind"]]
         names = instance.requirement.fields
@@ -130,8 +130,8 @@ class RuleForm(forms.Form):
 
 
 class FieldForm(forms.Form):
-    def __init__(self, *args: Any, instance: FieldDefinition, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, data: Any, *, instance: FieldDefinition) -> None:
+        super().__init__(data)
         self.instance = instance
         self.fields.update(form_fields(FieldSpec, instance.definition))
 

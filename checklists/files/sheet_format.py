@@ -15,6 +15,7 @@ from checklists.spec.criteria import Criteria
 from checklists.spec.fields import FieldSpec
 from checklists.spec.parts import RULE_KINDS, holds_list
 from checklists.spec.problems import Problem
+from checklists.spec.rules import BaseRule
 from checklists.spec.wording import as_text
 
 REQUIREMENT_COLUMNS = [key for key in RequirementSpec.model_fields if key != "criteria"]
@@ -59,7 +60,7 @@ def _cell(value: object) -> str:
         return "\n".join(map(_cell, value))
     if isinstance(value, FieldSpec):
         return write_line(value, head="name")
-    if isinstance(value, tuple(RULE_KINDS.values())):
+    if isinstance(value, BaseRule):
         return write_line(value, head="kind")
     return as_text(value)
 

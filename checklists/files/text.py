@@ -19,6 +19,7 @@ LEGACY_ENCODINGS = ["cp1252", "cp1250", "cp1251", "mac_roman"]
 
 def decode(content: bytes) -> str:
     marked = next((name for mark, name in MARKS.items() if content.startswith(mark)), None)
+    text: str | None
     try:
         text = content.decode(marked or "utf-8-sig")
     except UnicodeDecodeError:

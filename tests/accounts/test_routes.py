@@ -18,6 +18,9 @@ PUBLIC = {
     "account_reset_password_from_key",
     "account_reset_password_from_key_done",
     "accept_invitation",
+    "api:openapi-json",  # The API's description, which holds no data.
+    "api:openapi-view",
+    "api:api-root",  # Only ever answers 404.
     "reviews:respond",
     "reviews:respond_with_file",
 }
