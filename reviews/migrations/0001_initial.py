@@ -47,23 +47,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Project',
-            fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
-                ('name', models.CharField(blank=True, max_length=200)),
-                ('registry_id', models.CharField(blank=True, max_length=100, verbose_name='registry id')),
-                ('proponent', models.CharField(blank=True, max_length=200)),
-                ('proponent_email', models.EmailField(blank=True, max_length=254, verbose_name="proponent's e-mail")),
-                ('location', models.CharField(blank=True, max_length=200)),
-                ('local_only', models.BooleanField(default=False, help_text='Its documents are never sent to a model outside this machine.')),
-                ('is_sample', models.BooleanField(default=False, editable=False)),
-            ],
-            options={
-                'abstract': False,
-            },
-        ),
-        migrations.CreateModel(
             name='Batch',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -73,6 +56,20 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'batches',
+                'ordering': ['-created_at'],
+            },
+        ),
+        migrations.CreateModel(
+            name='BatchFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('refusal', models.TextField(blank=True)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='reviews.batch')),
+                ('document', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, to='documents.document')),
+            ],
+            options={
+                'ordering': ['pk'],
             },
         ),
         migrations.CreateModel(
@@ -108,6 +105,23 @@ class Migration(migrations.Migration):
             ],
             options={
                 'ordering': ['-created_at'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Project',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('name', models.CharField(blank=True, max_length=200)),
+                ('registry_id', models.CharField(blank=True, max_length=100, verbose_name='registry id')),
+                ('proponent', models.CharField(blank=True, max_length=200)),
+                ('proponent_email', models.EmailField(blank=True, max_length=254, verbose_name="proponent's e-mail")),
+                ('location', models.CharField(blank=True, max_length=200)),
+                ('local_only', models.BooleanField(default=False, help_text='Its documents are never sent to a model outside this machine.')),
+                ('is_sample', models.BooleanField(default=False, editable=False)),
+            ],
+            options={
+                'indexes': [models.Index(condition=models.Q(('is_sample', True)), fields=['id'], name='samples')],
             },
         ),
         migrations.CreateModel(
@@ -199,6 +213,22 @@ class Migration(migrations.Migration):
             options={
                 'ordering': ['created_at'],
             },
+        ),
+        migrations.CreateModel(
+            name='Claim',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('overlapping_land', 'Overlapping land'), ('same_title', 'Same title')], max_length=20)),
+                ('codes', models.JSONField()),
+                ('title_number', models.CharField(blank=True, db_index=True, max_length=40)),
+                ('outline', models.BinaryField(default=b'')),
+                ('west', models.FloatField(null=True)),
+                ('south', models.FloatField(null=True)),
+                ('east', models.FloatField(null=True)),
+                ('north', models.FloatField(null=True)),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='documents.document')),
+                ('review', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='claims', to='reviews.review')),
+            ],
         ),
         migrations.CreateModel(
             name='Approval',
@@ -314,7 +344,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('state', models.CharField(choices=[('intake', 'Intake'), ('in_review', 'In review'), ('waiting', 'Waiting on the proponent'), ('submitted', 'Awaiting approval'), ('on_hold', 'On hold'), ('approved', 'Approved'), ('approved_with_conditions', 'Approved with conditions'), ('rejected', 'Rejected')], max_length=30)),
-                ('ended_at', models.DateTimeField(db_index=True)),
+                ('ended_at', models.DateTimeField()),
                 ('seconds', models.PositiveBigIntegerField()),
                 ('review', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='stays', to='reviews.review')),
             ],
@@ -409,6 +439,24 @@ class Migration(migrations.Migration):
                 'constraints': [models.UniqueConstraint(fields=('review', 'fingerprint'), name='one_mark')],
             },
         ),
+        migrations.CreateModel(
+            name='Clash',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('kind', models.CharField(choices=[('overlapping_land', 'Overlapping land'), ('same_title', 'Same title')], max_length=20)),
+                ('what', models.TextField()),
+                ('codes', models.JSONField()),
+                ('document', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='documents.document')),
+                ('other', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to='reviews.review')),
+                ('review', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='clashes', to='reviews.review')),
+            ],
+            options={
+                'verbose_name_plural': 'clashes',
+                'ordering': ['created_at'],
+                'constraints': [models.UniqueConstraint(fields=('review', 'other', 'kind'), name='one_clash')],
+            },
+        ),
         migrations.AddConstraint(
             model_name='round',
             constraint=models.UniqueConstraint(fields=('review', 'number'), name='one_round'),
@@ -428,6 +476,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='review',
             index=models.Index(fields=['state', 'due_date'], name='reviews_rev_state_273e08_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='review',
+            index=models.Index(fields=['state', 'reviewer', 'approver', 'due_date', 'state_since', 'project'], name='portfolio_counts'),
+        ),
+        migrations.AddIndex(
+            model_name='stay',
+            index=models.Index(fields=['state', '-ended_at'], name='reviews_sta_state_2c3104_idx'),
         ),
         migrations.AddIndex(
             model_name='step',
