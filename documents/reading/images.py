@@ -1,6 +1,7 @@
 """Photos and scans saved as pictures. A TIFF may hold many pages."""
 
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
@@ -58,13 +59,10 @@ class ImageFile:
         width, height = (max(1, round(side * points * scale)) for side in image.size)
         return image.resize((width, height), Image.Resampling.LANCZOS, reducing_gap=3)
 
-    def spot(self, number: int, box: Box) -> np.ndarray:
+    def spots(self, number: int, boxes: Sequence[Box]) -> list[np.ndarray]:
+        """What is printed in each box."""
         image, _ = self._shown(number)
-        x0, y0, x1, y1 = np.multiply(box, image.size * 2)
-        margin = MARGIN * min(x1 - x0, y1 - y0)
-        low = np.maximum((x0 - margin, y0 - margin), 0)
-        high = np.clip((x1 + margin, y1 + margin), low, image.size)
-        return np.asarray(image.crop((*low, *high)).convert("L"))
+        return [_cut_out(image, box) for box in boxes]
 
     def _count_pages(self) -> int:
         """The further frames of other formats are previews or an animation."""
@@ -95,6 +93,14 @@ class ImageFile:
             except _DAMAGE as error:
                 raise _damaged() from error
         return self._last[1:]
+
+
+def _cut_out(image: Image.Image, box: Box) -> np.ndarray:
+    x0, y0, x1, y1 = np.multiply(box, image.size * 2)
+    margin = MARGIN * min(x1 - x0, y1 - y0)
+    low = np.maximum((x0 - margin, y0 - margin), 0)
+    high = np.maximum(low, np.minimum((x1 + margin, y1 + margin), image.size))
+    return np.asarray(image.crop((*low, *high)).convert("L"))
 
 
 def _as_shown(frame: Image.Image) -> tuple[Image.Image, float]:

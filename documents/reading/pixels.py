@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from documents.reading import limits, printed
 from documents.reading.isolation import readers
@@ -39,8 +39,9 @@ def _read(path: Path, options: ReadOptions, places: list[tuple[int, Box]]) -> li
     from documents.reading.ocr.spots import read_spots
 
     file = printed.opened(path, options)
-    spots = [
-        file.spot(number, box) if 1 <= number <= file.page_count else None for number, box in places
-    ]
-    lines = read_spots(spots, engine_named(options.ocr_engine))
+    spots: dict[tuple[int, Box], Any] = {}
+    for number in sorted({number for number, _ in places if 1 <= number <= file.page_count}):
+        here = [place for place in places if place[0] == number]
+        spots.update(zip(here, file.spots(number, [box for _, box in here]), strict=True))
+    lines = read_spots([spots.get(place) for place in places], engine_named(options.ocr_engine))
     return [Printed(*line) if line else None for line in lines]

@@ -36,7 +36,7 @@ class Shape(NamedTuple):
 
 _STANDS = {"min_foot": -0.1, "max_foot": 0.12}
 _SHAPES = {
-    "acenorsuvxz": Shape(0.3, 0.64, min_width=0.2, **_STANDS),
+    "acenorsuvxzвгеиклнопстхчыьэя": Shape(0.3, 0.64, min_width=0.2, **_STANDS),
     "mw": Shape(0.3, 0.64, min_width=0.42, **_STANDS),
     "gpqy": Shape(0.3, 0.68, max_foot=-0.08),
     "bdhk023456789ABCDEFGHKLNOPRSTUVXYZ": Shape(0.55, min_width=0.24, **_STANDS),
@@ -62,12 +62,19 @@ def shape_of(character: str) -> Shape:
     if is_nameless(character):
         return _NO_SHAPE
     base, *accents = unicodedata.normalize("NFD", character)
-    shape = _SHAPE_OF.get(base, Shape())
+    shape = _SHAPE_OF.get(base) or _foreign_shape(base)
     if not accents or shape == Shape():
         return shape
     if any(unicodedata.combining(accent) == 230 for accent in accents):  # An accent above.
         return Shape(min_top=max(shape.min_top, 0.5), max_foot=shape.max_foot)
     return Shape(min_top=shape.min_top)
+
+
+def _foreign_shape(character: str) -> Shape:
+    category = unicodedata.category(character)
+    if category == "Lo" and unicodedata.east_asian_width(character) == "W":
+        return Shape(min_top=0.3, min_width=0.55)  # Chinese, Japanese and Korean fill a square.
+    return {"Lu": Shape(min_top=0.55), "Ll": Shape(min_top=0.3)}.get(category, Shape())
 
 
 def is_nameless(character: str) -> bool:

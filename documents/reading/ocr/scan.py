@@ -20,6 +20,8 @@ from documents.reading.ocr.second_look import fitted, second_look
 from documents.reading.ocr.typeset import typeset
 
 LINE_LETTERS, MIN_LINES = 15, 4  # So many runs of so many letters are surely writing.
+SMEAR = 4  # Blur melts a word into one mark, at least this many times as wide as it is high.
+MIN_GUESSES = 25  # Handwriting gives many. A photo gives a few.
 MIN_READ_SHARE = 0.4  # Of that writing. With less, the page counts as unread.
 
 
@@ -85,6 +87,12 @@ def read_scan(image: np.ndarray, engine: Engine) -> Scan:
 
 
 def _is_legible(words: list[Found], marks: np.ndarray) -> bool:
+    sure = sum(word.confidence >= LEGIBLE and len(word.text) > 2 for word in words)
+    widths, heights = (marks[:, 2:] - marks[:, :2]).T
+    smears = np.count_nonzero((widths > SMEAR * heights) & (heights > LETTER_PIXELS / 2))
+    guesses = sum(word.confidence < LEGIBLE for word in words)
+    if (smears >= MIN_LINES and not sure) or guesses > max(MIN_GUESSES, 2 * sure):
+        return False
     runs = runs_of(letters_among(marks, tallest=3 * LETTER_PIXELS))
     lines = [run.marks for run in runs if run.letters >= LINE_LETTERS and run.is_even]
     if len(lines) < MIN_LINES:

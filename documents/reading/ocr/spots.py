@@ -8,17 +8,21 @@ import numpy as np
 from documents.reading.ocr.engine import SURE, Area, Engine, Found, mean_confidence
 from documents.reading.ocr.snippets import cut
 
-SPOT_PIXELS = 44  # Draw a box so that its shorter side is this long.
+SPOT_PIXELS = 44  # Draw a line this high.
 MARGIN = 0.12  # Of that side, all round: italics overhang, and the next word is 0.25 away.
+BLANK = 20  # Grey levels between the darkest and the lightest pixel.
+TALL = 1.3 * SPOT_PIXELS  # An image higher than this may hold a word on its side.
 _LETTERS = 0.66  # The height of figures, as a share of their box.
 
 
 def read_spots(
     spots: Sequence[np.ndarray | None], engine: Engine
 ) -> list[tuple[str, float] | None]:
-    """The text and confidence of each image, which holds one line, either way up."""
+    """The text and confidence of each image, which holds one line."""
     images = {
-        n: _dark_on_light(spot) for n, spot in enumerate(spots) if spot is not None and spot.size
+        number: _dark_on_light(spot)
+        for number, spot in enumerate(spots)
+        if spot is not None and spot.size and np.ptp(spot) > BLANK
     }
     best = dict(
         zip(images, engine.read_lines([_line(image) for image in images.values()]), strict=True)
@@ -26,22 +30,15 @@ def read_spots(
     turned = [
         (number, cv2.rotate(image, turn))
         for number, image in images.items()
-        if mean_confidence(best[number]) < SURE and int(image.min()) < 200
-        for turn in _other_ways(image)
+        if mean_confidence(best[number]) < SURE and len(image) > max(TALL, 1.5 * image.shape[1])
+        for turn in (cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE)
     ]
     lines = engine.read_lines([_line(image) for _, image in turned])
     for (number, _), line in zip(turned, lines, strict=True):
-        # Some figures read as others upside down, so only a clear gain counts.
+        # Some figures read as others when turned, so only a clear gain counts.
         if mean_confidence(line) > max(SURE, mean_confidence(best[number]) + 0.2):
             best[number] = line
     return [_joined(best.get(number, [])) for number in range(len(spots))]
-
-
-def _other_ways(image: np.ndarray) -> tuple[int, ...]:
-    height, width = image.shape
-    if height > 1.3 * SPOT_PIXELS and height > width:
-        return cv2.ROTATE_90_CLOCKWISE, cv2.ROTATE_90_COUNTERCLOCKWISE
-    return (cv2.ROTATE_180,) if width > 2 * height else ()
 
 
 def _dark_on_light(image: np.ndarray) -> np.ndarray:

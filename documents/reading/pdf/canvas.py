@@ -38,17 +38,17 @@ class Canvas:
             image = bitmap.to_numpy().copy()
         return image if in_color else image.reshape(height, width)
 
-    def spot(self, box: Box) -> np.ndarray:
-        """A word or a few, at the size that `read_spots` wants."""
+    def spot(self, box: Box, turn: int) -> np.ndarray:
+        """A word or a few, as `read_spots` wants them. `turn` is in clockwise quarters."""
         rect = self._frame.rect(box)
-        # A tall box holds one narrow letter, or a word on its side.
-        sideways = rect.height > 1.5 * rect.width and rect.width > NARROW_LETTER
-        side = max(1.0, rect.width if sideways else rect.height)
-        margin = MARGIN * side
-        around = Rect(
-            rect.x0 - margin, rect.y0 - margin / 2, rect.x1 + margin, rect.y1 + margin / 2
-        )
-        return self.part(around, min(SPOT_PIXELS / side, MAX_SCALE))
+        height = max(1.0, rect.width if turn % 2 else rect.height)
+        along, across = MARGIN * height, MARGIN * height / 2
+        x, y = (across, along) if turn % 2 else (along, across)
+        around = Rect(rect.x0 - x, rect.y0 - y, rect.x1 + x, rect.y1 + y)
+        # On a scan the turn is unknown, and a tall box may hold a word on its side.
+        side = rect.width if not turn and rect.height / 1.5 > rect.width > NARROW_LETTER else height
+        image = self.part(around, min(SPOT_PIXELS / side, MAX_SCALE))
+        return np.ascontiguousarray(np.rot90(image, -turn))
 
     @contextlib.contextmanager
     def leaving_out(self, objects: Iterable[int]) -> Iterator[None]:

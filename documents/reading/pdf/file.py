@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -17,6 +17,7 @@ from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.fonts import Fonts
 from documents.reading.pdf.forms import Field, merge_annotations
 from documents.reading.pdf.frame import Frame
+from documents.reading.pdf.glyphs import Glyphs
 from documents.reading.pdf.layer import TextLayer
 from documents.reading.pdf.page import PageReader
 from documents.reading.pdf.pictures import Region, regions_of
@@ -52,9 +53,15 @@ class PdfFile:
         with self._page(number) as source:
             return source.render(scale=scale).to_pil()
 
-    def spot(self, number: int, box: Box) -> np.ndarray:
+    def spots(self, number: int, boxes: Sequence[Box]) -> list[np.ndarray]:
+        """What is printed in each box, turned upright if the text layer knows how."""
         with self._page(number) as source:
-            return Canvas(source, Frame.of(source)).spot(box)
+            frame = Frame.of(source)
+            canvas, glyphs = (
+                Canvas(source, frame),
+                Glyphs(source.get_textpage(), frame, self._fonts),
+            )
+            return [canvas.spot(box, glyphs.turn_in(frame.rect(box))) for box in boxes]
 
     @contextlib.contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:

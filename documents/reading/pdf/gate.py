@@ -1,5 +1,6 @@
 """Whether the fonts of a page can be believed. `quality` says how that is judged."""
 
+import math
 from pathlib import Path
 
 import numpy as np
@@ -33,14 +34,15 @@ def suspects_among(words: list[Placed], glyphs: Glyphs) -> list[Placed]:
 
 def fault_in(suspects: list[Placed], word_count: int, canvas: Canvas, engine: Engine) -> str | None:
     """Compare a sample with the print. Returns the reason to distrust the page, if there is one."""
-    by_text = {placed.word.text: placed.word for placed in suspects}
+    distinct = list({placed.word.text: placed for placed in suspects}.values())
     # Evenly through the page, and rather words than scraps of a formula.
-    varied = [word for word in by_text.values() if len(word.text) > 2] or list(by_text.values())
-    varied = varied if len(varied) > 1 else [placed.word for placed in suspects]
-    sample = varied[:: -(-len(varied) // quality.SAMPLE)]
-    printed = read_spots([canvas.spot(word.box) for word in sample], engine)
+    varied = [placed for placed in distinct if len(placed.rows) > 2] or distinct
+    varied = varied if len(varied) > 1 else suspects
+    sample = varied[:: math.ceil(len(varied) / quality.SAMPLE)]
+    claimed = [placed.word.text for placed in sample]
+    printed = read_spots([canvas.spot(placed.word.box, placed.turn) for placed in sample], engine)
     share = len(suspects) / word_count
-    if wrong := quality.mismatches([word.text for word in sample], printed, share):
+    if wrong := quality.mismatches(claimed, printed, share):
         example = max(wrong, key=lambda pair: len(pair.printed))
         return (
             f"A font maps to the wrong characters: the text layer has “{example.claimed}” "
@@ -49,7 +51,7 @@ def fault_in(suspects: list[Placed], word_count: int, canvas: Canvas, engine: En
     nameless = sum(any(map(quality.is_nameless, placed.word.text)) for placed in suspects)
     if nameless >= quality.MOSTLY * word_count:
         return "A font does not say which characters it draws."
-    if share > 2 * quality.MOSTLY and not quality.confirms([word.text for word in sample], printed):
+    if share > 2 * quality.MOSTLY and not quality.confirms(claimed, printed):
         return "Most words of the text layer do not have the shapes of their letters."
     return None
 

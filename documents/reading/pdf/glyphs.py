@@ -11,7 +11,7 @@ import pypdfium2.raw as raw
 
 from documents.reading.pdf import calls
 from documents.reading.pdf.fonts import Font, Fonts
-from documents.reading.pdf.frame import Frame, Matrix
+from documents.reading.pdf.frame import Frame, Matrix, Rect
 
 ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much to compare rows.
 SLANT = 0.15  # Shear from which an upright font is drawn as italic.
@@ -77,6 +77,13 @@ class Glyphs:
 
     def is_unmapped(self, row: int) -> bool:
         return bool(calls.char_unmapped(self._page, self.indices[row]))
+
+    def turn_in(self, rect: Rect) -> int:
+        """How the characters in a rectangle are turned."""
+        x, y = (self.rects[:, :2] + self.rects[:, 2:]).T / 2
+        inside = (rect.x0 <= x) & (x <= rect.x1) & (rect.y0 <= y) & (y <= rect.y1)
+        drawn = self.of_style([style.alpha for style in self.styles]) > 0
+        return int(np.bincount(self.turn[inside & drawn].astype(int), minlength=1).argmax())
 
     def rename(self, row: int, text: str) -> None:
         self.texts[row] = text.strip()

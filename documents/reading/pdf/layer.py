@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 import pypdfium2 as pdfium
 
-from documents.reading.model import Box, HiddenText, Word
+from documents.reading.model import Box, HiddenText, Page, Word
 from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.fonts import TICKED, UNTICKED, Fonts
@@ -59,7 +59,7 @@ class TextLayer:
 
     def with_fields(self) -> list[Placed]:
         """The words, with tick boxes added and each filled field moved to where it is read."""
-        words = self.words
+        words, upright = self.words, Page(0, turn=self.turn).upright
         for field in self._fields:
             box = self.frame.box(field.rect)
             inside = [placed for placed in words if _holds(box, placed.word.box)]
@@ -72,7 +72,7 @@ class TextLayer:
                     TICKED if field.ticked else UNTICKED, box, size=round(field.rect.height, 1)
                 )
                 inside = [Placed(mark, self.turn // 90, np.empty(0, np.intp))]
-            place = _place_for(box, words)
+            place = _place_for(upright(box), [upright(placed.word.box) for placed in words])
             words[place:place] = inside
         return words
 
@@ -86,13 +86,13 @@ def _holds(outer: Box, inner: Box) -> bool:
     return outer.x0 < x < outer.x1 and outer.y0 < y < outer.y1
 
 
-def _place_for(box: Box, words: list[Placed]) -> int:
+def _place_for(box: Box, others: list[Box]) -> int:
     """After the nearest word on its left, else before the nearest on its right, else last."""
     beside = [
-        (placed.word.box.x0, number)
-        for number, placed in enumerate(words)
-        if box.y0 < (placed.word.box.y0 + placed.word.box.y1) / 2 < box.y1
+        (other.x0, number)
+        for number, other in enumerate(others)
+        if box.y0 < (other.y0 + other.y1) / 2 < box.y1
     ]
     if left := [entry for entry in beside if entry[0] < box.x0]:
         return max(left)[1] + 1
-    return min(beside)[1] if beside else len(words)
+    return min(beside)[1] if beside else len(others)

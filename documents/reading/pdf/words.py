@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from documents.reading.model import Word
-from documents.reading.pdf.fonts import TICKED, UNTICKED
 from documents.reading.pdf.frame import Frame, Rect
 from documents.reading.pdf.glyphs import Glyphs
 
@@ -17,7 +16,7 @@ OFF_LINE = 0.55  # Raised and lowered figures stay in their word, as in CO₂e.
 TOUCHING = 0.06  # PDFium puts a break before a raised or lowered figure, even one that touches.
 OVERPRINT = 0.2  # A copy this near is the same word, printed again to look bold.
 
-_BOXES = frozenset({UNTICKED, TICKED, "☑"})
+_BOXES = frozenset("☐☑☒□❏❐❑❒")
 
 
 class Placed(NamedTuple):
