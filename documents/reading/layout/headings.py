@@ -2,55 +2,26 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from statistics import median
 
 from documents.reading.layout.instructions import is_request
 from documents.reading.layout.lines import Line, Style, is_just_below
+from documents.reading.layout.outline import ANNEX, LARGER, Heading, number_in_sequence
 from documents.reading.model import Role
 
 NUMBER = re.compile(
     r"(?:(?i:section|part|chapter)\s+(?P<named>\d{1,2}(?:\.\d{1,2})*|[A-Z])\b[.:]?\s*[-–—]?\s*"
-    r"|(?P<plain>(?:\d{1,2}|[A-Z](?=\.|\d))(?:[.,]?(?<=[.,A-Z])\d{1,2}){0,4})(?:[.,:)]\s*|\s+))"
+    r"|(?P<plain>(?:\d{1,2}|[A-Z](?=\.|\d))(?:[.,:]?(?<=[.,:A-Z])\d{1,2}){0,4})(?:[.,:;)]\s*|\s+))"
     r"(?=[^\W\d_])"
 )
-ANNEX = re.compile(r"(?:appendix|appendices|annex(?:ure)?)\b", re.I)
 CAPTION = re.compile(r"(?:table|figure|fig|map|photo|plate|equation|source|note)\b\W*[\d:]", re.I)
 BARE_ANSWER = re.compile(
     r"\W*(?:yes|no|none|nil|n/?a|tb[acd]|pending|not \w+|to (?:be \w+|follow))\W*", re.I
 )
 LEAD_IN = re.compile(r"(?:if|where)\b", re.I)
-LARGER = 0.9  # Points by which type must exceed the body's to look larger.
+LARGER_ON_SCAN = 1.22  # The same as a ratio, where sizes are estimates.
 LONGEST_STYLED = 16  # Words in a heading that has no number.
 LONGEST_PLAIN = 8  # Words in one that has neither number nor style.
 LONGEST_NUMBERED = 60  # Old templates number whole sentences.
-LONGEST_SKIP = 3  # Numbers that a sequence may jump, where headings were lost or deleted.
-FEWEST_SECTIONS = 3  # Fewer do not show what this document's sections look like.
-MOST_CANDIDATES_BETWEEN = 60  # Keeps the search for a sequence linear.
-
-
-@dataclass(slots=True, eq=False)
-class Heading:
-    lines: list[Line]
-    number: str
-    title: str
-    styled: bool
-    in_sequence: bool = False  # Its number is part of the document's own numbering.
-
-    @property
-    def path(self) -> tuple[int, ...]:
-        """(4, 5) for "4.5", (1, 2) for "A.2", and (5,) for "5.0"."""
-        parts = re.findall(r"\d+|[A-Z]", self.number)
-        path = [int(part) if part.isdigit() else ord(part) - ord("A") + 1 for part in parts]
-        return tuple(path[:-1] if len(path) > 1 and not path[-1] else path)
-
-    @property
-    def style(self) -> Style:
-        return self.lines[0].style
-
-    @property
-    def is_annex(self) -> bool:
-        return bool(ANNEX.match(self.title))
 
 
 def mark_headings(lines: Sequence[Line], body: Style) -> list[Heading]:
@@ -60,7 +31,7 @@ def mark_headings(lines: Sequence[Line], body: Style) -> list[Heading]:
         heading = _candidate(lines, index, body)
         candidates += [heading] if heading else []
         index += len(heading.lines) if heading else 1
-    _find_sequence(_without_list_items([heading for heading in candidates if heading.number]))
+    number_in_sequence([heading for heading in candidates if heading.number])
     headings = [
         heading
         for heading in candidates
@@ -83,7 +54,11 @@ def _candidate(lines: Sequence[Line], index: int, body: Style) -> Heading | None
     above = lines[index - 1] if index else None
     styled = _stands_out(line, body)
     numbered = NUMBER.match(line.text)
-    if above and _runs_into(above, line) and not (numbered and styled):
+    if (
+        above
+        and _runs_into(above, line)
+        and not (numbered and (styled or "." in _number(numbered)))
+    ):
         return None
     own = _wrapped(lines, index, styled=styled)
     text = " ".join(part.text for part in own)
@@ -110,15 +85,22 @@ def _declared(line: Line) -> Heading | None:
 
 
 def _number(match: re.Match[str]) -> str:
-    return (match["named"] or match["plain"]).replace(",", ".")
+    return re.sub("[,:]", ".", match["named"] or match["plain"])  # As OCR misreads a full stop.
 
 
 def _stands_out(line: Line, body: Style) -> bool:
     style = line.style
-    if line.ocr or style.size < body.size - 1:
+    if line.ocr:
+        return line.size >= LARGER_ON_SCAN * body.size > 0
+    if style.size < body.size - 1:
         return False
     emphasised = (style.bold and not body.bold) or (style.color != body.color and not style.italic)
     return style.size >= body.size + LARGER or (line.uniform and emphasised)
+
+
+def _same_type(line: Line, other: Line) -> bool:
+    sizes = sorted((line.size, other.size))
+    return line.style == other.style and sizes[1] <= sizes[0] * LARGER_ON_SCAN**0.5
 
 
 def _runs_into(above: Line, line: Line) -> bool:
@@ -134,7 +116,7 @@ def _wrapped(lines: Sequence[Line], index: int, *, styled: bool) -> list[Line]:
         if line.role or NUMBER.match(line.text) or not is_just_below(last, line, 2.1):
             break
         if styled:
-            carries_on = line.style == last.style and last.box.x1 > last.margin - 0.25
+            carries_on = _same_type(line, last) and last.box.x1 > last.margin - 0.25
         else:
             short = len(line.words) <= 4 and _is_title_case(line.text) and not line.ends_sentence
             carries_on = short and last.box.x1 > last.margin - 0.2
@@ -179,45 +161,3 @@ def _may_be_unnumbered(
 def _is_title_case(text: str) -> bool:
     words = [word for word in re.findall(r"[^\W\d_][\w'’-]*", text) if len(word) > 4]
     return text[0].isupper() and sum(word[0].isupper() for word in words) >= 0.75 * len(words)
-
-
-def _without_list_items(numbered: Sequence[Heading]) -> list[Heading]:
-    """A chapter is never printed smaller than its sections, so such a "3." is an item in a list."""
-    sections = [heading for heading in numbered if heading.styled and len(heading.path) == 2]
-    if len(sections) < FEWEST_SECTIONS:
-        return list(numbered)
-    size = median(heading.style.size for heading in sections)
-    return [
-        heading
-        for heading in numbered
-        if len(heading.path) > 1
-        or heading.lines[0].ocr
-        or (heading.styled and heading.style.size >= size)
-    ]
-
-
-def _find_sequence(headings: Sequence[Heading]) -> None:
-    """Mark the best run of numbers that follow each other. Lists and footnotes fall outside it."""
-    paths = [heading.path for heading in headings]
-    best: list[tuple[float, int | None]] = []
-    for index, heading in enumerate(headings):
-        weight = 0.3 + heading.styled + (len(paths[index]) > 1) + heading.style.size / 100
-        options: list[tuple[float, int | None]] = [(weight, None)]
-        for before in range(max(0, index - MOST_CANDIDATES_BETWEEN), index):
-            same_alphabet = headings[before].number[0].isdigit() == heading.number[0].isdigit()
-            if same_alphabet and _follows(paths[before], paths[index]):
-                options.append((best[before][0] + weight, before))
-        best.append(max(options, key=lambda option: option[0]))
-    at = max(range(len(best)), key=lambda index: best[index][0], default=None)
-    while at is not None:
-        headings[at].in_sequence = True
-        at = best[at][1]
-
-
-def _follows(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
-    for depth, part in enumerate(after):
-        earlier = before[depth] if depth < len(before) else 0
-        if part != earlier:
-            rest_starts_over = all(later <= LONGEST_SKIP for later in after[depth + 1 :])
-            return 0 < part - earlier <= LONGEST_SKIP * 3 and rest_starts_over
-    return False

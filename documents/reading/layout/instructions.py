@@ -35,12 +35,14 @@ ORDERS = re.compile(
     re.I,
 )
 ABOUT_THE_FORM = re.compile(
-    r"(?:guidance|instructions?|hint)(?: notes?)?\s*:|\W*(?:in )?this (?:section|template|box)\b"
+    r"(?:guidance|instructions?|hint)(?: notes?)?\s*:|"
+    r"\W*(?:in )?this (?:\w+ ){0,3}(?:section|template|box)\b"
     r".{0,60}\b(?:should|must|will provide)\b|this (?:could|should|must|may) include\b|"
     r"the (?:applicant|(?:project )?(?:proponent|developer)s?) (?:should|must|shall) "
     r"(?:describe|provide|explain|indicate|state|list)\b|.*\bdelete this (?:text|section|box)\b",
     re.I,
 )
+TO_THE_AUTHOR = re.compile(r"\b(?:you|your|please|should)\b|^(?:add|list|state|name)\b", re.I)
 QUESTION = re.compile(
     r"(?:is|are|was|were|has|have|do|does|did|will|can|if|what|which|who|how|why|when|where)\b"
     r"[^.?]*\?",
@@ -73,10 +75,10 @@ def mark_instructions(lines: Sequence[Line], body: Style) -> None:
     for run in runs:
         if run[0].role is None:
             styled = run[0].style in template_styles
-            listed = in_list and run[0].is_bullet and not STATES_SOMETHING.search(_text(run))
-            if _is_instruction(run, before, styled=styled) or (
-                listed and (styled or not template_styles)
-            ):
+            # With no style to go by, an item of the request's list is one that states nothing.
+            asks = styled if template_styles else not STATES_SOMETHING.search(_text(run))
+            listed = in_list and run[0].is_bullet and asks
+            if listed or _is_instruction(run, before, styled=styled):
                 for line in run:
                     line.role = Role.INSTRUCTION
         in_list = run[0].role is Role.INSTRUCTION and (
@@ -90,6 +92,8 @@ def _is_instruction(run: list[Line], before: list[Line], *, styled: bool) -> boo
     if ANSWERED.search(text):
         return False
     if is_request(text) or (QUESTION.match(text) and _only_asks(text)):
+        return True
+    if styled and TO_THE_AUTHOR.search(text):
         return True
     after = before[-1].role if before else None
     if ORDERS.match(text) and text[:1].isupper():

@@ -31,6 +31,9 @@ class Style(NamedTuple):
     color: tuple[int, ...]
 
 
+PLAIN = Style(0.0, False, False, (0, 0, 0))  # All that is known of scanned words.
+
+
 @dataclass(slots=True, eq=False)
 class Line:
     """A printed line, a table row, or a paragraph of a file that marks its paragraphs."""
@@ -57,10 +60,15 @@ class Line:
         styles: Counter[Style] = Counter()
         for word in words:
             color = tuple(channel // COLOR_STEP for channel in word.color.to_bytes(3))
-            size = 0.0 if self.ocr else round(word.size * 2) / 2
-            styles[Style(size, word.bold, word.italic, color)] += len(word.text)
+            style = Style(round(word.size * 2) / 2, word.bold, word.italic, color)
+            styles[PLAIN if self.ocr else style] += len(word.text)
         self.style, letters = styles.most_common(1)[0]
         self.uniform = letters >= 0.75 * styles.total()
+
+    @property
+    def size(self) -> float:
+        """In points. On a scan it is an estimate, too rough to be part of the style."""
+        return self.style.size or median(self.page.words[index].size for index in self.words)
 
     @property
     def height(self) -> float:
@@ -178,6 +186,7 @@ def body_style(lines: Sequence[Line]) -> Style:
     """The style of most of a document's prose."""
     styles: Counter[Style] = Counter()
     for line in lines:
-        if line.role is None and not line.ocr:
-            styles[line.style._replace(italic=False)] += len(line.text)
-    return styles.most_common(1)[0][0] if styles else Style(0.0, False, False, (0, 0, 0))
+        if line.role is None:
+            size = round(line.size) if line.ocr else line.size
+            styles[line.style._replace(size=size, italic=False)] += len(line.text)
+    return styles.most_common(1)[0][0] if styles else PLAIN

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from documents.reading.layout.instructions import is_request
 from documents.reading.layout.lines import Line, in_reading_order
@@ -39,7 +40,7 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
     merged = []
     for page, lines in zip(reading.pages, pages, strict=True):
         loose = []
-        for line in lines:
+        for line in (part for whole in lines for part in _without_requests(reading, whole)):
             left = [word for word in line.words if (page.number, word) not in taken]
             if line.role is Role.CONTENTS or left == line.words:
                 loose.append(line)
@@ -52,6 +53,26 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
     return merged
 
 
+def _without_requests(reading: Reading, line: Line) -> list[Line]:
+    """A row that the file itself marks, with the cells that only ask for something set apart."""
+    if line.table is None or line.row is None or line.page.form is Form.SHEET:
+        return [line]
+    cells = [cell for cell in reading.tables[line.table].rows[line.row] if cell and cell.words]
+    asked = {word for cell in cells[1:] if _is_unanswered(cell) for word in cell.words}
+    parts = {
+        line.role: [word for word in line.words if word not in asked],
+        Role.INSTRUCTION: [word for word in line.words if word in asked],
+    }
+    if line.role is not Role.TABLE_ROW or not parts[Role.INSTRUCTION]:
+        return [line]
+    return [replace(line, words=words, role=role) for role, words in parts.items() if words]
+
+
+def _is_unanswered(cell: Cell) -> bool:
+    """A request in a row's first cell is its label. In a later cell, it was never typed over."""
+    return is_request(cell.text)
+
+
 def _parts(reading: Reading, table: Table) -> Iterator[tuple[int, Role, int, list[int]]]:
     """Each row's index, role, page and words. A row that runs over pages has a part on each."""
     filled = [[cell for cell in row if cell and cell.words] for row in table.rows]
@@ -62,8 +83,7 @@ def _parts(reading: Reading, table: Table) -> Iterator[tuple[int, Role, int, lis
             continue
         parts: dict[tuple[Role, int], list[int]] = defaultdict(list)
         for position, cell in enumerate(cells):
-            # A request in the first cell labels the row; in a later one it was left unanswered.
-            unanswered = position > 0 and not on_sheet and is_request(cell.text)
+            unanswered = position > 0 and not on_sheet and _is_unanswered(cell)
             parts[Role.INSTRUCTION if unanswered else Role.TABLE_ROW, cell.page] += cell.words
         for (role, number), words in parts.items():
             yield row, role, number, words

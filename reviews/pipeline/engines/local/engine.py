@@ -1,7 +1,6 @@
 """Maps one document to a checklist, and extracts its evidence."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from checklists.spec.checklist import ChecklistSpec, ValidationType
 from checklists.spec.kinds import DocumentKind
@@ -10,12 +9,10 @@ from reviews.pipeline import extraction
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.citations import cite
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
-from reviews.pipeline.engines.local.judge import judge, shows_it_is_met
+from reviews.pipeline.engines.local.answers import admitted, loose_hits, right_places, verdicts
 from reviews.pipeline.engines.local.meaning import Meaning, Models, load_models
-from reviews.pipeline.engines.local.objections import admissions, objections
-from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query, query_for
-from reviews.pipeline.engines.local.search import Hit, Place, Search
+from reviews.pipeline.engines.local.search import Search
 from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, Verdict
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance
 
@@ -23,20 +20,7 @@ VERSION = 1
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
-RIGHT_PLACE = 0.53  # The score at which a plan's section is the one meant to answer.
-RIGHT_PLACE_FOR_VALUE = 0.68  # A value is found wherever it stands, so a guess is not needed.
-# Other documents follow no template of the registry's, so their headings must leave no doubt.
-RIGHT_PLACE_ELSEWHERE = 0.72
-SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
-BEARS_ON = 0.5  # Closeness at which a passage alone maps its document.
-LOOSE_PASSAGES = 3  # How many of them are compared, and quoted.
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
-# In these the proponent speaks of the project, so what they admit anywhere counts.
-OWN_ACCOUNTS = (
-    DocumentKind.PROJECT_PLAN,
-    DocumentKind.BASELINE_REPORT,
-    DocumentKind.MONITORING_REPORT,
-)
 
 
 class LocalEngine:
@@ -75,7 +59,7 @@ class LocalEngine:
             evidence += extraction.extract_values(
                 source, checklist, query.requirement, mapping, self._memo
             )
-            for verdict in _verdicts(source, search, query, mapping):
+            for verdict in verdicts(source, search, query, mapping):
                 evidence += _evidence(source, query, verdict)
         return ExtractionResult(evidence=evidence, notes=self._models.notes)
 
@@ -87,8 +71,8 @@ class LocalEngine:
 
 def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query) -> Mapping | None:
     requirement = query.requirement
-    places = _right_places(source, search, query)
-    hits = _loose_hits(search, query)
+    places = right_places(source, search, query)
+    hits = loose_hits(search, query)
     fields = extraction.stated_fields(source, checklist, requirement)
     rules = [rule for rule in requirement.rules if isinstance(rule, DocumentRule)]
     if places:
@@ -100,7 +84,7 @@ def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query)
     elif hits:
         page = hits[0].passage.spans[0].page
         score, reason = hits[0].score * LIKELY, f"A passage on page {page} is close in meaning."
-    elif any(_admissions(source, search, query, [])):
+    elif any(admitted(source, search, query, [])):
         score, reason = DOUBTFUL, "A passage may count against the requirement."
     else:
         return None
@@ -112,75 +96,6 @@ def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query)
         reason=reason,
         sections=[section for section in dict.fromkeys(sections) if section is not None],
     )
-
-
-def _right_places(source: Source, search: Search, query: Query) -> list[Place]:
-    """The part that is meant to answer, and at most one more beside it."""
-    floor = RIGHT_PLACE_FOR_VALUE if query.requirement.fields else RIGHT_PLACE
-    if source.kind is not DocumentKind.PROJECT_PLAN:
-        floor = RIGHT_PLACE_ELSEWHERE
-    places = [place for place in search.places(query) if place.score >= floor]
-    others = [
-        other
-        for other in places[1:]
-        if other.score >= SECOND_PLACE * places[0].score
-        and other.part not in places[0].part.lineage()
-        and places[0].part not in other.part.lineage()
-    ]
-    return places[:1] + others[:1]
-
-
-def _loose_hits(search: Search, query: Query) -> list[Hit]:
-    hits = search.hits(query.wanted, search.document.passages, LOOSE_PASSAGES)
-    return [hit for hit in hits if hit.score >= BEARS_ON]
-
-
-def _admissions(
-    source: Source, search: Search, query: Query, judged: Sequence[Passage]
-) -> Iterator[Verdict]:
-    if source.kind in OWN_ACCOUNTS and query.criteria.defeats:
-        seen = set(judged)
-        yield from admissions(search, query, [p for p in search.document.passages if p not in seen])
-
-
-def _verdicts(source: Source, search: Search, query: Query, mapping: Mapping) -> list[Verdict]:
-    parts = _chosen_parts(search, mapping) or [
-        place.part for place in _right_places(source, search, query)
-    ]
-    if parts:
-        verdicts = judge(search, query, parts[0])
-        for part in parts[1:]:
-            beside = judge(search, query, part)[0]
-            if beside.stance in (Stance.SUPPORTS, Stance.CONTRADICTS):
-                verdicts.append(replace(beside, primary=False))
-    else:
-        verdicts = list(_without_a_section(source, search, query, mapping))
-    judged = [passage for part in parts for passage in part.passages]
-    return [*verdicts, *_admissions(source, search, query, judged)]
-
-
-def _chosen_parts(search: Search, mapping: Mapping) -> list[Part]:
-    sections = {part.section: part for part in search.document.parts if part.is_section}
-    return [sections[at] for at in mapping.sections if mapping.by_reviewer and at in sections]
-
-
-def _without_a_section(
-    source: Source, search: Search, query: Query, mapping: Mapping
-) -> Iterator[Verdict]:
-    """With no section meant for it, a passage counts only if it says what is wanted outright."""
-    trusted = mapping.by_reviewer or source.kind is DocumentKind.PROJECT_PLAN
-    if trusted:
-        hits = search.hits(query.wanted, search.document.passages)[:LOOSE_PASSAGES]
-    else:
-        hits = _loose_hits(search, query)[:1]
-    for score, passage in hits:
-        if trusted and score >= BEARS_ON and shows_it_is_met(search, query, passage):
-            yield from objections(search, query, [passage]) or [
-                Verdict(Stance.SUPPORTS, LIKELY, "This passage answers it.", passage.spans, False)
-            ]
-        elif score >= BEARS_ON or passage is hits[0].passage:
-            reason = "No section is meant for this requirement; this is the nearest passage."
-            yield Verdict(Stance.CONTEXT, DOUBTFUL, reason, passage.spans, False)
 
 
 def _evidence(source: Source, query: Query, verdict: Verdict) -> Iterator[Evidence]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from documents.reading.model import Role
 from reviews.pipeline.engines.local.objections import (
     IMPLIED,
     SENTENCES_WEIGHED,
@@ -37,6 +38,7 @@ GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement
 # The least chance that the model must give to an answer's meeting the requirement.
 SUGGESTED = {Length.SHORT: 0.1, Length.MEDIUM: 0.05, Length.LONG: 0.0}
 MOST_QUOTES = 2
+OPENING = 3  # Passages.
 MERIT = 0.08  # What each merit of a quote is worth, in closeness.
 
 
@@ -62,7 +64,8 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
     if doubt:
         reason = f"Section “{part.name}” {doubt}."
         return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
-    first, *others = sorted(hits, key=lambda hit: -_worth_quoting(search, query, facts, hit))
+    choice = dict.fromkeys([*hits, *search.hits(query.wanted, facts[:OPENING])])
+    first, *others = sorted(choice, key=lambda hit: -_worth_quoting(search, query, facts, hit))
     quoted = [first, *(hit for hit in others[: MOST_QUOTES - 1] if hit.score >= ON_TOPIC)]
     return [
         Verdict(Stance.SUPPORTS, confidence, _support(part, hit.passage), hit.passage.spans)
@@ -73,6 +76,8 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
 def shows_it_is_met(search: Search, query: Query, passage: Passage) -> bool:
     """Whether one sentence, wherever it stands, says what the checklist wants to hear."""
     if passage.claim.form is not Form.STATEMENT or not _states_a_fact(query, passage):
+        return False
+    if not passage.is_sentence and passage.role is not Role.TABLE_ROW:
         return False
     text = passage.claim.text
     mentioned = not query.criteria.mentions or query.mentions.search(text)
@@ -158,9 +163,10 @@ def _worth_quoting(search: Search, query: Query, facts: Sequence[Passage], hit: 
     """People answer first and elaborate after, and a whole sentence reads best."""
     passage = hit.passage
     merits = (
-        passage.is_sentence,
-        passage is facts[0],
-        bool(query.mentions.search(passage.claim.text)),
+        passage.is_sentence and not passage.label,
+        2 * (passage is facts[0] and passage.claim.text[-1:] != ":"),
+        passage in facts[:OPENING],
+        2 * bool(query.mentions.search(passage.claim.text)),
         search.meaning.best(passage.claim.text, query.criteria.meets) >= hit.score,
     )
     return hit.score + MERIT * sum(merits)

@@ -66,6 +66,7 @@ class Length(Enum):
 
 # The closeness below which a sentence is not about a statement, and the model's view is noise.
 RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.35, Length.LONG: 0.45}
+PLAINLY_RELATED = 0.5  # What it takes in a fuller answer, where no word of the sentence alarms.
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
@@ -145,10 +146,11 @@ def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The defeating statement that a sentence makes, or ""."""
     alarming = asserted(query.alerts, text) or asserted(TROUBLE, text)
     nearest = meaning.nearest(text, query.criteria.defeats)
+    floor = RELATED[length] if alarming or length is Length.SHORT else PLAINLY_RELATED
     for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:
         # The model tends to hear "objections were ignored" in "nobody objected".
         denies = NEGATION.search(text) and not NEGATION.search(statement) and not alarming
-        if closeness < RELATED[length] or denies:
+        if closeness < floor or denies:
             continue
         if (chance := _chance(meaning, text, statement)) >= IMPLIED:
             settled = alarming or length is Length.SHORT

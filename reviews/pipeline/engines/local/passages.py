@@ -10,7 +10,7 @@ from documents.reading.model import EVIDENCE_ROLES, Block, Form, Page, Reading, 
 from reviews.pipeline.citations import sentences
 from reviews.pipeline.engines.local.wording import Claim, read_claim
 
-LONGEST_ROW = 60  # Words. A longer row holds prose, and is quoted sentence by sentence.
+LONGEST_ROW = 80  # Words. A longer row holds prose, and is quoted sentence by sentence.
 LONGEST_LABEL = 8  # Words in the first cell of a form's row, or before a colon.
 LONGEST_CAPTION = 30
 CAPTION = re.compile(r"(?i:table|figure|fig\.|map|photo)\s*[\d.]+\s*(?:[-–:]|[A-Z])")
@@ -75,6 +75,16 @@ class Document:
             for block in page.blocks:
                 self._add(page, block)
             self._note_pictures(page)
+        self._drop_cover_titles()
+
+    def _drop_cover_titles(self) -> None:
+        """A title above the first numbered section heads nothing, so it is no empty answer."""
+        first = next((at for at, s in enumerate(self._reading.sections) if s.number), 0)
+        self.parts = [
+            part
+            for part in self.parts
+            if part.passages or part.instructions or (part.section or 0) >= first
+        ]
 
     def _add(self, page: Page, block: Block) -> None:
         part = self._sections.get(block.section) if block.section is not None else None

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from documents.reading.layout.instructions import is_request
+
 
 class Form(Enum):
     STATEMENT = auto()
@@ -42,6 +44,7 @@ FILLER = re.compile(r"[\W_]*|\W*(?:x+|pending|draft|blank|unknown|text|later|dit
 PLACEHOLDER = any_of(
     r"t\.?b\.?[acd]\.?|to ?do(?=\W*$|:)|xxx+|\?\?+|lorem ipsum|placeholder",
     r"[\[<{](?:insert|enter|add|describe|name|date|text|details?|to be|your)[^\]>}]*[\]>}]",
+    r"(?:dd|mm)\W(?:mm|dd|month)\W[y]{2,4}",
     r"click (?:or tap )?here to|(?:text|answer|details?) (?:goes )?here(?=\W*$)",
     r"(?:intentionally|deliberately) (?:left )?blank|left blank",
 )
@@ -160,7 +163,7 @@ def _ticked(text: str) -> str:
 def _form(text: str) -> Form:
     if NOT_APPLICABLE.fullmatch(text):
         return Form.NOT_APPLICABLE
-    if FILLER.fullmatch(text) or PLACEHOLDER.search(text):
+    if FILLER.fullmatch(text) or PLACEHOLDER.search(text) or is_request(text):
         return Form.PLACEHOLDER
     if asserted(EVASION, text):
         return Form.EVASION
@@ -187,5 +190,6 @@ def asserted(pattern: re.Pattern[str], text: str) -> str:
 
 
 def starting_with(words: list[str]) -> re.Pattern[str]:
-    """Matches any of an admin's words or phrases, and longer words that start with them."""
-    return any_of(*(re.escape(word) + r"\w*" for word in words if word), "(?!)")
+    """Matches an admin's words, and longer ones that start so. "Ha" is too short to start any."""
+    stems = [re.escape(word) + (r"\w*" if len(word) > 3 else "s?") for word in words if word]
+    return any_of(*stems, "(?!)")
