@@ -54,16 +54,18 @@ class AuditEvent(AppendOnly):
     def after(self) -> Any:
         return json.loads(self.change)["after"]
 
+    def hashed_content(self) -> dict[str, str | int]:
+        return {
+            "chain": self.chain_id,
+            "number": self.number,
+            "at": self.at.astimezone(UTC).isoformat(timespec="microseconds"),
+            "actor_id": str(self.actor_id or ""),
+            "actor": self.actor_name,
+            "action": self.action,
+            "summary": self.summary,
+            "change": self.change,
+            "previous_hash": self.previous_hash,
+        }
+
     def digest(self) -> str:
-        content = [
-            self.chain_id,
-            self.number,
-            self.at.astimezone(UTC).isoformat(timespec="microseconds"),
-            str(self.actor_id or ""),
-            self.actor_name,
-            self.action,
-            self.summary,
-            self.change,
-            self.previous_hash,
-        ]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([*self.hashed_content().values()]).encode()).hexdigest()

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from reviews.views import cases, intake, lists, mapping, requests, rows, viewer, workspace
+from reviews.views import cases, intake, lists, mapping, reports, requests, rows, viewer, workspace
 
 app_name = "reviews"
 
@@ -40,6 +40,7 @@ _review = [
     path("details/people/", cases.assign, name="assign"),
     path("details/checklist/", cases.move_to_version, name="move_to_version"),
     path("moves/<slug:name>/", cases.move, name="move"),
+    path("report.<slug:format>", reports.report, name="report"),
     path("rounds/", cases.rounds, name="rounds"),
     path("trail/", cases.audit_trail, name="trail"),
     path("requests/", requests.request_list, name="requests"),

@@ -1,13 +1,12 @@
 """Uploads, what was read from them, and runs."""
 
 from datetime import datetime
-from pathlib import PurePosixPath
 from typing import Annotated, Literal
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import FileResponse, Http404
+from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Form, Router, Schema, Status
 from ninja.files import UploadedFile
@@ -15,7 +14,7 @@ from ninja.files import UploadedFile
 from checklists.spec.kinds import DocumentKind
 from documents.models import Page
 from documents.reading.model import Box
-from documents.services import local_path
+from reviews import downloads
 from reviews.api.access import Call, file_for, paged, review_for
 from reviews.api.base import Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
@@ -23,6 +22,7 @@ from reviews.pipeline.findings import SubmissionCheck
 from reviews.selectors.files import files_of
 from reviews.selectors.runs import PhaseProgress, progress_of
 from reviews.services import files, intake, runs
+from reviews.services.exports import Format, export_report
 
 router = Router()
 FILES = "/reviews/{uuid:review_id}/files"
@@ -146,15 +146,14 @@ def change_file(request: Call, review_id: UUID, file_id: UUID, body: FileChange)
 @router.get(FILE + "/content", response=answers(None), tags=["Files"])
 def download(request: Call, review_id: UUID, file_id: UUID) -> FileResponse:
     """The file's bytes, as they were sent."""
-    file = file_for(request, review_id, file_id)
-    if file.document is None:
-        raise Http404
-    return FileResponse(
-        local_path(file.document).open("rb"),
-        as_attachment=True,
-        filename=PurePosixPath(file.name).name,
-        content_type="application/octet-stream",
-    )
+    return downloads.original(file_for(request, review_id, file_id))
+
+
+@router.get("/reviews/{uuid:review_id}/reports/{format}", response=answers(None), tags=["Reports"])
+def download_report(request: Call, review_id: UUID, format: Format) -> FileResponse:
+    """The report; `xlsx` is its checklist, and `zip` adds the originals and the audit trail."""
+    export = export_report(review=review_for(request, review_id), actor=request.auth, format=format)
+    return downloads.attachment(export.content, export.name)
 
 
 @router.get(FILE + "/pages", response=answers(list[PageOut]), tags=["Files"])

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 from uuid import UUID
 
-from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.cache import patch_cache_control
@@ -17,6 +15,7 @@ from documents.models import Page as StoredPage
 from documents.reading.model import Box, Form, Page, UnreadableFile
 from documents.reading.reader import render_page
 from documents.services import local_path
+from reviews import downloads
 from reviews.errors import Invalid
 from reviews.forms.viewer import ViewForm
 from reviews.models import Review, SubmittedFile
@@ -109,19 +108,7 @@ def page_image(request: HttpRequest, review_id: UUID, file_id: UUID, number: int
 
 @require_safe
 def download(request: HttpRequest, review_id: UUID, file_id: UUID) -> FileResponse:
-    """Always as plain bytes to save, so that no browser runs what a proponent sent."""
-    file = file_or_404(review_or_404(request, review_id), file_id)
-    if file.document is None or not default_storage.exists(file.document.storage_name):
-        raise Http404
-    response = FileResponse(
-        default_storage.open(file.document.storage_name),
-        as_attachment=True,
-        filename=PurePosixPath(file.name).name,
-        content_type="application/octet-stream",
-    )
-    response["Content-Security-Policy"] = "sandbox; default-src 'none'"
-    patch_cache_control(response, private=True)
-    return response
+    return downloads.original(file_or_404(review_or_404(request, review_id), file_id))
 
 
 def first_view(review: Review, places: Sequence[Place]) -> View | None:

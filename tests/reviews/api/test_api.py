@@ -87,6 +87,8 @@ def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     as_reviewer("post", f"{review}/moves", 403, move="approve")
     assert as_approver("post", f"{review}/moves", move="approve")["state"] == "approved"
     assert as_approver.items(f"{review}/audit")[-1]["action"] == "review.sealed"
+    report = as_approver.client.get(f"/api/v1{review}/reports/md").getvalue()
+    assert b"Approved by approver" in report
 
 
 def test_no_operation_answers_without_a_token_or_for_another_persons_review(reviewer, client):
