@@ -7,8 +7,9 @@ import tempfile
 
 os.environ["ASSAY_HOME"] = tempfile.mkdtemp(prefix="assay-test-")
 atexit.register(shutil.rmtree, os.environ["ASSAY_HOME"], ignore_errors=True)
-for _name in ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL", "ASSAY_S3_BUCKET", "ASSAY_URL"):
+for _name in ("ANTHROPIC_API_KEY", "ASSAY_S3_BUCKET", "ASSAY_URL"):
     os.environ.pop(_name, None)
+os.environ["ANTHROPIC_BASE_URL"] = "http://127.0.0.1:0"  # No test can reach the real API.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the main thread.
 
 from config.settings import *  # noqa: E402, F403

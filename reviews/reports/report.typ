@@ -35,12 +35,13 @@
 #for section in report.sections {
   if section.new_page { pagebreak(weak: true) }
   heading(section.heading)
-  block(sticky: section.table != none, lines(section.lines))
+  if section.lines.len() > 0 { block(sticky: section.table != none, lines(section.lines)) }
   let grid = section.table
   if grid != none {
+    let names = grid.header.map(name => table.cell(fill: rgb("#eef1f4"), strong(name)))
     table(
       columns: grid.widths.map(width => width * 1%),
-      table.header(..grid.header.map(name => table.cell(fill: rgb("#eef1f4"), strong(name)))),
+      ..if names.len() > 0 { (table.header(..names),) },
       ..grid.rows.map(row => row.map(lines)).flatten(),
     )
   }

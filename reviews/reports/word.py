@@ -46,7 +46,7 @@ def render(report: Report) -> bytes:
 def _set_styles(document: Document) -> None:
     styles = document.styles
     normal = styles["Normal"]
-    normal.font.name, normal.font.size = "Calibri", Pt(9.5)
+    normal.font.name, normal.font.size = "Arial", Pt(9)
     normal.paragraph_format.space_before = normal.paragraph_format.space_after = Pt(2)
     normal.paragraph_format.line_spacing = 1
     for name in _STYLES.values():

@@ -15,6 +15,7 @@ from reviews.models import Project, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.findings import Status
 from reviews.results import Json, results_of
+from reviews.selectors.engines import claude_offer, engine_use
 from reviews.services import cases, engines, files, intake, pool, runs
 
 WRONG_CALL = 2
@@ -74,6 +75,8 @@ class Command(BaseCommand):
         if options["ocr_every_page"]:
             for file in review.files.all():
                 files.read_by_ocr(file=file, actor=COMMAND_LINE, every_page=True)
+        if engine == Run.Engine.CLAUDE and (offer := claude_offer(review)):
+            self._say(offer.summary)
         return runs.start_run(review=review, actor=COMMAND_LINE, engine=engine, in_process=True)
 
     def _summarise(self, run: Run, results: Json) -> None:
@@ -90,6 +93,8 @@ class Command(BaseCommand):
         self._say("")
         for note in results["notes"]:
             self._say(f"Note: {note}")
+        if run.engine == Run.Engine.CLAUDE:
+            self._say(engine_use(run).summary)
         counts = Counter(row["status"] for row in results["requirements"])
         tally = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
         self._say(f"{tally}; {run.engine} engine.")
