@@ -9,6 +9,7 @@ from checklists.spec.fields import FieldSpec
 from reviews.models import Evidence, Review, Row, SubmittedFile
 from reviews.pipeline.evidence import Citation, ManualEvidence, Value
 from reviews.pipeline.findings import Status, SubmissionCheck
+from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
 
 
@@ -103,13 +104,12 @@ def grounds_of(review: Review, row: Row) -> Grounds:
 
 
 def checks_of(review: Review) -> list[tuple[SubmissionCheck, list[Place]]]:
-    places, run = Places(review), review.current_run
-    return [(check, places.of(check.citations)) for check in run.checks] if run else []
+    places = Places(review)
+    return [(check, places.of(check.citations)) for check in checks_with_clashes(review)]
 
 
 def flagged_checks(review: Review) -> list[SubmissionCheck]:
-    checks = review.current_run.checks if review.current_run else []
-    return [check for check in checks if check.status != Status.PASS]
+    return [check for check in checks_with_clashes(review) if check.status != Status.PASS]
 
 
 def _passages(

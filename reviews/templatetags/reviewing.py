@@ -9,7 +9,7 @@ from django import template
 from django.utils.formats import date_format
 
 from accounts.models import User
-from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.rules import (
     AgreementRule,
     DateDistanceRule,
@@ -60,7 +60,7 @@ def place_of(citation: Citation) -> str:
 @register.filter
 def in_unit(value: Value, field: FieldSpec) -> str:
     if not isinstance(value.value, str):
-        return f"{_number(value.value)}{'' if field.unit == '%' else ' '}{field.unit}".strip()
+        return _number(value.value, field.unit)
     if field.type is FieldType.DATE:
         try:
             return date_format(date.fromisoformat(value.value), "j M Y")
@@ -71,11 +71,16 @@ def in_unit(value: Value, field: FieldSpec) -> str:
 
 @register.filter
 def rule_sentence(rule: Rule) -> str:
-    name = getattr(rule, "field", "").replace("_", " ")
+    name = _title(getattr(rule, "field", ""))
     match rule:
         case RangeRule():
+            unit = BUILT_IN_FIELDS[rule.field].unit if rule.field in BUILT_IN_FIELDS else ""
             limits = {"at least": rule.minimum, "at most": rule.maximum}
-            said = [f"{how} {_number(limit)}" for how, limit in limits.items() if limit is not None]
+            said = [
+                f"{how} {_number(limit, unit)}"
+                for how, limit in limits.items()
+                if limit is not None
+            ]
             return f"The {name} is {' and '.join(said)}."
         case PatternRule():
             return f"The {name} has the form {rule.example or rule.pattern}."
@@ -84,7 +89,7 @@ def rule_sentence(rule: Rule) -> str:
         case AgreementRule():
             return f"Documents agree on the {name}."
         case DateDistanceRule():
-            other = rule.other_field.replace("_", " ")
+            other = _title(rule.other_field)
             return f"The {name} is within {rule.maximum_days} days of the {other}."
         case DocumentRule():
             kinds = " or ".join(kind.label for kind in rule.any_of)
@@ -105,9 +110,15 @@ def unread_count(user: User) -> int:
     return user.notifications.filter(read_at=None).count()
 
 
+def _title(field: str) -> str:
+    built_in = BUILT_IN_FIELDS.get(field)
+    return built_in.title if built_in else field.replace("_", " ")
+
+
 def _inline(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _number(value: float) -> str:
-    return f"{value:,.4f}".rstrip("0").rstrip(".")
+def _number(value: float, unit: str) -> str:
+    digits = f"{value:,.4f}".rstrip("0").rstrip(".")
+    return f"{digits}{unit}" if unit in ("", "%") else f"{digits} {unit}"

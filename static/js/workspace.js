@@ -23,7 +23,7 @@ function step(selector, by) {
 const MOVES = {
   j: () => step("#row-list a", 1),
   k: () => step("#row-list a", -1),
-  e: () => step(".passage > [data-cites]", 1),
+  e: () => step(".passage [data-cites]", 1),
 };
 
 document.addEventListener("keydown", (event) => {

@@ -1,0 +1,167 @@
+"""The list, intake, details and moves."""
+
+from datetime import date
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.template.loader import render_to_string
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from reviews.models import Project, Review
+from reviews.services import moves, pool, runs
+from tests import factories
+
+
+def url(name, review, *more):
+    return reverse(f"reviews:{name}", args=[review.pk, *more])
+
+
+def queries(client, address):
+    with CaptureQueriesContext(connection) as captured:
+        assert client.get(address).status_code == 200
+    return len(captured)
+
+
+def test_the_queue_holds_what_is_in_ones_hands_soonest_first(client, reviewer, approver):
+    undated, due = factories.opened(reviewer), factories.opened(reviewer)
+    Review.objects.filter(pk=undated.pk).update(created_at=due.created_at.replace(year=2100))
+    Review.objects.filter(pk=due.pk).update(due_date=date(2030, 1, 1))
+    submitted = factories.submitted(reviewer)
+    for user, expected in ((reviewer, [due, undated]), (approver, [submitted])):
+        client.force_login(user)
+        assert list(client.get("/").context["page"]) == expected
+
+
+def test_queries_do_not_grow_with_reviews_rows_or_files(browsing, reviewer, approver):
+    def counts(review):
+        factories.decide(review, reviewer, "BUFFER")
+        pages = [url(name, review) for name in ("files", "mapping", "details", "trail", "rounds")]
+        pages += [url("new_request", review), url("move", review, "submit"), "/"]
+        pages += [f"{review.get_absolute_url()}?row={code}" for code in ("", "TENURE")]
+        return [queries(browsing, page) for page in pages]
+
+    few = counts(factories.reviewed(reviewer, approver))
+    rows = factories.CHECKLIST["requirements"]
+    more = [row | {"requirement_id": f"{row['requirement_id']}-{n}"} for row in rows for n in "12"]
+    files = {f"title{n}.md": factories.title(f"Owner {name}") for n, name in enumerate("ABC")}
+    large = factories.reviewed(
+        reviewer,
+        factories.user("other", "approver"),
+        files={"plan.md": factories.plan(), **files},
+        checklist=factories.version(methodology_id="large", requirements=rows + more),
+    )
+    assert counts(large) == few
+
+
+def test_a_review_in_intake_opens_at_its_files_and_will_not_run_empty(browsing, reviewer):
+    review = factories.opened(reviewer, files={})
+    answer = browsing.post(url("run", review), follow=True)
+    assert answer.redirect_chain[-1][0] == url("files", review)
+    assert "There are no files to review" in answer.text
+
+
+def test_progress_shows_until_the_run_ends(browsing, reviewer):
+    review = factories.opened(reviewer)
+    runs.start_run(review=review, actor=reviewer)
+    page = browsing.get(review.get_absolute_url()).text
+    assert "0 of 2" in page
+    assert "No worker is answering" in page
+    assert "HX-Trigger" not in browsing.get(url("progress", review))
+    pool.work_off()
+    assert "run-ended" in browsing.get(url("progress", review))["HX-Trigger"]
+    assert browsing.get(url("progress", review) + "?first")["HX-Refresh"] == "true"
+
+
+def test_an_upload_keeps_its_folders_and_a_submitted_review_refuses_it(browsing, reviewer):
+    def send(review):
+        body = {"path": "Titles/č.1.md", "file": SimpleUploadedFile("č.1.md", b"Text.")}
+        return browsing.post(url("upload", review), body)
+
+    review = factories.opened(reviewer, files={})
+    assert 'data-result="added"' in send(review).text
+    assert review.files.get().name == "Titles/č.1.md"
+    refused = send(factories.submitted(reviewer))
+    assert refused.status_code == 409
+    assert "while the review is awaiting approval" in refused.text
+
+
+def test_a_submission_with_nothing_readable_still_opens_and_says_why(browsing, reviewer):
+    review = factories.reviewed(reviewer, files={"plan.pdf": b"%PDF-1.7 cut short"})
+    file = review.files.get()
+    assert "No page to show" in browsing.get(review.get_absolute_url()).text
+    for page in (f"{review.get_absolute_url()}?row=", url("file", review, file.pk)):
+        assert file.failure in browsing.get(page).text
+    assert browsing.get(url("view", review), {"file": file.pk}).status_code == 404
+
+
+def test_a_file_is_set_aside_with_a_reason_and_taken_back(browsing, review):
+    file = review.files.get(name="title.md")
+    change = url("change_file", review, file.pk)
+    assert "Say why" in browsing.post(change, {"reason": " "}, follow=True).text
+    page = browsing.post(change, {"reason": "Another farm's."}, follow=True).text
+    assert "Set aside" in page
+    assert "have changed since these findings" in page
+    browsing.post(change)
+    file.refresh_from_db()
+    assert file.status == "read"
+
+
+def test_a_form_error_keeps_what_was_typed(browsing, review):
+    typed = {"name": "New <name>", "proponent_email": "not an address"}
+    answer = browsing.post(url("edit_project", review), typed)
+    assert 'value="New &lt;name&gt;"' in answer.text
+    assert "Enter a valid email address" in answer.text
+    assert answer.context["review"].project.name == "Invented Meadow"
+
+
+def test_saving_details_keeps_those_filled_in_meanwhile(browsing, review):
+    Project.objects.update(location="From the plan")
+    seen = {"initial-name": "Invented Meadow", "initial-location": "", "location": ""}
+    browsing.post(url("edit_project", review), seen | {"name": "Renamed"})
+    assert Project.objects.values_list("name", "location").get() == ("Renamed", "From the plan")
+
+
+def test_a_manager_assigns_and_the_reviewer_hears_of_it(client, manager, approver, review):
+    other = factories.user("other")
+    client.force_login(manager)
+    both = {"reviewer": approver.pk, "approver": approver.pk, "due_date": "2030-05-06"}
+    assert "must be different people" in client.post(url("assign", review), both).text
+    client.post(url("assign", review), both | {"reviewer": other.pk})
+
+    client.force_login(other)
+    page = client.get(reverse("reviews:notifications")).text
+    assert "due on 06 May 2030" in page
+    assert " unread" in page
+    client.post(reverse("reviews:mark_read"))
+    assert " unread" not in client.get("/").text
+
+
+def test_a_move_names_its_obstacles_and_keeps_its_note(browsing, review):
+    answer = browsing.post(url("move", review, "submit"), {"note": "Over to you."})
+    assert "Not decided yet: BUFFER" in answer.text
+    assert "Over to you." in answer.text
+
+
+def test_the_approver_is_shown_what_was_overruled(client, reviewer, approver, review):
+    for row in review.rows.all():
+        factories.decide(review, reviewer, row.code, comment=f"About {row.code}.")
+    moves.make_move(review=review, actor=reviewer, name="submit")
+    client.force_login(approver)
+    page = client.get(url("move", review, "approve")).text
+    assert "About BUFFER." in page
+    assert "About MONITORING." not in page
+
+
+def test_sending_back_an_unclaimed_review_ends_on_the_list(client, reviewer, approver):
+    review = factories.submitted(reviewer)
+    client.force_login(approver)
+    assert client.post(url("move", review, "send_back"), {"note": "See row 2."}).url == "/"
+    client.force_login(reviewer)
+    assert "See row 2." in client.get(review.get_absolute_url()).text
+
+
+@pytest.mark.parametrize("status", [400, 403, 404, 500])
+def test_error_pages_need_neither_a_request_nor_the_database(status):
+    assert "data-reason" in render_to_string(f"{status}.html")
