@@ -7,73 +7,68 @@ table cells. It is overruled where it is not: a footer drawn first, a correction
 import heapq
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count, pairwise
 
 import numpy as np
 
-from documents.reading.model import Box, Page, Word
+from documents.reading.model import Page, Word
 
 # In line heights.
 SAME_LINE = 0.5  # How far the middles of two words on one line may differ.
 OVERLAP = 0.5  # How far a word may start before the end of the one it follows.
 ADJOINING = 1.2  # Pieces of a line that lie this close are one, whenever they were drawn.
+OUTSIZE = 4.0  # A word so many times as high as its neighbour is a watermark or a stamp.
 MAX_ORDERED_LINES = 3_000  # Ordering compares every pair. A page with more lines is a map.
 
 
 @dataclass(slots=True)
 class _Line:
-    words: list[tuple[float, Word]]  # Each with its left edge.
+    words: list[tuple[float, int]]  # The left edge and the index of each.
     left: float
     right: float
     middle: float
     height: float
-    sideways: bool
+    apart: bool  # On its side or in a picture, and so never a piece of another line.
 
 
 def arrange(page: Page, words: Sequence[Word], turns: Sequence[int] | None = None) -> list[Word]:
     """Number the lines and sort the words. `turns` gives each word's own turn, in degrees."""
-    lines = _follow(page, words, turns or [page.turn] * len(words))
+    if not words:
+        return []
+    lines = _follow(page, words, np.array(turns or [page.turn] * len(words)))
     if len(lines) <= MAX_ORDERED_LINES:
         lines = _in_reading_order(_join_pieces(lines))
     return [
-        Word(word.text, word.box, number, *word[3:])
+        Word._make((*words[index][:2], number, *words[index][3:]))
         for number, line in enumerate(lines)
-        for _, word in line.words
+        for _, index in line.words
     ]
 
 
-def _follow(page: Page, words: Sequence[Word], turns: Sequence[int]) -> list[_Line]:
-    width, height = (page.height, page.width) if page.turn % 180 else (page.width, page.height)
-    lines: list[_Line] = []
-    last_turn, last_end, last_middle, last_height = None, 0.0, 0.0, 0.0
-    for word, turn in zip(words, turns, strict=True):
-        x0, y0, x1, y1 = page.upright(word.box) if page.turn or page.skew else word.box
-        rect = Box(x0 * width, y0 * height, x1 * width, y1 * height)
-        start, top, end, bottom = _along(rect, (turn - page.turn) % 360)
-        middle, tall = (top + bottom) / 2, bottom - top
-        reach = max(tall, last_height)
-        follows = (
-            abs(middle - last_middle) < SAME_LINE * reach and start > last_end - OVERLAP * reach
-        )
-        if lines and word.picture:  # Labels that happen to lie level are not one line.
-            follows &= lines[-1].words[-1][1].picture and start < last_end + ADJOINING * reach
-        if turn == last_turn and follows:
-            line = lines[-1]
-            line.words.append((rect.x0, word))
-            line.right = max(line.right, rect.x1)
-        else:
-            centre = (rect.y0 + rect.y1) / 2
-            lines.append(
-                _Line([(rect.x0, word)], rect.x0, rect.x1, centre, tall, turn != page.turn)
-            )
-        last_turn, last_end, last_middle, last_height = turn, end, middle, tall
-    return lines
-
-
-def _along(rect: Box, turn: int) -> Box:
-    """A rectangle as its own text sees it, reading from left to right."""
-    for _ in range(turn // 90):
-        rect = Box(-rect.y1, rect.x0, -rect.y0, rect.x1)
-    return rect
+def _follow(page: Page, words: Sequence[Word], turns: np.ndarray) -> list[_Line]:
+    """A line goes on for as long as each word follows the one before it."""
+    size = (page.height, page.width) if page.turn % 180 else (page.width, page.height)
+    boxes = [word.box for word in words]
+    boxes = list(map(page.upright, boxes)) if page.turn or page.skew else boxes
+    x0, y0, x1, y1 = (np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4) * (size * 2)).T
+    # As each word's own text sees it, reading from left to right.
+    quarters = (turns - page.turn) % 360 // 90
+    start, end = np.choose(quarters, [x0, -y1, -x1, y0]), np.choose(quarters, [x1, -y0, -x0, y1])
+    middle = np.where(quarters % 2, x0 + x1, y0 + y1) / 2
+    height = np.where(quarters % 2, x1 - x0, y1 - y0)
+    reach, gap = np.maximum(height[1:], height[:-1]), start[1:] - end[:-1]
+    follows = (np.abs(np.diff(middle)) < SAME_LINE * reach) & (gap > -OVERLAP * reach)
+    follows &= reach < OUTSIZE * np.minimum(height[1:], height[:-1])
+    # Labels in a picture that happen to lie level are not one line.
+    label = np.array([word.picture for word in words])
+    follows &= ~label[1:] | (label[:-1] & (gap < ADJOINING * reach))
+    firsts = np.flatnonzero(np.append(True, ~follows | (np.diff(quarters) != 0)))
+    rights, entries = np.maximum.reduceat(x1, firsts), list(zip(x0.tolist(), count()))
+    apart = (quarters != 0) | label
+    return [
+        _Line(entries[n:stop], x0[n], right, (y0[n] + y1[n]) / 2, height[n], apart[n])
+        for (n, stop), right in zip(pairwise([*firsts.tolist(), len(words)]), rights, strict=True)
+    ]
 
 
 def _join_pieces(lines: list[_Line]) -> list[_Line]:
@@ -81,7 +76,7 @@ def _join_pieces(lines: list[_Line]) -> list[_Line]:
         return lines
     left, right, middle, height = _columns(lines)
     low = np.minimum.outer(height, height)
-    level = np.array([not (line.sideways or line.words[0][1].picture) for line in lines])
+    level = np.array([not line.apart for line in lines])
     gap = np.maximum.outer(left, left) - np.minimum.outer(right, right)
     joined = (np.abs(np.subtract.outer(middle, middle)) < SAME_LINE * low / 2) & (
         gap < ADJOINING * low
@@ -98,7 +93,7 @@ def _join_pieces(lines: list[_Line]) -> list[_Line]:
         if first != second:
             home[second] = first
             line, piece = lines[first], lines[second]
-            line.words = sorted(line.words + piece.words, key=lambda entry: entry[0])
+            line.words = sorted(line.words + piece.words)
             line.left, line.right = min(line.left, piece.left), max(line.right, piece.right)
     return [line for number, line in enumerate(lines) if home[number] == number]
 

@@ -5,10 +5,12 @@ be a dictionary key. These take and return plain addresses.
 """
 
 import ctypes
-from collections.abc import Callable
-from ctypes import c_int, c_uint, c_ulong, c_void_p
+from collections import deque
+from collections.abc import Callable, Iterable
+from ctypes import c_int, c_size_t, c_uint, c_ulong, c_void_p
 from typing import Any
 
+import numpy as np
 import pypdfium2.raw as raw
 
 
@@ -33,12 +35,23 @@ class Slots:
         self.addresses = [self.start + place * ctypes.sizeof(kind) for place in range(count)]
 
 
+def column(table: np.ndarray, number: int) -> range:
+    """The address of each value in one column of an array, for a function to fill."""
+    start = table.ctypes.data + number * table.itemsize
+    return range(start, start + table.nbytes, table.shape[1] * table.itemsize)
+
+
+def for_each(function: Callable[..., Any], *arguments: Iterable[int]) -> None:
+    """A loop that never returns to Python between calls."""
+    deque(map(function, *arguments), maxlen=0)
+
+
 _P = c_void_p
 char_code = _plain(raw.FPDFText_GetUnicode, c_uint, _P, c_int)
 char_box = _plain(raw.FPDFText_GetLooseCharBox, c_int, _P, c_int, _P)
 char_ink = _plain(raw.FPDFText_GetCharBox, c_int, _P, c_int, _P, _P, _P, _P)
 char_matrix = _plain(raw.FPDFText_GetMatrix, c_int, _P, c_int, _P)
-char_object = _plain(raw.FPDFText_GetTextObject, _P, _P, c_int)
+char_object = _plain(raw.FPDFText_GetTextObject, c_size_t, _P, c_int)
 char_unmapped = _plain(raw.FPDFText_HasUnicodeMapError, c_int, _P, c_int)
 text_font = _plain(raw.FPDFTextObj_GetFont, _P, _P)
 text_size = _plain(raw.FPDFTextObj_GetFontSize, c_int, _P, _P)
@@ -48,8 +61,11 @@ form_object = _plain(raw.FPDFFormObj_GetObject, _P, _P, c_ulong)
 object_type = _plain(raw.FPDFPageObj_GetType, c_int, _P)
 object_bounds = _plain(raw.FPDFPageObj_GetBounds, c_int, _P, _P, _P, _P, _P)
 object_matrix = _plain(raw.FPDFPageObj_GetMatrix, c_int, _P, _P)
+has_transparency = _plain(raw.FPDFPageObj_HasTransparency, c_int, _P)
 object_clip = _plain(raw.FPDFPageObj_GetClipPath, _P, _P)
 clip_paths = _plain(raw.FPDFClipPath_CountPaths, c_int, _P)
+clip_segments = _plain(raw.FPDFClipPath_CountPathSegments, c_int, _P, c_int)
+clip_segment = _plain(raw.FPDFClipPath_GetPathSegment, _P, _P, c_int, c_int)
 count_marks = _plain(raw.FPDFPageObj_CountMarks, c_int, _P)
 object_mark = _plain(raw.FPDFPageObj_GetMark, _P, _P, c_ulong)
 mark_name = _plain(raw.FPDFPageObjMark_GetName, c_int, _P, _P, c_ulong, _P)

@@ -21,6 +21,8 @@ MAX_FORM_DEPTH = 20
 PAPER = 250  # A colour with every channel above this cannot be told from the paper.
 _LAYER_MARK = "OC\0".encode("utf-16-le")
 
+NOWHERE = Rect(0, 0, 0, 0)
+
 Point = tuple[float, float]
 
 
@@ -46,7 +48,9 @@ class Drawing:
         self.pictures: list[Picture] = []
         self.curves: list[tuple[Rect, int]] = []  # Filled curved shapes, with their segments.
         self.text_order: dict[int, int] = {}
-        self.masked: set[int] = set()  # Text that a clip, a layer or a group may keep from view.
+        # For text that is clipped, where it can show. Where that is not known, it is NOWHERE.
+        self.windows: dict[int, Rect] = {}
+        self._clips: dict[int, Rect] = {}
         self._order = 0
         self._floats = calls.Slots(c_float, 6)
         self._numbers = calls.Slots(c_uint, 4)
@@ -55,16 +59,17 @@ class Drawing:
         self._length = calls.Slots(c_ulong, 1)
         handle = calls.address(page.raw)
         objects = (calls.page_object(handle, n) for n in range(raw.FPDFPage_CountObjects(page)))
-        self._walk(objects, frame.matrix, masked=False, depth=0)
+        self._walk(objects, frame.matrix, depth=0)
 
-    def _walk(self, objects: Iterable[int], matrix: Matrix, masked: bool, depth: int) -> None:
+    def _walk(self, objects: Iterable[int], matrix: Matrix, depth: int) -> None:
         for handle in objects:
             self._order += 1
             kind = calls.object_type(handle)
             if kind == raw.FPDF_PAGEOBJ_TEXT:
                 self.text_order[handle] = self._order
-                if masked or self._is_masked(handle):
-                    self.masked.add(handle)
+                # A form may be faded, masked or on a layer, and PDFium does not say.
+                if window := NOWHERE if depth else self._window(handle, matrix):
+                    self.windows[handle] = window
             elif kind == raw.FPDF_PAGEOBJ_PATH:
                 self._add_path(handle, matrix)
             elif kind == raw.FPDF_PAGEOBJ_IMAGE:
@@ -72,19 +77,34 @@ class Drawing:
             elif kind == raw.FPDF_PAGEOBJ_SHADING:
                 self.paints.append(Paint(self._order, self._bounds(handle, matrix), None))
             elif kind == raw.FPDF_PAGEOBJ_FORM and depth < MAX_FORM_DEPTH:
-                form = calls.as_object(handle)
-                count = raw.FPDFFormObj_CountObjects(form)
-                self._walk(
-                    [calls.form_object(handle, n) for n in range(count)],
-                    self._matrix(handle).then(matrix),
-                    masked or self._is_masked(handle) or raw.FPDFPageObj_HasTransparency(form),
-                    depth + 1,
-                )
+                count = raw.FPDFFormObj_CountObjects(calls.as_object(handle))
+                parts = [calls.form_object(handle, n) for n in range(count)]
+                self._walk(parts, self._matrix(handle).then(matrix), depth + 1)
 
-    def _is_masked(self, handle: int) -> bool:
-        # PDFium drops a rectangular clip that leaves the object whole.
-        if calls.clip_paths(calls.object_clip(handle)) > 0:
-            return True
+    def _window(self, handle: int, matrix: Matrix) -> Rect | None:
+        if calls.has_transparency(handle) or self._is_on_a_layer(handle):
+            return NOWHERE
+        clip, window = calls.object_clip(handle), None
+        for number in range(calls.clip_paths(clip)):
+            path = calls.clip_segment(clip, number, 0)  # Objects share their clips.
+            if path not in self._clips:
+                self._clips[path] = self._clip_rect(clip, number, matrix)
+            window = self._clips[path].shared_with(window) if window else self._clips[path]
+        return window
+
+    def _clip_rect(self, clip: int, number: int, matrix: Matrix) -> Rect:
+        count = calls.clip_segments(clip, number)
+        if count not in (4, 5):
+            return NOWHERE
+        corners = [self._point(calls.clip_segment(clip, number, n), matrix) for n in range(count)]
+        xs, ys = ({round(place, 1) for place in axis} for axis in zip(*corners, strict=True))
+        return Rect(min(xs), min(ys), max(xs), max(ys)) if len(xs) == len(ys) == 2 else NOWHERE
+
+    def _point(self, segment: int, matrix: Matrix) -> Point:
+        calls.segment_point(segment, *self._floats.addresses[:2])
+        return matrix.point(*self._floats.values[:2])
+
+    def _is_on_a_layer(self, handle: int) -> bool:
         for index in range(calls.count_marks(handle)):
             mark = calls.object_mark(handle, index)
             calls.mark_name(mark, self._name, len(_LAYER_MARK), self._length.start)
@@ -156,8 +176,7 @@ class Drawing:
                 return None
             if kind == raw.FPDF_SEGMENT_MOVETO or not outlines:
                 outlines.append([])
-            calls.segment_point(segment, *self._floats.addresses[:2])
-            outlines[-1].append(matrix.point(*self._floats.values[:2]))
+            outlines[-1].append(self._point(segment, matrix))
         return outlines
 
     def _bounds(self, handle: int, matrix: Matrix) -> Rect:

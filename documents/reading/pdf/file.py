@@ -15,7 +15,7 @@ from documents.reading.model import Box, Page, ReadOptions, UnreadableFile
 from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.fonts import Fonts
-from documents.reading.pdf.forms import Field, merge_annotations
+from documents.reading.pdf.forms import Field, has_marked_annotations, merge_annotations
 from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
 from documents.reading.pdf.layer import TextLayer
@@ -44,9 +44,13 @@ class PdfFile:
 
     def read_page(self, number: int) -> Page:
         with self._page(number) as source:
-            layer = TextLayer(source, self._fonts, self._fields[number])
+            layer = TextLayer(source, self._fonts, self._fields.get(number, []))
             reader = PageReader(layer, number, self._path, self._options)
-            return reader.read(lambda region: self._is_repeated(region, number))
+            page = reader.read(lambda region: self._is_repeated(region, number))
+        if number == 1 and (count := self._document.count_attachments()):
+            names = ", ".join(self._document.get_attachment(n).get_name() for n in range(count))
+            page.reasons.append(f"Files attached inside this PDF were not read: {names}.")
+        return page
 
     def render(self, number: int, scale: float) -> Image.Image:
         """`scale` is in pixels to the point."""
@@ -66,9 +70,11 @@ class PdfFile:
     @contextlib.contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
         try:
-            if number not in self._fields:
-                self._fields[number] = merge_annotations(self._document, number - 1)
             source = self._document[number - 1]
+            if number not in self._fields and has_marked_annotations(source):
+                with contextlib.closing(source):
+                    self._fields[number] = merge_annotations(source)
+                source = self._document[number - 1]
         except pdfium.PdfiumError as error:
             raise UnreadableFile(f"Page {number} is damaged or missing from the file.") from error
         with contextlib.closing(source):

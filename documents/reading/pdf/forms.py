@@ -29,28 +29,30 @@ class Field(NamedTuple):
     ticked: bool | None  # None for anything but a tick box or radio button.
 
 
-def merge_annotations(document: pdfium.PdfDocument, index: int) -> list[Field]:
-    """Make what annotations show a part of the page, in memory. Returns the fields among them."""
-    page = document[index]
-    try:
-        kinds = {raw.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page)}
-        if not kinds.intersection(_WRITING + _COVERING):
-            return []
-        frame = Frame.of(page)
-        fields = [
-            _field(document, annotation, frame)
-            for annotation in _annotations(page)
-            if raw.FPDFAnnot_GetSubtype(annotation) in _WRITING and not _set_aside(annotation)
-        ]
-        # Drawing gives an appearance to annotations that have none. Flattening forgets a box
-        # that the page inherits, so it is given its own.
-        page.render(scale=8 / max(frame.width, frame.height)).close()
-        page.set_mediabox(*page.get_bbox())
-        page.set_cropbox(*page.get_bbox())
-        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
-        return fields
-    finally:
-        page.close()
+def has_marked_annotations(page: pdfium.PdfPage) -> bool:
+    kinds = {raw.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page)}
+    return not kinds.isdisjoint(_WRITING + _COVERING)
+
+
+def merge_annotations(page: pdfium.PdfPage) -> list[Field]:
+    """Make what annotations show a part of the page, in memory, from its next loading.
+
+    Returns the fields among them.
+    """
+    frame = Frame.of(page)
+    fields = [
+        _field(page.pdf, annotation, frame)
+        for annotation in _annotations(page)
+        if not _set_aside(annotation) and raw.FPDFAnnot_GetSubtype(annotation) in _WRITING
+    ]
+    # Drawing gives an appearance to annotations that have none.
+    page.render(scale=8 / max(frame.width, frame.height)).close()
+    # Flattening forgets a box that the page inherits, so it is given its own.
+    shown = page.get_bbox()
+    page.set_mediabox(*shown)
+    page.set_cropbox(*shown)
+    raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+    return fields
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:

@@ -3,6 +3,7 @@
 from ctypes import c_double
 from typing import NamedTuple
 
+import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
@@ -27,6 +28,9 @@ class Rect(NamedTuple):
     @property
     def height(self) -> float:
         return self.y1 - self.y0
+
+    def shared_with(self, other: "Rect") -> "Rect":
+        return Rect(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
 
 
 class Matrix(NamedTuple):
@@ -75,13 +79,11 @@ class Frame(NamedTuple):
 
     def box(self, rect: Rect) -> Box:
         """The part of a rectangle that lies on the page."""
-        width, height = self.width, self.height
-        x0, y0, x1, y1 = rect[0] / width, rect[1] / height, rect[2] / width, rect[3] / height
-        if x0 < 0 or y0 < 0 or x1 > 1 or y1 > 1:
-            x0, y0, x1, y1 = (min(1.0, max(0.0, edge)) for edge in (x0, y0, x1, y1))
-        return Box(
-            round(x0, _DECIMALS), round(y0, _DECIMALS), round(x1, _DECIMALS), round(y1, _DECIMALS)
-        )
+        return self.boxes(np.array(rect))[0]
+
+    def boxes(self, rects: np.ndarray) -> list[Box]:
+        edges = (rects.reshape(-1, 4) / ((self.width, self.height) * 2)).clip(0, 1)
+        return list(map(Box._make, edges.round(_DECIMALS).tolist()))
 
     def rect(self, box: Box) -> Rect:
         width, height = self.width, self.height

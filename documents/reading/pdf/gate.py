@@ -1,6 +1,7 @@
 """Whether the fonts of a page can be believed. `quality` says how that is judged."""
 
 import math
+import string
 from pathlib import Path
 
 import numpy as np
@@ -19,9 +20,9 @@ NARROWER = 0.8  # No figure is this much narrower than its font's 1.
 
 def suspects_among(words: list[Placed], glyphs: Glyphs) -> list[Placed]:
     """The words with a character whose ink does not fit its name."""
-    if not words:
+    if not words or not _misfits(glyphs, _specimens(glyphs)).any():
         return []
-    misfit = _misfits(glyphs)
+    misfit = _misfits(glyphs, np.arange(len(glyphs)))
     starts = np.cumsum([0, *(len(placed.rows) for placed in words[:-1])])
     odd = np.logical_or.reduceat(misfit[np.concatenate([placed.rows for placed in words])], starts)
     suspects = [words[number] for number in np.flatnonzero(odd)]
@@ -89,22 +90,41 @@ def _characters(path: Path, number: int) -> tuple[list[str], np.ndarray]:
     return [char["text"] for char in chars], np.array(places)
 
 
-def _misfits(glyphs: Glyphs) -> np.ndarray:
-    top, foot, width = glyphs.ink().T
-    names = {text: number for number, text in enumerate(set(glyphs.texts))}
-    name = np.array([names[text] for text in glyphs.texts])
-    bounds = np.array([quality.shape_of(text) for text in names])[name]
-    measures = np.column_stack([top, foot, width])
-    misfit = ((measures < bounds[:, ::2]) | (measures > bounds[:, 1::2])).any(axis=1)
+def _specimens(glyphs: Glyphs) -> np.ndarray:
+    """Enough characters to clear a sound page: the first and last of each kind.
+
+    A wrong name may also be some other character's right one, so company is a part of the kind.
+    """
+    company = glyphs.of_text(lambda text: 1 + text.isalpha() + 2 * text.isdigit())
+    before = np.where(glyphs.spaced, 0, np.roll(company, 1))
+    after = np.where(np.roll(glyphs.spaced, -1), 0, np.roll(company, -1))
+    name = glyphs.of_text(lambda text: ord(text[:1] or " "))
+    kind = ((glyphs.style * 0x110000 + name) * 4 + before) * 4 + after
+    firsts, lasts = (np.unique(each, return_index=True)[1] for each in (kind, kind[::-1]))
+    return np.union1d(firsts, len(kind) - 1 - lasts)
+
+
+def _misfits(glyphs: Glyphs, rows: np.ndarray) -> np.ndarray:
+    ink, bounds = glyphs.ink(rows), glyphs.of_text(quality.shape_of)[rows]
+    misfit = ((ink < bounds[:, ::2]) | (ink > bounds[:, 1::2])).any(axis=1)
+    misfit |= _odd_figures(glyphs, rows, widths=ink[:, 2])
     # The letters of a ligature all have the ink of the whole.
     joined = (np.diff(glyphs.rects, axis=0) == 0).all(axis=1)
     judged = ~(np.append(joined, False) | np.append(False, joined))
     judged &= glyphs.of_style([not style.angle for style in glyphs.styles])
-    figure = np.array([text.isdecimal() and text.isascii() for text in names])[name]
-    one = name == names.get("1", -1)
-    for style in set(glyphs.style[one].tolist()):
-        own = figure & (glyphs.style == style)
-        if (own & ~one & (width < NARROWER * width[own & one].max())).any():
-            misfit |= own & (one | (width < NARROWER * width[own & one].max()))
     nameless = np.isposinf(bounds[:, 0])
-    return ((misfit & judged) | nameless) & glyphs.of_style([s.font.spells for s in glyphs.styles])
+    spells = glyphs.of_style([style.font.spells for style in glyphs.styles])
+    return ((misfit & judged[rows]) | nameless) & spells[rows]
+
+
+def _odd_figures(glyphs: Glyphs, rows: np.ndarray, widths: np.ndarray) -> np.ndarray:
+    """Figures are all of a height, but when they are mixed up, the 1 is not the narrowest."""
+    figure = glyphs.of_text(set(string.digits).__contains__)[rows]
+    one, styles = glyphs.of_text("1".__eq__)[rows], glyphs.style[rows]
+    odd = np.zeros(len(rows), bool)
+    for style in set(styles[one].tolist()):
+        own = figure & (styles == style)
+        narrow = own & (widths < NARROWER * widths[own & one].max())
+        if narrow.any():
+            odd |= narrow | (own & one)
+    return odd

@@ -2,8 +2,10 @@
 
 import math
 import unicodedata
-from ctypes import c_float, c_uint
-from typing import NamedTuple
+from collections.abc import Callable
+from ctypes import POINTER, c_float, c_uint, c_ushort
+from itertools import count, pairwise, repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2 as pdfium
@@ -16,6 +18,7 @@ from documents.reading.pdf.frame import Frame, Matrix, Rect
 ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much to compare rows.
 SLANT = 0.15  # Shear from which an upright font is drawn as italic.
 ASKEW = 0.01  # Radians off a quarter turn from which text has no level baseline.
+STRIDE = 12
 UNKNOWN = "\ufffd"
 
 _STROKED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)
@@ -50,23 +53,25 @@ class Glyphs:
         self._style_numbers: dict[tuple, int] = {}
         self.styles: list[Style] = []
 
-        codes = [calls.char_code(page, n) for n in range(text_page.count_chars())]
-        spelled = {code: _spell(code) for code in set(codes)}
-        self.indices = [n for n, code in enumerate(codes) if spelled[code].strip()]
-        self.texts = [spelled[codes[n]] for n in self.indices]
-        self.objects = [calls.char_object(page, n) or 0 for n in self.indices]
-        spaces = np.cumsum([spelled[code] == " " for code in codes], dtype=np.int64)
-        self.spaced = np.diff(spaces[self.indices], prepend=0) > 0
+        codes = _codes(text_page)
+        distinct, kind = np.unique(codes, return_inverse=True)
+        spelled = np.array([_spell(code) for code in distinct.tolist()], object)[kind]
+        printed = np.flatnonzero((spelled != " ") & (spelled != ""))
+        self.indices: list[int] = printed.tolist()
+        self.texts: list[str] = spelled[printed].tolist()
+        self.objects = _objects(page, self.indices)
+        self.spaced = np.diff(np.cumsum(spelled == " ")[printed], prepend=0) > 0
+        self._alphabet: tuple[list[str], np.ndarray] | None = None
 
-        first = dict(zip(reversed(self.objects), reversed(self.indices), strict=True))
-        runs = {handle: self._run(handle, index) for handle, index in first.items()}
-        table = np.array([runs[handle] for handle in self.objects]).reshape(-1, 3)
+        _, firsts, run = np.unique(self.objects, return_index=True, return_inverse=True)
+        runs = [self._run(self.objects[row], self.indices[row]) for row in firsts.tolist()]
+        table = np.array(runs).reshape(-1, 3)[run]
         self.style = table[:, 0].astype(np.intp)
         self.size = self.of_style([style.size for style in self.styles])
         self.turn = self.of_style([style.turn for style in self.styles])
         self._origins = self._shown(np.tile(table[:, 1:], 2))[:, :2]
         self.rects = self._rects()
-        self._respell(codes)
+        self._respell(codes.tolist())
 
     def __len__(self) -> int:
         return len(self.indices)
@@ -74,6 +79,14 @@ class Glyphs:
     def of_style(self, values: list) -> np.ndarray:
         """A value for each style, spread over the characters."""
         return np.array(values)[self.style]
+
+    def of_text(self, function: Callable[[str], Any]) -> np.ndarray:
+        """A value worked out once for each distinct character, spread over them all."""
+        if self._alphabet is None:
+            numbers = {text: number for number, text in enumerate(set(self.texts))}
+            self._alphabet = list(numbers), np.fromiter(map(numbers.get, self.texts), np.intp)
+        letters, number = self._alphabet
+        return np.array([function(letter) for letter in letters])[number]
 
     def is_unmapped(self, row: int) -> bool:
         return bool(calls.char_unmapped(self._page, self.indices[row]))
@@ -86,23 +99,23 @@ class Glyphs:
         return int(np.bincount(self.turn[inside & drawn].astype(int), minlength=1).argmax())
 
     def rename(self, row: int, text: str) -> None:
-        self.texts[row] = text.strip()
+        self.texts[row], self._alphabet = text.strip(), None
         if text.isspace() and row + 1 < len(self):
             self.spaced[row + 1] = True
 
-    def ink(self) -> np.ndarray:
+    def ink(self, rows: np.ndarray) -> np.ndarray:
         """The top and foot of each character's ink above its baseline, and its width, in sizes."""
-        edges = np.zeros((len(self), 4))
-        start, page, char_ink = edges.ctypes.data, self._page, calls.char_ink
-        for at, index in zip(range(start, start + edges.nbytes, 32), self.indices, strict=True):
-            char_ink(page, index, at, at + 16, at + 8, at + 24)
+        edges, indices = np.zeros((len(rows), 4)), [self.indices[row] for row in rows.tolist()]
+        # It writes left, right, bottom and top, and these go in as two corners.
+        places = (calls.column(edges, column) for column in (0, 2, 1, 3))
+        calls.for_each(calls.char_ink, repeat(self._page), indices, *places)
         x0, y0, x1, y1 = self._shown(edges).T
-        x, y = self._origins.T
-        top = np.choose(self.turn, [y - y0, x - x0, y1 - y, x1 - x])
-        foot = np.choose(self.turn, [y - y1, x - x1, y0 - y, x0 - x])
-        stretch = self.of_style([style.stretch or 1.0 for style in self.styles])
-        width = np.where(self.turn % 2, y1 - y0, x1 - x0) / stretch
-        return np.column_stack([top, foot, width]) / np.maximum(self.size, 0.1)[:, None]
+        (x, y), turn = self._origins[rows].T, self.turn[rows]
+        top = np.choose(turn, [y - y0, x - x0, y1 - y, x1 - x])
+        foot = np.choose(turn, [y - y1, x - x1, y0 - y, x0 - x])
+        stretch = self.of_style([style.stretch or 1.0 for style in self.styles])[rows]
+        width = np.where(turn % 2, y1 - y0, x1 - x0) / stretch
+        return np.column_stack([top, foot, width]) / np.maximum(self.size[rows], 0.1)[:, None]
 
     def _shown(self, edges: np.ndarray) -> np.ndarray:
         """Rectangles, each given by opposite corners, on the page as shown."""
@@ -140,9 +153,7 @@ class Glyphs:
 
     def _rects(self) -> np.ndarray:
         loose = np.zeros((len(self), 4), np.float32)
-        start, page, char_box = loose.ctypes.data, self._page, calls.char_box
-        for row, index in enumerate(self.indices):
-            char_box(page, index, start + row * 16)
+        calls.for_each(calls.char_box, repeat(self._page), self.indices, calls.column(loose, 0))
         rects = self._shown(loose)
         self._size_drawn_fonts(rects)
         level = self.of_style([not style.angle for style in self.styles]).astype(bool)
@@ -175,11 +186,35 @@ class Glyphs:
             if self.texts[row] != UNKNOWN or code < 0x100:
                 self.texts[row] = self.styles[self.style[row]].font.symbol(code).strip()
         # Outside the basic plane, one character comes as two halves.
-        for row in [row for row, text in enumerate(self.texts[:-1]) if text == UNKNOWN]:
+        halves = self.texts[:-1] if UNKNOWN in self.texts else []
+        for row in [row for row, text in enumerate(halves) if text == UNKNOWN]:
             high, low = codes[self.indices[row]], codes[self.indices[row + 1]]
             if 0xD800 <= high < 0xDC00 <= low < 0xE000:
                 whole = chr(0x10000 + (high - 0xD800 << 10) + low - 0xDC00)
                 self.texts[row : row + 2] = unicodedata.normalize("NFKC", whole), ""
+
+
+def _codes(text_page: pdfium.PdfTextPage) -> np.ndarray:
+    length = text_page.count_chars()
+    text = np.zeros(2 * length + 1, np.uint16)
+    raw.FPDFText_GetText(text_page, 0, length, text.ctypes.data_as(POINTER(c_ushort)))
+    if np.count_nonzero(text) == length and not ((text >= 0xD800) & (text < 0xFFFE)).any():
+        return text[:length].astype(np.int64)
+    # The text as a whole leaves out the codes that mean nothing, and those matter here.
+    page = calls.address(text_page.raw)
+    return np.fromiter(map(calls.char_code, repeat(page), range(length)), np.int64)
+
+
+def _objects(page: int, indices: list[int]) -> list[int]:
+    """The text object of each character. An object's characters stand together, so few are asked."""
+    asked = list(map(calls.char_object, repeat(page), indices[::STRIDE]))
+    objects: list[int] = []
+    for start, (first, following) in zip(count(0, STRIDE), pairwise([*asked, None])):
+        if first == following:
+            objects += [first] * STRIDE
+        else:
+            objects += map(calls.char_object, repeat(page), indices[start : start + STRIDE])
+    return objects
 
 
 def _spell(code: int) -> str:

@@ -34,7 +34,7 @@ class PageReader:
         self._regions = regions_of(layer.drawing, frame)
         self._page = Page(number, width=frame.width, height=frame.height)
         self._page.pictures = [frame.box(region.rect) for region in self._regions]
-        self._rules = list(dict.fromkeys(frame.box(rule) for rule in layer.drawing.rules))
+        self._rules = list(dict.fromkeys(frame.boxes(np.array(layer.drawing.rules))))
 
     @property
     def _engine(self) -> Engine:
@@ -65,7 +65,8 @@ class PageReader:
 
     def _has_scanners_layer(self) -> bool:
         layer = self._layer
-        pictured = share_of(self._regions, layer.frame) >= SCAN_SHARE
+        share = share_of(self._regions, layer.frame)
+        pictured = share >= SCAN_SHARE or (share > 0 and not layer.words)
         return pictured and layer.unseen_characters > len(layer.glyphs) / 2
 
     def _is_stamped_scan(self) -> bool:

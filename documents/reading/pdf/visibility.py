@@ -20,6 +20,7 @@ ALIKE = 45  # Text this near in grey to a shape under it may be lost in it.
 SHOWS = 14  # Grey levels by which text must change the page to be seen.
 SHOWN_SHARE = 0.015  # Of a character's box. A full stop changes a little more.
 COMPARING_SCALE = 1.5
+ANYWHERE = Rect(-np.inf, -np.inf, np.inf, np.inf)
 MAX_PAINTS = 2_000  # With more shapes than this, all the text is doubted, and drawn once.
 
 
@@ -72,11 +73,16 @@ def _is_tiny(glyphs: Glyphs, frame: Frame) -> np.ndarray:
 
 def _doubts(glyphs: Glyphs, drawing: Drawing, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     doubt = np.zeros(len(glyphs), np.int8)
-    if drawing.masked:
-        doubt[[handle in drawing.masked for handle in glyphs.objects]] = Sight.CUT_OFF
+    if drawing.windows:
+        handles, run = np.unique(glyphs.objects, return_inverse=True)
+        windows = [drawing.windows.get(handle, ANYWHERE) for handle in handles.tolist()]
+        left, top, right, bottom = np.array(windows)[run].T
+        doubt[(x <= left) | (x >= right) | (y <= top) | (y >= bottom)] = Sight.CUT_OFF
     grey = glyphs.of_style([_grey(style.color) for style in glyphs.styles])
     alpha = glyphs.of_style([style.alpha / 255 for style in glyphs.styles])
     doubt[255 - (255 - grey) * alpha > PALE] = Sight.BLENDS_IN
+    if not drawing.paints:
+        return doubt
     if len(drawing.paints) > MAX_PAINTS:
         return np.where(doubt, doubt, Sight.COVERED)
     order = np.array([drawing.text_order.get(handle, 0) for handle in glyphs.objects])

@@ -1,12 +1,13 @@
 """Characters into words."""
 
+import math
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 
 from documents.reading.model import Word
-from documents.reading.pdf.frame import Frame, Rect
+from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
 
 # In type sizes. PDFium has marked the ordinary spaces already; these catch what it joins.
@@ -31,52 +32,52 @@ def form_words(glyphs: Glyphs, rows: np.ndarray, frame: Frame) -> list[Placed]:
     """The words that the chosen characters spell, in the order of the file."""
     if not len(rows):
         return []
-    texts = [glyphs.texts[row] for row in rows.tolist()]
-    starts = np.flatnonzero(_breaks(glyphs, rows, texts))
+    texts = glyphs.texts if len(rows) == len(glyphs) else [glyphs.texts[row] for row in rows]
+    starts = np.flatnonzero(_breaks(glyphs, rows))
     ends = np.append(starts[1:], len(rows))
     rects = glyphs.rects[rows]
-    lows, highs = (
-        np.minimum.reduceat(rects[:, :2], starts),
-        np.maximum.reduceat(rects[:, 2:], starts),
-    )
+    lows = np.minimum.reduceat(rects[:, :2], starts)
+    boxes = frame.boxes(np.hstack([lows, np.maximum.reduceat(rects[:, 2:], starts)]))
     # The middle letter gives the style: a word may begin with a bracket or end with a footnote.
-    styles = glyphs.style[rows[(starts + ends - 1) // 2]]
+    styles = glyphs.style[rows[(starts + ends - 1) // 2]].tolist()
     placed = []
-    for start, end, low, high, number in zip(
-        starts.tolist(), ends.tolist(), lows.tolist(), highs.tolist(), styles.tolist(), strict=True
-    ):
+    for start, end, box, number in zip(starts.tolist(), ends.tolist(), boxes, styles, strict=True):
         text, style = "".join(texts[start:end]), glyphs.styles[number]
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
         if text:
-            box = frame.box(Rect(*low, *high))
             word = Word(text, box, 0, style.size, style.bold, style.italic, style.color)
             placed.append(Placed(word, style.turn, rows[start:end]))
     return placed
 
 
 def without_overprint(words: list[Placed], frame: Frame) -> list[Placed]:
-    kept: list[Placed] = []
-    seen: dict[str, list[int]] = {}
-    for placed in words:
-        word = placed.word
-        near_x, near_y = OVERPRINT * word.size / frame.width, OVERPRINT * word.size / frame.height
-        namesakes = seen.setdefault(word.text, [])
-        for index in namesakes:
-            first = kept[index].word
-            if (
-                abs(first.box.y0 - word.box.y0) < near_y
-                and abs(first.box.x0 - word.box.x0) < near_x
-            ):
-                kept[index] = kept[index]._replace(word=first._replace(bold=True))
-                break
-        else:
-            namesakes.append(len(kept))
-            kept.append(placed)
-    return kept
+    """Of copies of a word at one place, the first is kept, as bold."""
+    if len(words) < 2:
+        return words
+    texts, boxes, _, sizes, *_ = zip(*(placed.word for placed in words), strict=True)
+    name = np.fromiter(map(hash, texts), np.int64)
+    x = np.fromiter((box[0] for box in boxes), float) * frame.width
+    y = np.fromiter((box[1] for box in boxes), float) * frame.height
+    # Copies end up together in this order, at worst with a namesake between them.
+    order, near = np.lexsort((x + math.pi * y, name)), OVERPRINT * np.array(sizes)
+    firsts, copies = set(), set()
+    for step in (1, 2):
+        one, other = order[:-step], order[step:]
+        apart = np.maximum(np.abs(x[one] - x[other]), np.abs(y[one] - y[other]))
+        same = (name[one] == name[other]) & (apart < near[one])
+        firsts.update(np.minimum(one, other)[same].tolist())
+        copies.update(np.maximum(one, other)[same].tolist())
+    if not copies:
+        return words
+    return [
+        placed._replace(word=placed.word._replace(bold=True)) if number in firsts else placed
+        for number, placed in enumerate(words)
+        if number not in copies
+    ]
 
 
-def _breaks(glyphs: Glyphs, rows: np.ndarray, texts: list[str]) -> np.ndarray:
+def _breaks(glyphs: Glyphs, rows: np.ndarray) -> np.ndarray:
     """For each character, whether it starts a word."""
     x0, y0, x1, y1 = glyphs.rects[rows].T
     turn, sizes = glyphs.turn[rows], glyphs.size[rows]
@@ -86,15 +87,15 @@ def _breaks(glyphs: Glyphs, rows: np.ndarray, texts: list[str]) -> np.ndarray:
     gap, rise = (start[1:] - end[:-1]) / size, np.abs(np.diff(middle)) / size
     spaced = np.diff(np.cumsum(glyphs.spaced)[rows]) > 0
     lowered = (np.abs(gap) < TOUCHING) & (np.abs(np.diff(sizes)) > size / 10)
-    figures = np.array([text.isdigit() for text in texts])
+    figures = glyphs.of_text(str.isdigit)[rows]
+    stops = glyphs.of_text(".,%".__contains__)[rows]
+    ends_number = figures | (stops & np.append(False, figures[:-1]))
     # A footnote's number after a figure would otherwise become one of its digits.
-    footnote = figures[1:] & (sizes[1:] < sizes[:-1] * 0.8) & _after_figure(texts, figures)
-    boxes = np.array([text in _BOXES for text in texts])
+    footnote = figures[1:] & (sizes[1:] < sizes[:-1] * 0.8) & ends_number[:-1]
+    boxes = glyphs.of_text(_BOXES.__contains__)[rows]
     breaks = (spaced & ~lowered) | (gap > WORD_GAP) | (np.diff(start) / size < -BACKWARDS)
     breaks |= (rise > OFF_LINE) | (np.diff(turn) != 0) | footnote | boxes[1:] | boxes[:-1]
-    return np.append(True, breaks)
-
-
-def _after_figure(texts: list[str], figures: np.ndarray) -> np.ndarray:
-    stops = np.array([text in ".,%" for text in texts])
-    return (figures | (stops & np.append(False, figures[:-1])))[:-1]
+    # Boxes say little about text that runs at a slant, such as a watermark.
+    angle = glyphs.of_style([style.angle for style in glyphs.styles])[rows]
+    slanted = (angle[1:] != 0) & (np.diff(angle) == 0) & (np.hypot(gap, rise) < 1.5)
+    return np.append(True, np.where(slanted, spaced, breaks))

@@ -160,3 +160,21 @@ def test_a_white_digit_is_no_part_of_a_number(tmp_path):
 def test_a_page_of_nothing_but_hidden_text_is_blank(tmp_path):
     (page,) = read(tmp_path, pdf(white))
     assert (page.words, page.reasons, len(page.hidden)) == ([], ["The page is blank."], 1)
+
+
+@pytest.mark.parametrize(
+    "drawn", [b"/OC /Off BDC %s EMC" % b"BT /F 11 Tf 40 100 Td (Met) Tj ET", b"/X Do"]
+)
+def test_text_on_a_layer_that_is_switched_off_is_hidden(tmp_path, drawn):
+    data = b"""%%PDF-1.7
+    1 0 obj <</Type/Catalog/Pages 2 0 R/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>>> endobj
+    2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]/MediaBox[0 0 420 300]>> endobj
+    3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Properties<</Off 5 0 R>>
+      /XObject<</X 6 0 R>>/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
+    4 0 obj <<>> stream\nBT /F 11 Tf 40 200 Td (Shown) Tj ET %s\nendstream endobj
+    5 0 obj <</Type/OCG/Name(Draft)>> endobj
+    6 0 obj <</Subtype/Form/BBox[0 0 420 300]/OC 5 0 R>> stream
+      BT /F 11 Tf 40 100 Td (Met) Tj ET\nendstream endobj
+    trailer <</Root 1 0 R>>\n%%%%EOF"""
+    (page,) = read(tmp_path, data % drawn)
+    assert (page.text, [hidden.text for hidden in page.hidden]) == ("Shown", ["Met"])

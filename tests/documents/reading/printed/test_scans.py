@@ -7,6 +7,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from documents.reading.images import ImageFile
 from documents.reading.model import Method, ReadOptions, UnreadableFile
+from documents.reading.ocr.tesseract import installed_languages
 from tests.documents.reading.printed.samples import (
     ENGINES,
     LONGER,
@@ -46,6 +47,18 @@ def test_a_faint_coarse_photo_in_a_shadow_is_read(tmp_path, engine):
     assert page.text.splitlines() == PROSE
     assert "enlarged" in page.reasons[-1]
     assert "contrast" in page.reasons[-1]
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_portuguese_scan_keeps_its_accents(tmp_path, engine):
+    if engine == "tesseract" and "por" not in installed_languages():
+        pytest.skip("Tesseract has no Portuguese here")
+    lines = [
+        "A área de plantação pertence aos irmãos Gonçalves.",
+        "Não há criação de gado nas várzeas.",
+    ]
+    (page,) = read(tmp_path, scan(lambda canvas: prose(canvas, lines)), engine=engine)
+    assert page.text.splitlines() == lines
 
 
 def test_size_italics_and_bold_are_measured(tmp_path):

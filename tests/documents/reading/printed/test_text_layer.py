@@ -1,3 +1,6 @@
+import io
+
+import pypdfium2 as pdfium
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -165,6 +168,27 @@ def test_a_note_typed_onto_the_page_is_read(tmp_path):
     (page,) = read(tmp_path, pdf(draw))
     assert page.text.splitlines() == [*PROSE, "Withdrawn in May"]
     assert word(page, "Withdrawn").box.x0 == pytest.approx(40 / WIDTH, abs=0.01)
+
+
+def test_a_watermark_stays_whole_and_out_of_the_lines(tmp_path):
+    def draw(canvas):
+        prose(canvas)
+        canvas.rotate(40)
+        canvas.setFont("Helvetica", 70)
+        canvas.setFillGray(0.5, 0.3)
+        canvas.drawString(150, 0, "DRAFT")
+
+    assert read(tmp_path, pdf(draw))[0].text.splitlines() == [*PROSE, "DRAFT"]
+
+
+def test_an_update_appended_as_signing_does_is_read_and_attachments_are_named(tmp_path):
+    updated = io.BytesIO()
+    with pdfium.PdfDocument(pdf(prose)) as document:
+        document.new_attachment("lease.pdf").set_data(b"%PDF")
+        document.save(updated, flags=pdfium.raw.FPDF_INCREMENTAL)
+    (page,) = read(tmp_path, updated.getvalue())
+    assert page.text.splitlines() == PROSE
+    assert page.reasons == ["Files attached inside this PDF were not read: lease.pdf."]
 
 
 def test_a_pdf_that_opens_without_a_password_is_read(tmp_path):
