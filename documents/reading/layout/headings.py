@@ -113,13 +113,14 @@ def _wrapped(lines: Sequence[Line], index: int, *, styled: bool) -> list[Line]:
     own = [lines[index]]
     for line in lines[index + 1 : index + 6]:
         last = own[-1]
-        if line.role or NUMBER.match(line.text) or not is_just_below(last, line, 2.1):
+        if line.role or NUMBER.match(line.text) or not is_just_below(last, line, 2.3):
             break
         if styled:
-            carries_on = _same_type(line, last) and last.box.x1 > last.margin - 0.25
+            wraps = line.text[0].islower() or last.box.x1 > last.margin - 0.25
+            carries_on = wraps and _same_type(line, last)
         else:
-            short = len(line.words) <= 4 and _is_title_case(line.text) and not line.ends_sentence
-            carries_on = short and last.box.x1 > last.margin - 0.2
+            tail = line.text[0].islower() or (len(line.words) <= 4 and _is_title_case(line.text))
+            carries_on = tail and not line.ends_sentence and last.box.x1 > last.margin - 0.2
         if not carries_on or last.text.endswith(":") or BARE_ANSWER.fullmatch(line.text):
             break
         own.append(line)

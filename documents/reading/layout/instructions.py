@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from documents.reading.layout.lines import BULLET, Line, Style, continues
+from documents.reading.layout.lines import BULLET, PLAIN, Line, Style, continues
 from documents.reading.model import Role
 
 _OPENING = (
@@ -42,6 +42,7 @@ ABOUT_THE_FORM = re.compile(
     r"(?:describe|provide|explain|indicate|state|list)\b|.*\bdelete this (?:text|section|box)\b",
     re.I,
 )
+GUIDANCE_HEADING = re.compile(r"(?:instructions|guidance|how to) (?:\w+ )?(?:complet|fill)", re.I)
 TO_THE_AUTHOR = re.compile(r"\b(?:you|your|please|should)\b|^(?:add|list|state|name)\b", re.I)
 QUESTION = re.compile(
     r"(?:is|are|was|were|has|have|do|does|did|will|can|if|what|which|who|how|why|when|where)\b"
@@ -65,24 +66,31 @@ def is_request(text: str) -> bool:
 def mark_instructions(lines: Sequence[Line], body: Style) -> None:
     runs = list(_runs(lines))
     requests = Counter(run[0].style for run in runs if not run[0].role and is_request(_text(run)))
+    printed = Counter(run[0].style for run in runs if not run[0].role)
     template_styles = {
         style
         for style, count in requests.items()
-        if count >= FEWEST_REQUESTS and (style.italic or style.color != body.color)
+        if count >= FEWEST_REQUESTS
+        and style._replace(size=0, bold=False) != PLAIN
+        # In a form that is still mostly blank, the template's style is also the commonest.
+        and (style.italic or style.color != body.color or count * 2 > printed[style])
     }
     before: list[Line] = []
-    in_list = False
+    in_list = in_guidance = False
     for run in runs:
-        if run[0].role is None:
+        if run[0].role is Role.HEADING:
+            in_guidance = bool(GUIDANCE_HEADING.match(run[0].text))
+        elif run[0].role is None:
             styled = run[0].style in template_styles
             # With no style to go by, an item of the request's list is one that states nothing.
             asks = styled if template_styles else not STATES_SOMETHING.search(_text(run))
-            listed = in_list and run[0].is_bullet and asks
+            asks = (asks and run[0].is_bullet) or any(map(ORDERS.match, _text(run).split(". ")[1:]))
+            listed = (in_list and asks) or in_guidance
             if listed or _is_instruction(run, before, styled=styled):
                 for line in run:
                     line.role = Role.INSTRUCTION
         in_list = run[0].role is Role.INSTRUCTION and (
-            bool(INTRODUCES_LIST.search(run[-1].text)) or (in_list and run[0].is_bullet)
+            in_list or bool(INTRODUCES_LIST.search(run[-1].text))
         )
         before = run
 

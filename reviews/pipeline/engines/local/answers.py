@@ -19,10 +19,10 @@ RIGHT_PLACE_FOR_VALUE = 0.68  # A value is found wherever it stands, so a guess 
 # Other documents follow no template of the registry's, so their headings must leave no doubt.
 RIGHT_PLACE_ELSEWHERE = 0.72
 SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
-BEARS_ON = 0.5  # Closeness at which a passage alone maps its document.
+BEARS_ON = 0.55  # Closeness at which a passage alone maps its document.
 MAY_ANSWER = 0.42  # Closeness at which a passage of the plan is worth weighing.
 NEIGHBOURS = 3  # Passages on each side of it that could take back what it says.
-LOOSE_PASSAGES = 3  # How many of them are compared, and quoted.
+LOOSE_PASSAGES = 3  # How many such passages are weighed.
 # In these the proponent speaks of the project, so what they admit anywhere counts.
 OWN_ACCOUNTS = (
     DocumentKind.PROJECT_PLAN,
@@ -47,9 +47,14 @@ def right_places(source: Source, search: Search, query: Query) -> list[Place]:
     return places[:1] + others[:1]
 
 
-def loose_hits(search: Search, query: Query) -> list[Hit]:
-    hits = search.hits(query.wanted, search.document.passages, LOOSE_PASSAGES)
-    return [hit for hit in hits if hit.score >= BEARS_ON]
+def loose_hits(source: Source, search: Search, query: Query) -> list[Hit]:
+    """Passages that bear on the requirement, in whatever section they stand."""
+    passages = search.document.passages
+    if source.kind is DocumentKind.PROJECT_PLAN:
+        hits, floor = search.hits(query.wanted, passages), MAY_ANSWER
+    else:
+        hits, floor = search.hits(query.wanted, passages, LOOSE_PASSAGES), BEARS_ON
+    return [hit for hit in hits if hit.score >= floor and hit.passage.stands_alone][:LOOSE_PASSAGES]
 
 
 def admitted(
@@ -70,7 +75,7 @@ def verdicts(source: Source, search: Search, query: Query, mapping: Mapping) -> 
             if beside.stance in (Stance.SUPPORTS, Stance.CONTRADICTS):
                 found.append(replace(beside, primary=False))
     else:
-        found = list(_without_a_section(source, search, query, mapping))
+        found = _without_a_section(source, search, query, mapping)
     judged = [passage for place in places for passage in place.part.passages]
     return [*found, *admitted(source, search, query, judged)]
 
@@ -90,21 +95,19 @@ def _chosen_parts(search: Search, mapping: Mapping) -> list[Part]:
 
 def _without_a_section(
     source: Source, search: Search, query: Query, mapping: Mapping
-) -> Iterator[Verdict]:
+) -> list[Verdict]:
     """With no section meant for it, a passage counts only if it says what is wanted outright."""
-    trusted = mapping.by_reviewer or source.kind is DocumentKind.PROJECT_PLAN
-    if trusted:
+    hits = loose_hits(source, search, query)
+    if mapping.by_reviewer:
         hits = search.hits(query.wanted, search.document.passages)[:LOOSE_PASSAGES]
-    else:
-        hits = loose_hits(search, query)[:1]
-    for score, passage in hits:
-        if trusted and score >= MAY_ANSWER and shows_it_is_met(search, query, passage):
-            yield from objections(search, query, _around(search, passage)) or [
-                Verdict(Stance.SUPPORTS, LIKELY, "This passage answers it.", passage.spans, False)
-            ]
-        elif score >= BEARS_ON or passage is hits[0].passage:
-            reason = "No section is meant for this requirement; this is the nearest passage."
-            yield Verdict(Stance.CONTEXT, DOUBTFUL, reason, passage.spans, False)
+    if mapping.by_reviewer or source.kind is DocumentKind.PROJECT_PLAN:
+        for _, passage in hits:
+            if not query.requirement.fields and shows_it_is_met(search, query, passage):
+                reason = "No section is meant for this requirement, but this passage answers it."
+                support = Verdict(Stance.SUPPORTS, LIKELY, reason, passage.spans, primary=False)
+                return objections(search, query, _around(search, passage)) or [support]
+    reason = "No section is meant for this requirement; this is the nearest passage."
+    return [Verdict(Stance.CONTEXT, DOUBTFUL, reason, hit.passage.spans, False) for hit in hits[:1]]
 
 
 def _around(search: Search, passage: Passage) -> list[Passage]:

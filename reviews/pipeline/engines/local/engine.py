@@ -56,9 +56,7 @@ class LocalEngine:
         evidence: list[Evidence] = []
         for mapping in mappings:
             query = queries[mapping.requirement_id]
-            evidence += extraction.extract_values(
-                source, checklist, query.requirement, mapping, self._memo
-            )
+            evidence += extraction.extract_values(source, checklist, query.requirement, self._memo)
             for verdict in verdicts(source, search, query, mapping):
                 evidence += _evidence(source, query, verdict)
         return ExtractionResult(evidence=evidence, notes=self._models.notes)
@@ -72,7 +70,7 @@ class LocalEngine:
 def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query) -> Mapping | None:
     requirement = query.requirement
     places = right_places(source, search, query)
-    hits = loose_hits(search, query)
+    hits = [] if places else loose_hits(source, search, query)
     fields = extraction.stated_fields(source, checklist, requirement)
     rules = [rule for rule in requirement.rules if isinstance(rule, DocumentRule)]
     if places:
@@ -114,7 +112,14 @@ def _evidence(source: Source, query: Query, verdict: Verdict) -> Iterator[Eviden
             primary=verdict.primary,
         )
         if requirement.validation_type is ValidationType.MANUAL and verdict.primary:
-            quote = " ".join(cited.quote for cited in citations)
-            said = f"The document says: “{quote}”" if settles else verdict.reason
-            record = record.model_copy(update={"suggested_answer": said})
+            suggestion = _suggestion(verdict, " ".join(cited.quote for cited in citations))
+            record = record.model_copy(update={"suggested_answer": suggestion})
         yield record
+
+
+def _suggestion(verdict: Verdict, quote: str) -> str:
+    if verdict.stance is Stance.SUPPORTS and verdict.confidence > LIKELY:
+        return f"It seems to be met: the document says “{quote}”"
+    if verdict.stance is Stance.CONTRADICTS:
+        return f"It seems not to be met: the document says “{quote}”"
+    return verdict.reason if verdict.stance is Stance.UNANSWERED else f"The document says “{quote}”"

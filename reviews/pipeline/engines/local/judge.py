@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from documents.reading.model import Role
 from reviews.pipeline.engines.local.objections import (
     IMPLIED,
     SENTENCES_WEIGHED,
@@ -66,7 +65,12 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
         return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
     choice = dict.fromkeys([*hits, *search.hits(query.wanted, facts[:OPENING])])
     first, *others = sorted(choice, key=lambda hit: -_worth_quoting(search, query, facts, hit))
-    quoted = [first, *(hit for hit in others[: MOST_QUOTES - 1] if hit.score >= ON_TOPIC)]
+    others = [
+        hit
+        for hit in others
+        if hit.score >= ON_TOPIC and query.is_touched_on(hit.passage.claim.text)
+    ]
+    quoted = [first, *others][:MOST_QUOTES]
     return [
         Verdict(Stance.SUPPORTS, confidence, _support(part, hit.passage), hit.passage.spans)
         for hit in quoted
@@ -77,11 +81,10 @@ def shows_it_is_met(search: Search, query: Query, passage: Passage) -> bool:
     """Whether one sentence, wherever it stands, says what the checklist wants to hear."""
     if passage.claim.form is not Form.STATEMENT or not _states_a_fact(query, passage):
         return False
-    if not passage.is_sentence and passage.role is not Role.TABLE_ROW:
+    if not passage.stands_alone:
         return False
     text = passage.claim.text
-    mentioned = not query.criteria.mentions or query.mentions.search(text)
-    return bool(mentioned) and chance_met(search.meaning, query, text) >= IMPLIED
+    return query.is_touched_on(text) and chance_met(search.meaning, query, text) >= IMPLIED
 
 
 def _own_question_is_open(search: Search, query: Query, part: Part) -> bool:
@@ -142,16 +145,16 @@ def _weigh(
         if exception := EXCEPTION.search(whole):
             return DOUBTFUL, f"makes an exception: “{exception.group()}”"
     closeness = max(meaning.best(text, [*query.wanted, *query.headings]) for text in texts)
-    mentioned = any(query.mentions.search(passage.claim.text) for passage in facts)
-    if length is Length.LONG and (mentioned or not criteria.mentions) and closeness >= ON_TOPIC:
+    mentioned = any(query.is_touched_on(passage.claim.text) for passage in facts)
+    if length is Length.LONG and mentioned and closeness >= ON_TOPIC:
         return SURE, ""
     chance = 0.0
     for text in texts:
         chance = max(chance, chance_met(meaning, query, text))
         if chance >= IMPLIED and mentioned:
             return SURE, ""
-    if criteria.mentions and not mentioned and chance < IMPLIED:
-        return LIKELY, f"mentions nothing like “{'”, “'.join(criteria.mentions[:3])}”"
+    if not mentioned and chance < IMPLIED:
+        return LIKELY, "does not touch on what is asked"
     if closeness < OFF_TOPIC:
         return LIKELY, "seems to be about something else"
     if criteria.meets and meaning.can_infer and chance < SUGGESTED[length]:
@@ -166,7 +169,7 @@ def _worth_quoting(search: Search, query: Query, facts: Sequence[Passage], hit: 
         passage.is_sentence and not passage.label,
         2 * (passage is facts[0] and passage.claim.text[-1:] != ":"),
         passage in facts[:OPENING],
-        2 * bool(query.mentions.search(passage.claim.text)),
+        2 * query.is_touched_on(passage.claim.text),
         search.meaning.best(passage.claim.text, query.criteria.meets) >= hit.score,
     )
     return hit.score + MERIT * sum(merits)

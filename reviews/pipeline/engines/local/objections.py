@@ -27,6 +27,7 @@ TROUBLE = any_of(
     r"(?:do|does|did|is|are|was|were) not (?:\w+ly )?(?:comply|compliant|meet|satisfy|pass)",
     r"unmitigated|uncompensated|nothing (?:is|was|has been) (?:planned|done)|broke down",
     r"contrary to|(?:was|were|been) (?:refused|denied|rejected|suspended)|turned (?:it|them) down",
+    r"(?:been|remains?|still) open|(?:was|were|have|has|did) not(?=\W*$)",
     r"has withdrawn|too (?:expensive|costly)|(?:makes?|made) no (?:attempt|effort|statement)",
 )
 _DONE = (
@@ -44,10 +45,12 @@ NOT_DONE = any_of(
 )
 # Where "none" is an answer, a thing left undone is no admission if a reason comes with it.
 EXCUSED = any_of(r"because|since|as (?:the|it|this|there|no)|given that|not (?:required|needed)")
+LONG_AGO = any_of(r"1[6-9]\d\ds?|200\d|century|centuries|decades")  # It may no longer count.
+EXCLUSIVE = any_of(r"(?:only|solely|exclusively) (?:with|under|in|on)")  # And so nowhere else.
 EXCLUDED = any_of(r"excluded|although")  # A fuller answer also says what it leaves out.
 
 IMPLIED = 0.75  # The model's chance at which a sentence is taken to make a statement.
-SAME_WORDS = 0.75  # Without the model, the share of a statement's words that does the same.
+SAME_WORDS = 0.8  # Without the model, the share of a statement's words that does the same.
 SENTENCES_WEIGHED = 4
 
 
@@ -65,8 +68,9 @@ class Length(Enum):
 
 
 # The closeness below which a sentence is not about a statement, and the model's view is noise.
-RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.35, Length.LONG: 0.45}
-PLAINLY_RELATED = 0.5  # What it takes in a fuller answer, where no word of the sentence alarms.
+RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.4, Length.LONG: 0.45}
+# In a fuller answer, a sentence with no alarming word must share a word, or be this close.
+PLAINLY_RELATED = 0.55
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
@@ -76,12 +80,12 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
     signs = {p: sign for p in said if (sign := _sign(meaning, query, p.claim.text, length))}
     weighed = search.hits(query.criteria.defeats, list(signs))[:SENTENCES_WEIGHED]
     if length is not Length.LONG:
-        weighed += search.hits(query.criteria.defeats, said)[:SENTENCES_WEIGHED]
+        weighed += search.hits(query.criteria.defeats, said, len(said))[:SENTENCES_WEIGHED]
     verdicts = []
     for passage in dict.fromkeys(hit.passage for hit in weighed):
         sign = signs.get(passage, "") if length is not Length.LONG else ""
         if defeat := _defeat(meaning, query, passage.claim.text, length):
-            confidence = SURE if sign else LIKELY
+            confidence = SURE if sign and not LONG_AGO.search(passage.text) else LIKELY
             verdicts.append(Verdict(Stance.CONTRADICTS, confidence, _like(defeat), passage.spans))
         elif sign:
             reason = f"The answer says “{sign}”, which may count against the requirement."
@@ -123,9 +127,14 @@ def _like(defeat: str) -> str:
     return f"The quoted words seem to say what the checklist rules out: “{defeat}”"
 
 
+def _alarm(query: Query, text: str) -> str:
+    alert = "" if EXCLUSIVE.search(text) else asserted(query.alerts, text)
+    return alert or asserted(TROUBLE, text)
+
+
 def _sign(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The words that make a sentence look like an admission, or ""."""
-    if sign := asserted(query.alerts, text) or asserted(TROUBLE, text):
+    if sign := _alarm(query, text):
         return sign
     sign = asserted(NOT_DONE, text)
     if not sign or (query.criteria.negative_is_complete and EXCUSED.search(text)):
@@ -144,16 +153,19 @@ def _sign(meaning: Meaning, query: Query, text: str, length: Length) -> str:
 
 def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The defeating statement that a sentence makes, or ""."""
-    alarming = asserted(query.alerts, text) or asserted(TROUBLE, text)
+    trusted = bool(_alarm(query, text)) or length is Length.SHORT
+    # The model tends to hear "objections were ignored" in "nobody objected".
+    denial = NEGATION.search(text) and not _alarm(query, text)
     nearest = meaning.nearest(text, query.criteria.defeats)
-    floor = RELATED[length] if alarming or length is Length.SHORT else PLAINLY_RELATED
     for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:
-        # The model tends to hear "objections were ignored" in "nobody objected".
-        denies = NEGATION.search(text) and not NEGATION.search(statement) and not alarming
-        if closeness < floor or denies:
+        anchored = trusted or closeness >= PLAINLY_RELATED or shares(text, statement)[0]
+        if closeness < RELATED[length] or not anchored:
             continue
-        if (chance := _chance(meaning, text, statement)) >= IMPLIED:
-            settled = alarming or length is Length.SHORT
-            if chance_met(meaning, query, text) < (chance if settled else IMPLIED):
-                return statement
+        if denial and not NEGATION.search(statement):
+            continue
+        chance = _chance(meaning, text, statement)
+        if chance >= IMPLIED and chance_met(meaning, query, text) < (
+            chance if trusted else IMPLIED
+        ):
+            return statement
     return ""

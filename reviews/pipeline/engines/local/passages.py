@@ -37,6 +37,10 @@ class Passage:
         """Whether it can be quoted alone, as a fragment or the lead-in to a list cannot."""
         return self.text.endswith(".") and not self.text[0].islower() and self.text.count(" ") > 3
 
+    @property
+    def stands_alone(self) -> bool:
+        return self.is_sentence or self.role is Role.TABLE_ROW or bool(self.label)
+
     @cached_property
     def claim(self) -> Claim:
         return read_claim(self.text, prompt=self.prompt, label=self.label)

@@ -37,9 +37,9 @@ class Query:
     def alerts(self) -> re.Pattern[str]:
         return starting_with(self.criteria.alerts)
 
-    @cached_property
-    def mentions(self) -> re.Pattern[str]:
-        return starting_with(self.criteria.mentions)
+    def is_touched_on(self, text: str) -> bool:
+        mentions = self.criteria.mentions
+        return not mentions or bool(starting_with(mentions).search(text))
 
     @property
     def wants_something_done(self) -> bool:

@@ -1,3 +1,5 @@
+"""What the engine concludes about some words, and how sure it is."""
+
 from dataclasses import dataclass
 
 from reviews.pipeline.engines.local.passages import Span

@@ -178,7 +178,7 @@ def _form(text: str) -> Form:
 
 def asserted(pattern: re.Pattern[str], text: str) -> str:
     """The first match that the sentence neither denies nor merely supposes, or ""."""
-    for clause in CLAUSE_BREAK.split(text):
+    for clause in CLAUSE_BREAK.split(text) if pattern.search(text) else ():
         for match in pattern.finditer(clause):
             before, after = clause[: match.start()], clause[match.end() :]
             denied_after = re.match(
@@ -191,5 +191,9 @@ def asserted(pattern: re.Pattern[str], text: str) -> str:
 
 def starting_with(words: list[str]) -> re.Pattern[str]:
     """Matches an admin's words, and longer ones that start so. "Ha" is too short to start any."""
-    stems = [re.escape(word) + (r"\w*" if len(word) > 3 else "s?") for word in words if word]
+    stems = [
+        re.escape(word).replace(r"\ ", r"[\s-]") + (r"\w*" if len(word) > 3 else "s?")
+        for word in words
+        if word
+    ]
     return any_of(*stems, "(?!)")

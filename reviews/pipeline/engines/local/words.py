@@ -28,8 +28,9 @@ _stemmer_lock = threading.Lock()
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str) -> str:
+    american = re.sub(r"gramme(s?)$", r"gram\1", word).replace("neighbour", "neighbor")
     with _stemmer_lock:
-        return _stemmer.stemWord(re.sub(r"gramme(s?)$", r"gram\1", word).replace("our", "or"))
+        return _stemmer.stemWord(american)
 
 
 def stems(text: str) -> list[str]:
@@ -37,9 +38,14 @@ def stems(text: str) -> list[str]:
     return [_stem(word) for word in words if word not in COMMON]
 
 
+@lru_cache(maxsize=5_000)
+def _stem_set(text: str) -> frozenset[str]:
+    return frozenset(stems(text))
+
+
 def shares(text: str, query: str) -> tuple[float, float]:
     """How much of the query's words the text has, and how much of the text they make up."""
-    own, asked = set(stems(text)), set(stems(query))
+    own, asked = _stem_set(text), _stem_set(query)
     shared = len(own & asked)
     return (shared / len(asked), shared / len(own)) if shared else (0.0, 0.0)
 
