@@ -9,6 +9,7 @@ from documents.reading.model import Form, Method, Page, Reading
 OPENING_WORDS = 90  # A document names itself on its cover, or after a short covering note.
 BODY_CHARACTERS = 150_000
 WORDS_ON_A_MAP = 250  # A title, a legend and labels. More than this on a page is prose.
+WORDS_OF_A_TITLE_PLAN = 800  # With its covering note, and the labels on the map.
 PAGES_OF_MAPS = 12
 MAP_SHARE_OF_PAGE = 0.3
 MARKS_OF_A_RECORD_SHEET = 3
@@ -132,7 +133,8 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
     words = [word.text.lower() for page in reading.pages for word in page.words]
     body = " ".join(words)[:BODY_CHARACTERS]
     marks = {s: [found[0] for mark in s.marks if (found := re.search(mark, body))] for s in _SIGNS}
-    if _few_words(reading) and _TITLE_PLAN.search(body) and not _NAMES_A_HOLDER.search(body):
+    brief = len(words) <= WORDS_OF_A_TITLE_PLAN
+    if brief and _TITLE_PLAN.search(body) and not _NAMES_A_HOLDER.search(body):
         return DocumentKind.MAP, "It is the plan of a land title, and names no owner."
     if _is_record_sheet(reading, marks):
         return DocumentKind.RECORDS, "It tabulates what was done on the land."

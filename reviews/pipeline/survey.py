@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 
 from checklists.spec.kinds import DocumentKind
-from documents.reading.model import EVIDENCE_ROLES, Method, Reading, Role
+from documents.reading.model import Method, Reading, Role
 from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.classification import classify
 from reviews.pipeline.evidence import Citation, Value
@@ -23,8 +23,8 @@ PHRASE_WORDS = 4
 OPENING_WORDS = 40
 COVER_PAGES = 2  # After these, a registry's id with no label is likely to be another project's.
 _ATTACHED = re.compile(
-    r"\b(?:appended|attached|enclosed|annex\w*|appendix|accompan\w+|uploaded|"
-    r"(?:is|are|been) (?:provided|submitted|supplied|included))\b",
+    r"\b(?:appended|attached|enclosed|annex\w*|appendix|accompan\w+|"
+    r"(?:provided|submitted|supplied|included|sent) (?:separately|with|alongside|as a separate))\b",
     re.IGNORECASE,
 )
 _NOT_YET = re.compile(r"\b(?:no|not|never|will be|to be|cannot)\b", re.IGNORECASE)
@@ -63,18 +63,16 @@ def survey(document: str, reading: Reading) -> Survey:
 
 
 def _opening(document: str, reading: Reading) -> Citation | None:
-    """The first lines, leaving out what is never evidence."""
-    for page in reading.pages:
-        words: list[int] = []
-        for block in page.blocks:
-            if block.role in EVIDENCE_ROLES or block.role is Role.HEADING:
-                if words and (
-                    len(words) + len(block.words) > OPENING_WORDS or block.role is Role.PICTURE
-                ):
+    """The first lines. Words in pictures count only where there are no others."""
+    for roles in ({Role.HEADING, Role.ANSWER, Role.TABLE_ROW}, {Role.PICTURE}):
+        for page in reading.pages:
+            words: list[int] = []
+            for block in (block for block in page.blocks if block.role in roles):
+                if words and len(words) + len(block.words) > OPENING_WORDS:
                     break
                 words += block.words[:OPENING_WORDS]
-        if words:
-            return cite_reading(document, reading, page.number, words)
+            if words:
+                return cite_reading(document, reading, page.number, words)
     return None
 
 

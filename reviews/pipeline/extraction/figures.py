@@ -26,6 +26,7 @@ _END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
 _A_PERCENTAGE = any_case(r"overall (?:non-permanence )?risk rating")
 _WHAT_REMAINS = any_case(r"\b(?:are|is|were|was|at|to|only|reached|averaged) $")
 _OF_THE_BASELINE = re.compile(r"\s*of (?:\S+ ){0,4}?(?:baseline|average|previous|historic)", re.I)
+_ANSWERS = (Voice.OWN, Voice.ADOPTED)
 _ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
 
 
@@ -146,18 +147,16 @@ def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> l
 
 def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement]:
     """A section answers first and goes on to other things: later figures need a reason."""
-    kept = []
-    answered: dict[tuple[int | None, bool], Passage] = {}
+    kept: list[Statement] = []
+    # A length and a pair of dates are each a section's first answer, and they must agree.
+    answers: dict[tuple[int | None, bool], Statement] = {}
     for statement in found:
-        passage = statement.passage
+        passage, mention = statement.passage, statement.mention
         if statement.voice is Voice.OWN and statement.tie >= Tie.SECTION and not statement.bound:
-            first = answered.setdefault((passage.section, statement.mention.computed), passage)
-            is_date = isinstance(statement.mention.value, str)
-            again = any(other.passage is passage for other in kept) and is_date
-            speaks = not is_date and (
-                _ITSELF.search(passage.text) or words.verbs.search(passage.text)
-            )
-            if statement.tie is Tie.SECTION and (again or not (first is passage or speaks)):
+            answer = answers.setdefault((passage.section, mention.computed), statement)
+            speaks = _ITSELF.search(passage.text) or words.verbs.search(passage.text)
+            counts = not isinstance(mention.value, str) and (answer.passage is passage or speaks)
+            if statement.tie is Tie.SECTION and answer is not statement and not counts:
                 continue
         kept.append(statement)
     return kept
@@ -170,16 +169,25 @@ def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list
     exact = [s for s in tied if not s.bound]
     # Words in a picture are the least surely read, so outside the field's section they come last.
     exact = [s for s in exact if s.primary or s.passage.role is not Role.PICTURE] or exact
-    if full := [s for s in exact if not (s.mention.computed and s.mention.doubt)]:
+    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
+    if full := [s for s in exact if not _is_rough(s)]:
         # A bound that the exact figure breaks, or a month that it is not in, is a second value.
-        return full + [s for s in tied if s not in full and s.primary and _contradicts(s, full[0])]
+        contrary = [s for s in tied if _is_rough(s) and s.primary and _contradicts(s, full[0])]
+        # Where the field's own section only quotes the rule, a figure elsewhere does not rescue it.
+        echo = [s for s in quoted if s.primary and s.mention.value == full[0].mention.value]
+        unanswered = echo and not any(s.primary for s in found if s.voice in _ANSWERS)
+        return ([_doubted(echo[0], _ONLY_QUOTED)] if unanswered else []) + full + contrary
     if exact or tied or not in_plan:
         return exact or tied
     if hinted := [s for s in own if not s.bound]:
         return [_doubted(hinted[0], f"the document does not call this figure the {field.title}")]
     adopted = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
-    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
     return adopted or [_doubted(statement, _ONLY_QUOTED) for statement in quoted]
+
+
+def _is_rough(statement: Statement) -> bool:
+    """A bound, a month without its day, or a period of years without theirs."""
+    return bool(statement.bound or (statement.mention.computed and statement.mention.doubt))
 
 
 def _doubted(statement: Statement, doubt: str) -> Statement:

@@ -1,11 +1,12 @@
 """Who a document says holds the land, and on what terms."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from documents.reading.model import Role
-from reviews.pipeline.extraction.passages import Passage
+from reviews.pipeline.extraction.passages import CELL_BREAK, Passage
 from reviews.pipeline.extraction.statements import Statement, Tie
 from reviews.pipeline.parsing.mentions import Mention
 from reviews.pipeline.parsing.parties import parties_at
@@ -18,6 +19,7 @@ _HOLDER = (
 )
 _HOLDERS = rf"{_HOLDER}(?: ?(?:/|and) ?{_HOLDER})?"
 _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
+_A_ROLE = any_case(rf"(?:[\w ]+[,/] ?)?{_HOLDERS}(?:[,/][\w ,/]+)?")
 _ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|propri|land|ee\b")
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
@@ -57,6 +59,7 @@ _CONTACT = any_case(
     r"(?P<person>contact(?: person| name)?)|(?P<role>title|role(?: in the project)?|position))"
     r"\b[\s:|]+"
 )
+WORDS_IN_A_CAPTION = 6  # A line this short, above a card, says whose card it is.
 _TENURES = (
     (
         "leased",
@@ -90,6 +93,9 @@ def holders_in(passage: Passage) -> list[Mention]:
     ]
     if not starts and not _ON_HOLDING.search(text):
         return []
+    cells = text.split(CELL_BREAK)
+    if len(cells) > 1 and not _IS_HOLDER.search(cells[0]) and any(map(_A_ROLE.fullmatch, cells)):
+        return parties_at(text, 0)  # A row in a list of parties: the name, and then the role.
     introductions = list(_BY_LABEL.finditer(text))
     if _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading):
         introductions += _BY_VERB.finditer(text)
@@ -142,24 +148,41 @@ def _of_the_land(text: str, match: re.Match[str]) -> bool:
     return not (_OTHER_PROPERTY.search(clause + match[0]) or _NOT_OF_THE_LAND.search(clause[-60:]))
 
 
+class _Entry(NamedTuple):
+    """One line of a contact card."""
+
+    part: str  # "party", "person" or "role".
+    passage: Passage
+    start: int  # Where its value begins.
+
+
 def _contacts(passages: Sequence[Passage]) -> Iterator[Statement]:
     """The names on each contact card whose role, or whose heading, is that of a holder."""
     for _, section in groupby(passages, key=lambda passage: passage.section):
-        cards: list[list[tuple[str, Passage, int]]] = [[]]
-        for passage in section:
-            for label in _CONTACT.finditer(passage.text) if _CONTACT.match(passage.text) else ():
-                part = label.lastgroup or ""
-                if part != "role" and any(seen in (part, "person") for seen, _, _ in cards[-1]):
-                    cards.append([])
-                cards[-1].append((part, passage, label.end()))
-        for card in filter(None, cards):
-            roles = [passage.text[start:] for part, passage, start in card if part == "role"]
-            # The proponent's "Owner" owns a company, and not the land.
-            holds = [r for r in roles if _IS_HOLDER.search(r) and r.strip(" .").lower() != "owner"]
-            if holds or _IS_HOLDER.search(f"{card[0][1].heading} {card[0][1].lead[:40]}"):
-                yield from (
-                    Statement(passage, name, Tie.SECTION)
-                    for part, passage, start in card
-                    if part != "role"
-                    for name in parties_at(passage.text, start)
-                )
+        for card in filter(_is_of_a_holder, _cards(section)):
+            for part, passage, start in card:
+                names = [] if part == "role" else parties_at(passage.text, start)
+                yield from (Statement(passage, name, Tie.SECTION) for name in names)
+
+
+def _cards(passages: Iterable[Passage]) -> list[list[_Entry]]:
+    cards: list[list[_Entry]] = []
+    for passage in passages:
+        for label in _CONTACT.finditer(passage.text) if _CONTACT.match(passage.text) else ():
+            part = label.lastgroup or ""
+            if not cards or (part != "role" and any(e.part in (part, "person") for e in cards[-1])):
+                cards.append([])
+            cards[-1].append(_Entry(part, passage, label.end()))
+    return cards
+
+
+def _is_of_a_holder(card: list[_Entry]) -> bool:
+    first = card[0].passage
+    roles = [entry.passage.text[entry.start :] for entry in card if entry.part == "role"]
+    if re.search("proponent|developer", first.heading, re.IGNORECASE):
+        # A developer's "Owner" owns the company, and not the land.
+        roles = [role for role in roles if role.strip(" .").lower() != "owner"]
+    caption = first.lead if len(first.lead.split()) <= WORDS_IN_A_CAPTION else ""
+    if CELL_BREAK in caption:
+        caption = ""  # The last row of the card before.
+    return _IS_HOLDER.search(" ".join([*roles, first.heading, caption])) is not None

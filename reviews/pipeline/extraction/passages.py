@@ -15,9 +15,11 @@ _PARAMETER_PART = re.compile(r"(?:(?P<name>description)|(?:data )?units?)\b[\s:|
 PARAMETER_ROWS = 6  # How far above its value a parameter's table gives its name and unit.
 # Under a column heading in a longer table stand many things' values, and not the project's one.
 ROWS_OF_A_FORM = 1
+# Words. A longer run is a list without stops, and the cost of reading it grows with its square.
+LONGEST_SENTENCE = 150
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Passage:
     page: int
     words: list[int] = field(default_factory=list)
@@ -97,7 +99,9 @@ def passages_of(reading: Reading) -> list[Passage]:
 
 def _split(reading: Reading, page: Page, block: Block) -> Iterator[Passage]:
     if block.table is None or block.row is None:
-        yield from (Passage.of(page, words) for words in sentences(page, block))
+        for words in sentences(page, block):
+            for first in range(0, len(words), LONGEST_SENTENCE):
+                yield Passage.of(page, words[first : first + LONGEST_SENTENCE])
         return
     table = reading.tables[block.table]
     row, in_block = table.rows[block.row], set(block.words)

@@ -63,7 +63,7 @@ def _is_the_rest(statement: Statement, others: list[Statement]) -> bool:
 
 
 def _sum_of(parts: list[Statement]) -> Statement:
-    joined = Passage.joining(list({id(part.passage): part.passage for part in parts}.values()))
+    joined = Passage.joining(list(dict.fromkeys(part.passage for part in parts)))
     end = len(joined.text) - len(parts[-1].passage.text) + parts[-1].mention.end
     mention = Mention(parts[0].mention.start, end, _total(parts), computed=True)
     return replace(parts[0], passage=joined, mention=mention, tie=Tie.LABEL, voice=Voice.OWN)

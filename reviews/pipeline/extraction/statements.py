@@ -29,7 +29,7 @@ class Voice(Enum):
     LIMIT = "limit"  # A threshold, a condition, or a figure that is denied.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Statement:
     passage: Passage
     mention: Mention

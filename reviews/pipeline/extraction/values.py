@@ -1,8 +1,8 @@
 """A requirement's values in one document, as evidence."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.fields import FieldSpec
@@ -10,7 +10,7 @@ from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import RangeRule
 from documents.reading.model import Role, UnreadableFile
 from reviews.pipeline.citations import cite
-from reviews.pipeline.engines.base import Mapping, Memo, Source
+from reviews.pipeline.engines.base import Memo, Source
 from reviews.pipeline.evidence import EVIDENCE, Evidence, EvidenceStatus, Stance
 from reviews.pipeline.extraction.document import Document
 from reviews.pipeline.extraction.passages import Passage
@@ -46,36 +46,31 @@ def extract_values(
     source: Source,
     checklist: ChecklistSpec,
     requirement: RequirementSpec,
-    mapping: Mapping,
     memo: Memo,
 ) -> list[Evidence]:
     """Reads the whole document and not only the mapped sections, since contradictions matter."""
     fields = fields_of(requirement, checklist)
-    if not fields or mapping.requirement_id != requirement.requirement_id:
+    if not fields:
         return []
     document = Document.of(source)
     _read_all_print(document, checklist, memo)
-    stated = [(field, statement) for field in fields for statement in _kept(document, field)]
-    first_seen = {id(s.passage): rank for rank, (_, s) in reversed(list(enumerate(stated)))}
-    stated.sort(key=lambda pair: first_seen[id(pair[1].passage)])
-    evidence = [
-        _evidence(source, requirement, list(pairs))
-        for _, pairs in groupby(stated, key=lambda pair: id(pair[1].passage))
-    ]
+    by_passage: dict[Passage, list[tuple[FieldSpec, Statement]]] = defaultdict(list)
+    for field in fields:
+        for statement in _kept(document, field):
+            by_passage[statement.passage].append((field, statement))
+    evidence = [_evidence(source, requirement, stated) for stated in by_passage.values()]
     evidence += _declarations(document, checklist, requirement)
     evidence.sort(key=lambda found: not found.primary)
     return check_print(source, checklist, evidence, memo)
 
 
 def _kept(document: Document, field: FieldSpec) -> list[Statement]:
-    kept: list[Statement] = []
+    kept = []
+    places: dict[tuple[float | str, str], list[Passage]] = defaultdict(list)
     for statement in document.statements(field):
-        same = [
-            s
-            for s in kept
-            if (s.mention.value, s.title) == (statement.mention.value, statement.title)
-        ]
-        if len(same) < REPEATS_KEPT and all(s.passage is not statement.passage for s in same):
+        seen = places[statement.mention.value, statement.title]
+        if len(seen) < REPEATS_KEPT and statement.passage not in seen:
+            seen.append(statement.passage)
             kept.append(statement)
     return kept
 

@@ -99,7 +99,8 @@ _BUILT_IN = {
         r"habitat|plots?|strat(?:um|a)|per|annual\w*",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
         r"\b(?:(?:re|af)forest(?:ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
-        r"conserv(?:e|es|ing)|planted|planting|to plant|eligible (?:project )?area|extending to)\b",
+        r"conserv(?:e|es|ing)|planted|planting|to plant|eligible (?:project )?area|extending to|"
+        r"comprises)\b",
     ),
     "methodology_version": _Words(
         labels=r"methodology",

@@ -21,7 +21,8 @@ _UNITS: dict[FieldType, dict[str, float]] = {
         rf"{_SQUARE}miles?": 258.9988,
     },
 }
-_UNIT = {kind: rf"(?P<unit>{'|'.join(units)})(?![^\W_])" for kind, units in _UNITS.items()}
+# A digit may follow a unit: it is the mark of a footnote.
+_UNIT = {kind: rf"(?P<unit>{'|'.join(units)})(?![^\W\d])" for kind, units in _UNITS.items()}
 _UNIT_ALONE = {
     kind: re.compile(rf"(?<![\w/])(?<!per ){unit}", re.I) for kind, unit in _UNIT.items()
 }

@@ -5,12 +5,13 @@ import re
 from reviews.pipeline.parsing.mentions import Mention
 from reviews.pipeline.parsing.parties import HONORIFICS, parties_at, tidy_name
 
+# In the middle of a sentence, "title number" speaks of a neighbour.
 _TITLE_NUMBER = re.compile(
-    r"\b(?i:title|folio)\s+(?i:(?:number|no\.?|reference|ref\.?)\s*:?\s*)?"
-    r"([A-Z]{1,3} ?\d{2,7}[A-Z]?|\d{4,8}(?:/\d+)?)(?![\w/])"
+    r"(?:\b(?:Title|TITLE|Folio|FOLIO)|\b(?i:(?:register|certificate) of title))"
+    r"(?i:\s+(?:number|no\.?|reference|ref\.?))?\s*:?\s*"
+    r"([A-Z]{1,3} ?\d{2,7}[A-Z]?|(?!(?:19|20)\d\d\b)\d{4,8}(?:/\d+)?)(?![\w/])"
 )
-# Further down a page, a title number is that of a neighbour.
-HEAD_OF_PAGE = 500  # Characters.
+HEAD_OF_PAGE = 500  # Characters within which a page gives its own title's number.
 _IN_CAPITALS = re.compile(r"[(\"']?[^\Wa-z_][^a-z\s]*|&|(?:Mc|Mac|De|O')[A-Z][^a-z\s]+")
 _REGISTRATION = re.compile(r"\((?:[^()]|\([^()]*\))*[a-z](?:[^()]|\([^()]*\))*\)")
 _ADDRESS_OPENS = re.compile(r"(?:(?:both|all|each) )?(?:of|care of|c/o|whose)\b|as\b|trading\b")

@@ -20,19 +20,23 @@ _EXAMPLES = {
     FieldType.VERSION: "a version, such as 2.1",
 }
 _NUMERIC = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA)
+_INVISIBLE = re.compile(
+    "[\\x00\\u00ad\\u200b\\u200e\\u200f\\u2060\\ufeff]"
+)  # They come with pasting.
 _MIDNIGHT = re.compile(r"[T ]0?0:00(?::00(?:\.0+)?)?Z?$")  # As a spreadsheet copies a date.
 _WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?,? ", re.I)
 
 
 def parse_typed(field: FieldSpec, text: str) -> Value:
     """Raises ValueError, with a message for the reviewer, unless the text is one clear value."""
-    visible = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
-    typed = " ".join(unicodedata.normalize("NFKC", visible).split())
+    typed = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).split())
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in typed):
+        raise ValueError(f"The {field.title} holds a control character. Type it, without pasting.")
     if not typed:
         raise ValueError(f"Enter the {field.title}.")
     if len(typed) > LONGEST_TYPED_VALUE:
         raise ValueError(f"The {field.title} can be {LONGEST_TYPED_VALUE} characters at most.")
-    value = _read(field, typed) if field.type in _EXAMPLES else typed
+    value = _read(field, unicodedata.normalize("NFKC", typed)) if field.type in _EXAMPLES else typed
     return Value(field=field.name, value=value, raw=typed, corrected=True)
 
 

@@ -92,7 +92,7 @@ def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
             "a second, independent document is wanted."
         )
         return Outcome(
-            Status.WARNING, message, min(best.confidence, COUNTED), cited, lacks=Lack.WORDS
+            Status.WARNING, message, min(best.confidence, COUNTED), cited, lacks=Lack.FILE
         )
     return None
 

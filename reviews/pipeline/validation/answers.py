@@ -14,10 +14,13 @@ ENOUGH_TO_FAIL = 0.75
 
 
 def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
-    """An adverse answer anywhere, or an empty or unclear one where the answer should be."""
+    """An adverse answer anywhere, or an empty or unclear one where the answer should be.
+
+    `values_read` says that the rules found their values there, which leaves nothing unclear.
+    """
     support = _support(case)
     vouched = any(found.vouched for found in support)
-    answered = values_read or any(found.primary for found in support)
+    answered = any(found.primary or found.values for found in support)
     if adverse := _with_stance(case, Stance.CONTRADICTS):
         worst = adverse[0]
         sure = worst.accepted or (

@@ -25,7 +25,8 @@ def check_words(case: Case) -> list[Outcome]:
         objections = list(answers.objections(case, values_read=False))
         # That nothing answers the requirement goes without saying beside the reason why.
         return objections + checked if objections else [*checked, answers.presence(case)]
-    values_read = any(outcome.citations for outcome in checked)
+    cited = [citation for outcome in checked for citation in outcome.citations]
+    values_read = any(found.primary and found.citation in cited for found in case.evidence)
     if not checked:
         message = "No value was read that a rule could check, so a person must look."
         checked = [Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT)]

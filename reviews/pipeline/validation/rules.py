@@ -199,7 +199,12 @@ def _document(rule: DocumentRule, case: Case) -> Outcome:
     held = [file for file in case.of_kind(*rule.any_of) if not _is_title_plan(file)]
     fitting = [file for file in held if file.survey.dated or not rule.dated]
     if held:
-        cited = [file.survey.opening for file in fitting or held if file.survey.opening]
+        # A file that gave a value is cited by that value, and not by its covering note.
+        quoted = {
+            found.citation.document for found in case.evidence if found.citation and found.values
+        }
+        openings = [f.survey.opening for f in fitting or held if f.document not in quoted]
+        cited = list(filter(None, openings))
         files = listed(file.name for file in fitting or held)
         if fitting:
             return Outcome(Status.PASS, f"The submission holds {wanted}: {files}.", COUNTED, cited)

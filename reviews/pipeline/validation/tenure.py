@@ -37,7 +37,7 @@ class _Title:
 def check_titles(rule: AgreementRule, case: Case) -> Outcome:
     """Asks of each title whether one of its proprietors is a declared party."""
     stated = case.stated(rule.field)
-    declared = [party for party in stated if party.file.kind is not DocumentKind.LAND_TITLE]
+    declared = _declared(stated)
     titles = _titles(case, stated)
     cited = [party.citation for party in declared[:1]]
     if not declared:
@@ -93,6 +93,13 @@ def check_terms(case: Case) -> Outcome | None:
         "landlord's consent is wanted."
     )
     return Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation, on_titles[0].citation])
+
+
+def _declared(stated: Sequence[Stated]) -> list[Stated]:
+    """The plan declares the parties. Other papers do only for a farm that it leaves to them."""
+    parties = [party for party in stated if party.file.kind is not DocumentKind.LAND_TITLE]
+    in_plan = [p for p in parties if p.file.kind is DocumentKind.PROJECT_PLAN or p.vouched]
+    return in_plan if any(not party.file.shared for party in in_plan) else parties
 
 
 def _titles(case: Case, stated: Sequence[Stated]) -> list[_Title]:

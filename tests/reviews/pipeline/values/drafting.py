@@ -19,7 +19,7 @@ from documents.reading.model import (
     Table,
     Word,
 )
-from reviews.pipeline.engines.base import Mapping, Source
+from reviews.pipeline.engines.base import Source
 from reviews.pipeline.extraction import extract_values
 from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.survey import survey
@@ -107,9 +107,8 @@ def checklist_of(*rules, fields=(), type="structured_field", own_fields=(), **mo
 
 
 def evidence_in(source, checklist, memo=None):
-    mapping = Mapping(requirement_id="R1", score=1, reason="")
     memo = Memo() if memo is None else memo
-    return extract_values(source, checklist, checklist.requirements[0], mapping, memo)
+    return extract_values(source, checklist, checklist.requirements[0], memo)
 
 
 def values_in(source, field):

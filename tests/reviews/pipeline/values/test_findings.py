@@ -86,6 +86,12 @@ def with_unread(page):
         ),
         (BUFFER, "The class requires a 20% buffer.", "needs_review", "quotes this figure"),
         (BUFFER, "A 20% buffer is required, and will be applied.", "pass", "20%"),
+        (
+            BUFFER,
+            "The buffer is 20%.\n# Buffer\nA 20% buffer is required.",
+            "needs_review",
+            "quotes",
+        ),
         (BUFFER, "There is a buffer.", "fail", "No buffer pool contribution was found"),
         (LEAKAGE, "Leakage is de minimis.", "pass", "de minimis"),
         (LEAKAGE, "Leakage is not de minimis.", "fail", "at most 10% is required"),
@@ -257,7 +263,7 @@ MAP = checklist_of({"kind": "document", "any_of": ["map"], "dated": True}, type=
     [
         ("Land cover in 2012", DocumentKind.MAP, "pass"),
         ("Land cover", DocumentKind.MAP, "needs_review"),
-        ("Title plan 2020, title number AB12345", DocumentKind.MAP, "fail"),
+        ("Title plan 2020. Title number AB12345", DocumentKind.MAP, "fail"),
         ("The land cover maps are appended.", DocumentKind.OTHER, "warning"),
         ("The land cover maps will be provided.", DocumentKind.OTHER, "fail"),
     ],

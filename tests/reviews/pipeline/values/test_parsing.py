@@ -110,7 +110,7 @@ def test_a_declaration_must_be_asserted(text, expected):
         ("area_hectares", "100 Acres", 40.4686),
         ("area_hectares", "1 250,5 ha", 1250.5),
         ("methodology_version", "v1.2.2", "1.2.2"),
-        ("owner_name", "  Ada   Finch ", "Ada Finch"),
+        ("owner_name", "  Ada   Finch\x00 ", "Ada Finch"),
     ],
 )
 def test_what_a_reviewer_types(field, typed, expected):
@@ -132,6 +132,7 @@ def test_what_a_reviewer_types(field, typed, expected):
         ("buffer_pool_percentage", "10 or 20", "not understood"),
         ("buffer_pool_percentage", "120%", "more than 100%"),
         ("buffer_pool_percentage", "NaN", "not understood"),
+        ("owner_name", "\x1b[32mAda", "control character"),
         ("owner_name", " ", "Enter the owner"),
         ("owner_name", "x" * 201, "200 characters"),
     ],

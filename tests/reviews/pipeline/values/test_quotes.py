@@ -117,9 +117,17 @@ def test_a_slip_of_the_ocr_changes_nothing(printing, seen, confidence):
     assert (finding.status, "print" in finding.message) == ("pass", False)
 
 
-def test_print_that_is_no_value_goes_to_a_person(printing):
-    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": "TBC"}))
+@pytest.mark.parametrize(("seen", "confidence"), [("TBC", 0.95), ("15%", 0.7)])
+def test_print_that_is_no_value_or_is_unsure_goes_to_a_person(printing, seen, confidence):
+    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": seen}, confidence))
     assert finding.status == "needs_review"
+    assert f"seems to print “{seen}”" in finding.message
+
+
+def test_the_mark_of_a_footnote_is_no_part_of_a_value(printing):
+    plan = printing("The crediting period is 30 years4", {"years4": "years*"})
+    (found,) = evidence_in(plan, checklist_of(fields=["crediting_period_years"]))
+    assert (found.values[0].value, found.values[0].doubt) == (30, "")
 
 
 def test_a_check_that_could_not_run_is_reported(printing):

@@ -185,6 +185,11 @@ def test_an_owner_in_the_contact_table_is_a_declared_party():
     assert finding_for(TENURE, plan, held_by("EVE MOSS")).status is Status.PASS
 
 
+def test_a_name_in_some_other_paper_does_not_stand_in_for_the_plans_owner():
+    sheet = document("Owner | Eve Moss", DocumentKind.RECORDS)
+    assert finding_for(TENURE, PLAN, sheet, held_by("EVE MOSS")).status is Status.FAIL
+
+
 def test_a_title_whose_owner_cannot_be_made_out_goes_to_a_person():
     assert finding_for(TENURE, PLAN, title("1 ...")).status is Status.NEEDS_REVIEW
 

@@ -228,6 +228,13 @@ def test_methodology_version(text, expected):
     ("The land was previously owned by Tom Reed.", []),
     ("The neighbouring farm is owned by Tom Reed.", []),
     ("Landowner: TBC", []),
+    (
+        "! Name | Role | Home\nAda Finch | Landowner | Mill End\nTom Reed | Agent | Bath",
+        ["Ada Finch"],
+    ),
+    ("# Other parties\nContact Person | Ada Finch\nTitle | Owner", ["Ada Finch"]),
+    ("# Project proponent\nContact Person | Tom Reed\nTitle | Owner", []),
+    ("Name | Ada Finch\nRole | Tenant\nName | Tom Reed\nRole | Auditor", ["Ada Finch"]),
 )
 def test_declared_owners(text, expected):
     assert values_in(text, "owner_name") == expected
