@@ -5,12 +5,13 @@ import re
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from itertools import chain
 
 import cv2
 import numpy as np
 
 from documents.reading.model import UnreadableFile
-from documents.reading.ocr.engine import SURE, Area, Found, mean_confidence
+from documents.reading.ocr.engine import LEGIBLE, SURE, Area, Found, mean_confidence
 
 WHOLE_PAGE, ONE_LINE = "3", "7"  # Tesseract's segmentation modes.
 # Alone, a 1 is often read as a 4 and a 7 as nothing. In a row of copies they are read well.
@@ -19,6 +20,7 @@ LONE, COPIES = (
     3,
 )  # The width of a lone figure, in heights of its image, and the length of the row.
 MAX_OTHER_LANGUAGES = 6  # Each one adds to the time of a page that is not in English.
+SAMPLE = 15  # Words on which the languages are compared.
 ENGLISH_SHARE = 0.08  # English prose has about three times this share of the words below.
 DOUBTED_SHARE = 0.1  # Accented words that the English model stumbles on.
 
@@ -53,10 +55,25 @@ class Tesseract:
 
     def read_page(self, image: np.ndarray) -> list[Found]:
         (words,) = _run([image], WHOLE_PAGE, self._first)
-        if self._others and _seems_foreign(words):
-            (again,) = _run([image], WHOLE_PAGE, "+".join([*self._others, self._first]))
+        if (
+            self._others
+            and _seems_foreign(words)
+            and (other := self._better_language(image, words))
+        ):
+            (again,) = _run([image], WHOLE_PAGE, other)
             return max(words, again, key=mean_confidence)
         return words
+
+    def _better_language(self, image: np.ndarray, words: list[Found]) -> str | None:
+        """Try each on the doubted words. Given all at once, it would mix their accents."""
+        doubted = sorted(filter(_is_doubted, words), key=lambda word: -len(word.text))[:SAMPLE]
+        samples = [image[word.area.grown(6, 6).slices] for word in doubted]
+        scores = {
+            language: mean_confidence(list(chain(*_run(samples, ONE_LINE, language))))
+            for language in self._others
+        }
+        best = max(scores, key=scores.__getitem__)
+        return best if scores[best] > max(LEGIBLE, mean_confidence(doubted)) else None
 
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
         lone = [
@@ -85,11 +102,15 @@ def _row_of_copies(image: np.ndarray) -> np.ndarray:
     return np.pad(row, ((0, 0), (2 * gap, 2 * gap)), constant_values=255)
 
 
+def _is_doubted(word: Found) -> bool:
+    return word.confidence < SURE or not word.text.isascii()
+
+
 def _seems_foreign(words: list[Found]) -> bool:
     spelled = [word for word in words if word.text[0].isalpha()]
     english = sum(word.text.lower() in _COMMON_ENGLISH for word in spelled)
     long = [word for word in spelled if len(word.text) > 3 and word.text[1:].islower()]
-    doubted = sum(word.confidence < SURE or not word.text.isascii() for word in long)
+    doubted = sum(map(_is_doubted, long))
     return english < ENGLISH_SHARE * len(spelled) and doubted > DOUBTED_SHARE * len(long)
 
 

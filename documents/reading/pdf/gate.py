@@ -1,13 +1,14 @@
 """Whether the fonts of a page can be believed. `quality` says how that is judged."""
 
 import math
+import re
 import string
 from pathlib import Path
 
 import numpy as np
 
 from documents.reading import quality
-from documents.reading.ocr.engine import Engine
+from documents.reading.ocr.engine import LEGIBLE, Engine
 from documents.reading.ocr.spots import read_spots
 from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.glyphs import UNKNOWN, Glyphs
@@ -15,6 +16,7 @@ from documents.reading.pdf.words import Placed
 
 SAME_PLACE = 1.5  # Points between where the two libraries put one character.
 MIN_MISFITS = 2  # One odd character on a full page is an ornament.
+FEW = 0.04  # Of the words on a page. With more broken, all of it is read by OCR.
 NARROWER = 0.8  # No figure is this much narrower than its font's 1.
 
 
@@ -55,6 +57,46 @@ def fault_in(suspects: list[Placed], word_count: int, canvas: Canvas, engine: En
     if share > 2 * quality.MOSTLY and not quality.confirms(claimed, printed):
         return "Most words of the text layer do not have the shapes of their letters."
     return None
+
+
+def mended(
+    words: list[Placed], suspects: list[Placed], glyphs: Glyphs, canvas: Canvas, engine: Engine
+) -> list[Placed] | None:
+    """Where only a heading or a few words are broken, those alone are read from the print.
+
+    A font that gives one wrong name may give others that fit, so all its words count as broken.
+    """
+    misnamed = [p for p in suspects if not any(map(quality.is_nameless, p.word.text))]
+    fonts = {glyphs.styles[number].font for p in misnamed for number in glyphs.style[p.rows]}
+    in_bad_font = glyphs.of_style([style.font in fonts for style in glyphs.styles])
+    suspected = set(map(id, suspects))
+    broken = [p for p in words if id(p) in suspected or in_bad_font[p.rows].any()]
+    if len(broken) > FEW * len(words) or any(placed.turn for placed in broken):
+        return None
+    printed = read_spots([canvas.spot(placed.word.box, 0) for placed in broken], engine)
+    better = {
+        id(placed): _respelled(placed, *seen)
+        for placed, seen in zip(broken, printed, strict=True)
+        if seen and seen[1] >= LEGIBLE
+    }
+    if len(better) < len(broken):
+        return None
+    return [new for placed in words for new in better.get(id(placed), [placed])]
+
+
+def _respelled(placed: Placed, text: str, confidence: float) -> list[Placed]:
+    """A broken font may also misname the space, so one word can turn out to be several."""
+    box = placed.word.box
+    edges = np.linspace(box.x0, box.x1, len(text) + 1).round(5).tolist()
+    read = placed.word._replace(confidence=confidence, ocr=True)
+    return [
+        placed._replace(
+            word=read._replace(
+                text=part[0], box=box._replace(x0=edges[part.start()], x1=edges[part.end()])
+            )
+        )
+        for part in re.finditer(r"\S+", text)
+    ]
 
 
 def decode_again(glyphs: Glyphs, suspects: list[Placed], path: Path, number: int) -> bool:

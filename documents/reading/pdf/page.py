@@ -24,6 +24,7 @@ MAX_PICTURE_PIXELS = 8_000_000
 
 SCAN_SHARE = 0.6  # Of the page. A picture this large may be the page itself.
 SCAN_LETTERS = 500  # The labels of a map that fills the page come to less.
+COLORFUL, COLORFUL_SHARE = 50, 0.25  # A map or a cover has this much colour; old paper has less.
 STAMP_SHARE = 1 / 3  # Beside a scan, so little real text is a stamp, a header or a filled field.
 
 
@@ -73,11 +74,15 @@ class PageReader:
         layer = self._layer
         if share_of(self._regions, layer.frame) < SCAN_SHARE:
             return False
+        colors = layer.canvas.part(layer.frame.rect(Box(0, 0, 1, 1)), 0.2, in_color=True)[..., :3]
+        if (np.ptp(colors, axis=2) > COLORFUL).mean() > COLORFUL_SHARE:
+            return False
         with layer.canvas.leaving_out(layer.drawing.text_order):
             letters = document_letters(layer.canvas.whole(2.5))
         return letters >= SCAN_LETTERS and len(layer.glyphs) < STAMP_SHARE * letters
 
     def _font_fault(self) -> str | None:
+        """Mend the text layer if that can be done. Otherwise, say what is wrong with it."""
         layer = self._layer
         suspects = gate.suspects_among(layer.words, layer.glyphs)
         if suspects and gate.decode_again(layer.glyphs, suspects, self._path, self._page.number):
@@ -87,7 +92,14 @@ class PageReader:
                 self._page.reasons.append("A font has no character map, so its own was used.")
         if not suspects:
             return None
-        return gate.fault_in(suspects, len(layer.words), layer.canvas, self._engine)
+        fault = gate.fault_in(suspects, len(layer.words), layer.canvas, self._engine)
+        if fault and (
+            words := gate.mended(layer.words, suspects, layer.glyphs, layer.canvas, self._engine)
+        ):
+            layer.words = words
+            self._page.reasons.append(f"{fault} Its few words were read by OCR.")
+            return None
+        return fault
 
     def _by_ocr(self, *, drawn: bool) -> Page:
         """`drawn`: the page is made of fonts and lines, whose styles and places are still true."""

@@ -58,9 +58,9 @@ def prose(canvas, lines=PROSE, font="Helvetica", top=250):
         canvas.drawString(40, top - 16 * number, line)
 
 
-def with_wrong_map(lines, wrong):
+def with_wrong_map(lines, wrong, sound=()):
     """A page that looks right, and whose font names `wrong[c]` for each character c."""
-    data = pdf(lambda canvas: prose(canvas, lines, "Vera"))
+    data = pdf(lambda canvas: (prose(canvas, lines, "Vera"), prose(canvas, sound, top=200)))
 
     def remap(entry):
         shown = chr(int(entry[2], 16))

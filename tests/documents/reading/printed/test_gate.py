@@ -9,6 +9,7 @@ from documents.reading.pdf import PdfFile
 from tests.corpus import corpus_file
 from tests.documents.reading.printed.samples import (
     ENGINES,
+    LONGER,
     PROSE,
     pdf,
     pictured,
@@ -36,6 +37,23 @@ def test_a_font_that_names_the_wrong_characters_is_read_by_ocr(tmp_path, wrong):
     assert "font" in page.reasons[0]
     assert page.text.splitlines() == PROSE[1:]
     assert {(word.size, word.ocr) for word in page.words} == {(11, True)}
+
+
+def test_where_only_a_heading_is_broken_the_rest_keeps_its_text(tmp_path):
+    (page,) = read(tmp_path, with_wrong_map(["Land Ownership"], WRONG_MAPS["shifted"], LONGER))
+    assert (page.method, page.text.splitlines()) == (Method.TEXT, ["Land Ownership", *LONGER])
+    assert [word.text for word in page.words if word.ocr] == ["Land", "Ownership"]
+    assert "font" in page.reasons[0]
+
+
+def test_a_scan_with_a_line_of_text_stamped_on_it_is_still_a_scan(tmp_path):
+    def draw(canvas):
+        pictured(scan(lambda sheet: prose(sheet, LONGER * 2)))(canvas)
+        canvas.drawString(40, 280, "Received in good order")
+
+    (page,) = read(tmp_path, pdf(draw))
+    assert page.method is Method.OCR
+    assert page.text.splitlines() == ["Received in good order", *LONGER * 2]
 
 
 @pytest.mark.parametrize(
