@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from reviews.views import cases, intake, lists, mapping, reports, requests, rows, viewer, workspace
+from reviews.views import (
+    batches,
+    cases,
+    intake,
+    lists,
+    mapping,
+    portfolio,
+    reports,
+    requests,
+    rows,
+    viewer,
+    workspace,
+)
 
 app_name = "reviews"
 
@@ -49,10 +61,24 @@ _review = [
     path("requests/<uuid:request_id>/revoke/", requests.revoke, name="revoke_request"),
 ]
 
+_batch = [
+    path("", batches.batch_page, name="batch"),
+    path("upload/", batches.upload, name="upload_to_batch"),
+    path("start/", batches.start, name="start_batch"),
+    path("discard/", batches.discard, name="discard_batch"),
+    path("confirm/", batches.confirm, name="confirm_cells"),
+]
+
 urlpatterns = [
     path("", lists.review_list, name="list"),
     path("notifications/", lists.notification_list, name="notifications"),
     path("notifications/read/", lists.mark_read, name="mark_read"),
+    path("portfolio/", portfolio.portfolio, name="portfolio"),
+    path("batches/", batches.batch_list, name="batches"),
+    path("batches/new/", batches.new_batch, name="new_batch"),
+    path("batches/<uuid:batch_id>/", include(_batch)),
+    path("reviews/export/", lists.export, name="export_list"),
+    path("reviews/assign/", lists.assign, name="assign_many"),
     path("reviews/new/", intake.new_review, name="new"),
     path("reviews/<uuid:review_id>/", include(_review)),
     path("respond/<slug:token>/", requests.respond, name="respond"),

@@ -1,3 +1,4 @@
+from reviews.models.batches import BatchFile, Claim, Clash
 from reviews.models.case import Batch, Project, Review, Round, Stay, SubmittedFile
 from reviews.models.findings import Evidence, Finding, Mapping
 from reviews.models.model_calls import ModelCall
@@ -16,6 +17,9 @@ from reviews.models.work import Heartbeat, MemoEntry, Run, Step
 __all__ = [
     "Approval",
     "Batch",
+    "BatchFile",
+    "Claim",
+    "Clash",
     "Comment",
     "Decision",
     "Evidence",

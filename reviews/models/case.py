@@ -25,6 +25,9 @@ class Project(Record):
     )
     is_sample = models.BooleanField(default=False, editable=False)
 
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(is_sample=True), name="samples")]
+
     def __str__(self) -> str:
         return self.name or "Unnamed project"
 
@@ -36,10 +39,14 @@ class Batch(Record):
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 
     class Meta:
+        ordering = ["-created_at"]
         verbose_name_plural = "batches"
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("reviews:batch", args=[self.pk])
 
 
 class Review(Record):
@@ -71,7 +78,15 @@ class Review(Record):
 
     class Meta:
         ordering = ["-created_at"]
-        indexes = [models.Index(fields=["-created_at"]), models.Index(fields=["state", "due_date"])]
+        indexes = [
+            models.Index(fields=["-created_at"]),
+            models.Index(fields=["state", "due_date"]),
+            # The managers' page counts reviews from this index alone.
+            models.Index(
+                fields=["state", "reviewer", "approver", "due_date", "state_since", "project"],
+                name="portfolio_counts",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.project}: {self.farm}" if self.farm else str(self.project)
@@ -98,8 +113,11 @@ class Stay(models.Model):
 
     review = models.ForeignKey(Review, models.PROTECT, related_name="stays")
     state = models.CharField(max_length=30, choices=State)
-    ended_at = models.DateTimeField(db_index=True)
+    ended_at = models.DateTimeField()
     seconds = models.PositiveBigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "-ended_at"])]
 
     def __str__(self) -> str:
         return f"{self.get_state_display()} for {self.seconds} s"

@@ -1,9 +1,9 @@
 """What stands behind a finding: its passages and values, document by document."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checklists.spec.fields import FieldSpec
 from reviews.models import Evidence, Review, Row, SubmittedFile
@@ -52,6 +52,7 @@ class Passage:
 class DocumentValues:
     file: SubmittedFile
     cells: list[list[tuple[Value, FieldSpec, Place]]]  # One cell for each field.
+    only_of_its_kind: bool = False  # Its kind then names it better than a long file name does.
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,10 @@ class Grounds:
     values: list[DocumentValues]
     question: ManualEvidence | None
     places: list[Place]  # Every one that can be opened, the best first.
+
+    @property
+    def has_values_to_compare(self) -> bool:
+        return sum(len(cell) for document in self.values for cell in document.cells) > 1
 
 
 class Places:
@@ -148,4 +153,7 @@ def _values_by_document(places: Places, row: Row, fields: list[FieldSpec]) -> li
                 cell = documents.setdefault(place.file, blank).cells[column]
                 if all(value.value != cited.value.value for value, *_ in cell):
                     cell.append((cited.value, spec, place))
-    return list(documents.values())
+    kinds = Counter(file.kind for file in documents)
+    return [
+        replace(each, only_of_its_kind=kinds[each.file.kind] == 1) for each in documents.values()
+    ]

@@ -4,6 +4,7 @@ from django.db.models import Q, QuerySet
 
 from reviews.models import Decision, Review, Row, Run
 from reviews.pipeline.findings import Status
+from reviews.selectors.clashes import decided_before_a_clash, disputed_codes
 
 _NAMED_ROWS = 5
 
@@ -13,8 +14,9 @@ def rows_of(review: Review) -> QuerySet[Row]:
 
 
 def clean_passes(review: Review) -> QuerySet[Row]:
-    """Passes that nobody has decided. A stale decision is left for a person to look at."""
-    return review.rows.filter(finding__status=Status.PASS, decision=None)
+    """Passes that nobody has decided. A stale decision or a clash needs a person to look."""
+    passes = review.rows.filter(finding__status=Status.PASS, decision=None)
+    return passes.exclude(code__in=disputed_codes(review))
 
 
 def failing_rows(review: Review) -> QuerySet[Row]:
@@ -41,6 +43,10 @@ def obstacles_to_submitting(review: Review) -> list[str]:
         why_unsettled(review),
         _naming(review.rows.filter(requirement__mandatory=True, decision=None), "Not decided yet"),
         _naming(review.rows.filter(stale=True), "Decided on evidence that has since changed"),
+        _naming(
+            review.rows.filter(code__in=decided_before_a_clash(review)),
+            "Decided before another farm's claim was known",
+        ),
     ]
     return [obstacle for obstacle in obstacles if obstacle]
 

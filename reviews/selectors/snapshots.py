@@ -8,6 +8,7 @@ from audit import trail
 from reviews import snapshot
 from reviews.models import Approval, Review, Row, SubmittedFile
 from reviews.models.findings import Verdict
+from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
 from reviews.selectors.rows import rows_of
 
@@ -55,7 +56,7 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
         approval=_approval(approval) if approval else None,
         files=[_file(file) for file in files_of(review).select_related("round")],
         rows=[_row(row, comments[row.code]) for row in rows],
-        checks=run.checks if run else [],
+        checks=checks_with_clashes(review),
         comments=comments[""],
         audit_head=trail.head_of(review.chain),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reviews.models import Decision, Review, Row
 from reviews.pipeline.findings import Status
+from reviews.selectors.clashes import disputed_codes
 from reviews.selectors.rows import rows_of
 
 
@@ -41,6 +42,7 @@ FILTERS = (
 class Worklist:
     rows: list[Row]
     filter: Filter
+    disputed: set[str]  # The codes of rows on which another farm's claim casts doubt.
 
     @property
     def shown(self) -> list[Row]:
@@ -58,7 +60,7 @@ class Worklist:
 
     @property
     def clean_passes(self) -> list[Row]:
-        return [r for r in self.rows if r.finding.status == Status.PASS and not r.decision_id]
+        return [row for row in self.rows if self._passes(row) and not row.decision_id]
 
     @property
     def statuses(self) -> list[tuple[Status, int]]:
@@ -76,6 +78,7 @@ class Worklist:
                 row.decision.overrules
                 or row.decision.outcome != Decision.Outcome.APPROVED
                 or row.finding.status == Status.NOT_CHECKED
+                or row.code in self.disputed
             )
         ]
 
@@ -88,18 +91,21 @@ class Worklist:
     def row(self, code: str) -> Row | None:
         return next((row for row in self.rows if row.code == code), None)
 
-    def first_to_decide(self) -> Row | None:
-        """What needs thought comes before the passes."""
+    def opening_row(self) -> Row | None:
+        """What needs thought comes before the passes. A finished list opens at no row."""
         waiting = [row for row in self.shown if not row.is_decided]
-        flagged = [row for row in waiting if row.stale or row.finding.status != Status.PASS]
-        return next(iter(flagged or waiting), None)
+        flagged = [row for row in waiting if row.stale or not self._passes(row)]
+        return next(iter(flagged or waiting or ([] if self.filter is ALL else self.shown)), None)
 
     def next_to_decide(self, after: Row) -> Row | None:
         waiting = [row for row in self.shown if not row.is_decided]
         later = [row for row in waiting if row.position > after.position]
         return next(iter(later or waiting), None)
 
+    def _passes(self, row: Row) -> bool:
+        return row.finding.status == Status.PASS and row.code not in self.disputed
+
 
 def worklist_of(review: Review, show: str = "") -> Worklist:
     chosen = next((each for each in FILTERS if each.name == show), ALL)
-    return Worklist(list(rows_of(review)), chosen)
+    return Worklist(list(rows_of(review)), chosen, disputed_codes(review))

@@ -73,7 +73,9 @@ def assign(
     reviewer: User | None,
     approver: User | None,
     due_date: date | None,
-) -> None:
+    tell: bool = True,
+) -> dict[str, User]:
+    """Gives the people who are new to the review, by their part. With `tell`, they are told."""
     with changing(review, actor, permissions.ASSIGN):
         newcomers = {
             role: user
@@ -88,13 +90,14 @@ def assign(
             review.reminded_on = None
         review.reviewer, review.approver, review.due_date = reviewer, approver, due_date
         if (after := _assignment(review)) == before:
-            return
+            return newcomers
         review.save(update_fields=["reviewer", "approver", "due_date", "reminded_on"])
         summary = ", ".join(f"{what}: {who or 'none'}" for what, who in after.items())
         audit(review, actor, "review.assigned", f"Assigned {summary}", before=before, after=after)
         due = f" It is due on {due_date:%d %B %Y}." if due_date else ""
-        for role, user in newcomers.items():
+        for role, user in newcomers.items() if tell else ():
             notify([user], review, f"You are now the {role} of {review}.{due}", but=actor)
+    return newcomers
 
 
 def move_to_version(*, review: Review, actor: Actor, version: ChecklistVersion) -> None:

@@ -8,6 +8,7 @@ from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Comment, Decision, Review, Row
 from reviews.pipeline.findings import Status
+from reviews.selectors.clashes import disputed_codes
 from reviews.selectors.rows import clean_passes, why_unsettled
 from reviews.services.changes import audit, changing, changing_row, typed
 from reviews.services.notifications import notify
@@ -34,6 +35,12 @@ def decide(*, row: Row, actor: User, revision: int, outcome: str, comment: str =
         comment = typed(comment)
         if not comment and needs_comment(outcome, row.finding.status):
             raise Invalid("This decision differs from the finding, so it needs a comment.")
+        if (
+            not comment
+            and outcome != Outcome.NOT_APPROVED
+            and row.code in disputed_codes(row.review)
+        ):
+            raise Invalid("Another farm claims this land or title, so say why it can stand.")
         return _decide(row, actor, Outcome(outcome), comment)
 
 

@@ -19,6 +19,7 @@ from reviews.models import Review, Round, SubmittedFile
 from reviews.permissions import Actor
 from reviews.services.changes import audit, changing, mark_outdated
 
+CLUTTER = "A system's or an editor's own file."
 _LONGEST_NAME = 500
 # Control characters, marks that turn text around, and bytes of a name that were not text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -41,7 +42,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class _Stored:
+class Stored:
     name: str
     document: Document | None = None
     refusal: str = ""
@@ -50,30 +51,37 @@ class _Stored:
 def add_upload(*, review: Review, actor: Actor, name: str, content: IO[bytes]) -> list[Arrival]:
     """Add one uploaded file, or all the files in a zip. `name` may hold its folders."""
     permissions.require(actor, permissions.INTAKE, review)
+    return register(review, actor, store_upload(name, content, in_folder="/" in _clean(name)))
+
+
+def store_upload(name: str, content: IO[bytes], *, in_folder: bool) -> list[Stored]:
+    """With `in_folder`, the files of a zip are named as if it were a folder."""
     name = _clean(name)
     try:
         with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
             path = Path(scratch) / "upload"
             with path.open("wb") as copy:
                 copy.writelines(iter(lambda: content.read(limits.MB), b""))
-            stored = list(_store(name, path, in_folder="/" in name))
+            return list(_store(name, path, in_folder=in_folder))
     except OSError as error:
-        stored = [_Stored(name, refusal=_cause(error))]
-    return _register(review, actor, stored)
+        return [Stored(name, refusal=_cause(error))]
 
 
 def add_path(*, review: Review, actor: Actor, path: Path) -> list[Arrival]:
     """Add a file, zip or folder from this machine. Names are relative to the folder."""
     permissions.require(actor, permissions.INTAKE, review)
     if not path.is_dir():
-        return _register(review, actor, list(_store(_clean(path.name), path, in_folder=False)))
+        return register(review, actor, list(_store(_clean(path.name), path, in_folder=False)))
     return add_files(review=review, actor=actor, files=files_under(path))
 
 
 def add_files(*, review: Review, actor: Actor, files: Iterable[tuple[str, Path]]) -> list[Arrival]:
     """Add the files of a folder, each under the name given."""
-    stored = [each for name, path in files for each in _store(_clean(name), path, in_folder=True)]
-    return _register(review, actor, stored)
+    return register(review, actor, store_files(files))
+
+
+def store_files(files: Iterable[tuple[str, Path]]) -> list[Stored]:
+    return [each for name, path in files for each in _store(_clean(name), path, in_folder=True)]
 
 
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -96,24 +104,24 @@ def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
     return ((path.relative_to(folder).as_posix(), path) for path in walk(folder))
 
 
-def _store(name: str, path: Path, *, in_folder: bool) -> Iterator[_Stored]:
+def _store(name: str, path: Path, *, in_folder: bool) -> Iterator[Stored]:
     try:
         if archives.is_clutter(name):
-            yield _Stored(name)
+            yield Stored(name)
         elif path.is_file() and archives.is_folder_archive(path):
             yield from _store_members(f"{name}/" if in_folder else "", path)
         else:
-            yield _Stored(name, _store_one(path))
+            yield Stored(name, _store_one(path))
     except (UnreadableFile, OSError) as error:
-        yield _Stored(name, refusal=_cause(error))
+        yield Stored(name, refusal=_cause(error))
 
 
-def _store_members(folder: str, archive: Path) -> Iterator[_Stored]:
+def _store_members(folder: str, archive: Path) -> Iterator[Stored]:
     with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
         for member in archives.unpack(archive, Path(scratch)):
             name = _clean(folder + member.name)
             if member.path is None:
-                yield _Stored(name, refusal=member.refusal)
+                yield Stored(name, refusal=member.refusal)
             else:
                 yield from _store(name, member.path, in_folder=True)
                 member.path.unlink()
@@ -143,7 +151,7 @@ def _clean(name: str) -> str:
     return "/".join(part for part in name.split("/") if part.strip(". "))[-_LONGEST_NAME:] or "file"
 
 
-def _register(review: Review, actor: Actor, stored: list[_Stored]) -> list[Arrival]:
+def register(review: Review, actor: Actor, stored: list[Stored]) -> list[Arrival]:
     with changing(review, actor, permissions.INTAKE):
         present = {file.name: file for file in review.files.filter(replaced_in=None)}
         arrivals = [_register_one(review, actor, each, present) for each in stored]
@@ -154,11 +162,11 @@ def _register(review: Review, actor: Actor, stored: list[_Stored]) -> list[Arriv
 
 
 def _register_one(
-    review: Review, actor: Actor, stored: _Stored, present: dict[str, SubmittedFile]
+    review: Review, actor: Actor, stored: Stored, present: dict[str, SubmittedFile]
 ) -> Arrival:
     name, earlier = stored.name, present.get(stored.name)
     if archives.is_clutter(name):
-        return Arrival(name, Result.IGNORED, "A system's or an editor's own file.")
+        return Arrival(name, Result.IGNORED, CLUTTER)
     if earlier and stored.refusal:
         audit(review, actor, "file.refused", f"{name} was refused: {stored.refusal}")
         return Arrival(name, Result.REFUSED, f"{stored.refusal} The earlier file stays.")

@@ -21,6 +21,7 @@ from reviews.pipeline.assemble import assemble
 from reviews.selectors.files import proposed_details
 from reviews.selectors.harvest import Harvest, harvest_of
 from reviews.services.changes import audit, typed
+from reviews.services.clashes import compare_claims
 from reviews.services.phases import mappings_given
 
 
@@ -46,6 +47,7 @@ def end_run(run: Run, *, failure: str = "") -> None:
         review.current_run = run
         _point_rows_at(run, made)
         _fill_in_details(run)
+        compare_claims(run, made)
     review.save(update_fields=["current_run", "outdated"])
 
 

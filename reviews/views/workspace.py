@@ -14,6 +14,7 @@ from django_htmx.http import replace_url
 from audit.models import AuditEvent
 from reviews.models import Review, Row, SubmittedFile
 from reviews.pipeline.implied_rules import rules_of
+from reviews.selectors.clashes import clashes_of
 from reviews.selectors.files import files_in_use
 from reviews.selectors.matrix import mappings_for
 from reviews.selectors.passages import checks_of, flagged_checks, grounds_of
@@ -36,7 +37,7 @@ def workspace(request: HttpRequest, review_id: UUID) -> HttpResponse:
         return render_review(request, review, "first_run")
     worklist = worklist_of(review, request.GET.get("show", ""))
     code = request.GET.get("row")
-    row = worklist.first_to_decide() if code is None else worklist.row(code)
+    row = worklist.opening_row() if code is None else worklist.row(code)
     return render_workspace(request, review, worklist, row, keep_page="keep" in request.GET)
 
 
@@ -54,6 +55,7 @@ def render_workspace(
     context |= {
         "worklist": worklist,
         "row": row,
+        "listed": [each for each in worklist.rows if each == row or worklist.filter.keeps(each)],
         "error": error,
         "flagged_checks": len(flagged_checks(review)),
         "comments": review.comments.filter(code=row.code if row else "").select_related("by"),
@@ -80,6 +82,7 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
     earlier = review.decisions.filter(code=row.code).exclude(pk=row.decision_id)
     return {
         "grounds": grounds,
+        "clashes": [clash for clash in clashes_of(review) if row.code in clash.codes],
         "places": grounds.places,
         "rules": rules_of(row.requirement.spec(), row.finding.run.checklist),
         "mappings": mappings_for(row),

@@ -1,16 +1,16 @@
 import json
 import logging
-import re
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.core.management.base import CommandError, CommandParser
 
 from checklists.errors import ChecklistError
 from checklists.services import resolve_checklist
 from documents.reading.archives import is_clutter
 from reviews.errors import ReviewError
+from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Project, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.findings import Status
@@ -18,11 +18,8 @@ from reviews.results import Json, results_of
 from reviews.selectors.engines import claude_offer, engine_use
 from reviews.services import cases, engines, files, intake, pool, runs
 
-WRONG_CALL = 2
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # A document's words must not steer the terminal.
 
-
-class Command(BaseCommand):
+class Command(TerminalCommand):
     help = "Review files, folders or zips against a checklist, and keep the review for the browser."
     requires_system_checks: list[str] = []
 
@@ -68,7 +65,7 @@ class Command(BaseCommand):
         version = resolve_checklist(name_or_path=options["checklist"], actor=None)
         for requirement in version.requirements.filter(fields_inferred=True):
             fields = ", ".join(requirement.fields) or "none"
-            self._say(f"Note: the fields of {requirement.code} were inferred: {fields}.")
+            self.say(f"Note: the fields of {requirement.code} were inferred: {fields}.")
         review = cases.open_review(actor=COMMAND_LINE, project=project, version=version)
         for path in options["paths"]:
             intake.add_path(review=review, actor=COMMAND_LINE, path=path)
@@ -76,33 +73,29 @@ class Command(BaseCommand):
             for file in review.files.all():
                 files.read_by_ocr(file=file, actor=COMMAND_LINE, every_page=True)
         if engine == Run.Engine.CLAUDE and (offer := claude_offer(review)):
-            self._say(offer.summary)
+            self.say(offer.summary)
         return runs.start_run(review=review, actor=COMMAND_LINE, engine=engine, in_process=True)
 
     def _summarise(self, run: Run, results: Json) -> None:
         for document in results["documents"]:
             read = f"{document['kind'].replace('_', ' ')}, {document['pages']} page(s)"
-            self._say(f"{document['file']}: {document['error'] or read}")
-        self._say("")
+            self.say(f"{document['file']}: {document['error'] or read}")
+        self.say("")
         for row in [*results["requirements"], *results["submission_checks"]]:
             name = row.get("requirement_id") or row["name"]
-            self._say(f"{row['status']:<12} {name}  {row['message']}")
+            self.say(f"{row['status']:<12} {name}  {row['message']}")
             for cited in row["citations"][:1]:
                 section = f", {cited['section']}" if cited["section"] else ""
-                self._say(f"{'':<12} {cited['file']}, page {cited['page']}{section}")
-        self._say("")
+                self.say(f"{'':<12} {cited['file']}, page {cited['page']}{section}")
+        self.say("")
         for note in results["notes"]:
-            self._say(f"Note: {note}")
+            self.say(f"Note: {note}")
         if run.engine == Run.Engine.CLAUDE:
-            self._say(engine_use(run).summary)
+            self.say(engine_use(run).summary)
         counts = Counter(row["status"] for row in results["requirements"])
         tally = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
-        self._say(f"{tally}; {run.engine} engine.")
-        self._say(f"To decide on it, open “{run.review}” under `assay serve`.")
-
-    def _say(self, line: str) -> None:
-        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
-        self.stdout.write(_CONTROL.sub(" ", line).encode(encoding, "replace").decode(encoding))
+        self.say(f"{tally}; {run.engine} engine.")
+        self.say(f"To decide on it, open “{run.review}” under `assay serve`.")
 
 
 def _check_paths(paths: list[Path], output: Path | None) -> None:
