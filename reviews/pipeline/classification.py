@@ -132,7 +132,7 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
         return DocumentKind.BOUNDARY, "It holds the outline of an area."
     words = [word.text.lower() for page in reading.pages for word in page.words]
     body = " ".join(words)[:BODY_CHARACTERS]
-    marks = {s: [found[0] for mark in s.marks if (found := re.search(mark, body))] for s in _SIGNS}
+    marks = {s: [seen[0] for mark in s.marks if (seen := re.search(mark, body))] for s in _SIGNS}
     brief = len(words) <= WORDS_OF_A_TITLE_PLAN
     if brief and _TITLE_PLAN.search(body) and not _NAMES_A_HOLDER.search(body):
         return DocumentKind.MAP, "It is the plan of a land title, and names no owner."

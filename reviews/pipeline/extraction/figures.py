@@ -9,7 +9,7 @@ from itertools import pairwise
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Role
-from reviews.pipeline.extraction import ties
+from reviews.pipeline.extraction import ties, yields
 from reviews.pipeline.extraction.passages import Passage
 from reviews.pipeline.extraction.pools import with_parts_added_up
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
@@ -24,8 +24,7 @@ from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit
 _ITSELF = re.compile(r"\b(?:this project|the project (?:will|has|is)|we|our|however|only)\b", re.I)
 _END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
 _A_PERCENTAGE = any_case(r"overall (?:non-permanence )?risk rating")
-_WHAT_REMAINS = any_case(r"\b(?:are|is|were|was|at|to|only|reached|averaged) $")
-_OF_THE_BASELINE = re.compile(r"\s*of (?:\S+ ){0,4}?(?:baseline|average|previous|historic)", re.I)
+_ASKED_OUTRIGHT = (FieldType.DATE, FieldType.YEARS, FieldType.PERCENTAGE)
 _ANSWERS = (Voice.OWN, Voice.ADOPTED)
 _ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
 
@@ -35,7 +34,9 @@ def find_figures(
 ) -> list[Statement]:
     """Every value that the document gives as the project's own, best first."""
     words = vocabulary_of(field)
-    heads = {heading: words.heads(heading) for heading in {p.heading for p in passages}}
+    heads = {
+        heading: words.heads(heading) for heading in dict.fromkeys(p.heading for p in passages)
+    }
     if field.type is FieldType.VERSION and kind is not DocumentKind.PROJECT_PLAN:
         heads = {}  # Under its own title, a methodology gives its version and not the project's.
     if field.type is FieldType.YEARS:
@@ -54,7 +55,17 @@ def find_figures(
     found.sort(
         key=lambda s: (bool(s.mention.doubt), not s.primary, -s.tie, -times[s.mention.value])
     )
-    return _firmest(field, found, in_plan=kind is DocumentKind.PROJECT_PLAN)
+    in_plan = kind is DocumentKind.PROJECT_PLAN
+    best = _firmest(field, found, in_plan=in_plan)
+    # A figure elsewhere does not rescue a section that should give it. Under "Project area",
+    # though, templates ask for a description.
+    own_section = next((heading for heading in heads if ties.is_label(words, heading)), "")
+    answered = any(statement.primary and statement.voice in _ANSWERS for statement in found)
+    if in_plan and own_section and best and not answered and field.type in _ASKED_OUTRIGHT:
+        best[0] = _doubted(
+            best[0], f"the section “{own_section}” does not give it as the project's"
+        )
+    return best
 
 
 def figures_in(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Statement]:
@@ -113,24 +124,15 @@ def _statement(
 ) -> Statement:
     voice, bound = voice_of(field, passage.text, mention)
     if field.name == "leakage_percentage" and not bound:
-        mention = _as_a_fall(passage.text, mention)
+        mention = yields.as_a_fall(passage.text, mention)
     return Statement(passage, mention, tie, primary, voice, bound)
-
-
-def _as_a_fall(text: str, mention: Mention) -> Mention:
-    """Yields that are 85% of the baseline have fallen by 15%."""
-    share = float(mention.value)
-    remains = _WHAT_REMAINS.search(text, 0, mention.start) and _OF_THE_BASELINE.match(
-        text, mention.end
-    )
-    if not remains or share <= 50:
-        return mention
-    return replace(mention, value=max(round(100 - share, 2), 0.0), computed=True)
 
 
 def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Mention]:
     """Values with their unit beside them, or else bare numbers whose label gives the unit."""
     found = find_mentions(field, passage.text, conventions)
+    if field.name == "leakage_percentage":
+        found = found or yields.falls_between_figures(passage.text, conventions)
     if found or field.type not in (FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA):
         return found
     for number in find_numbers(passage.text, conventions):
@@ -169,19 +171,16 @@ def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list
     exact = [s for s in tied if not s.bound]
     # Words in a picture are the least surely read, so outside the field's section they come last.
     exact = [s for s in exact if s.primary or s.passage.role is not Role.PICTURE] or exact
-    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
     if full := [s for s in exact if not _is_rough(s)]:
         # A bound that the exact figure breaks, or a month that it is not in, is a second value.
         contrary = [s for s in tied if _is_rough(s) and s.primary and _contradicts(s, full[0])]
-        # Where the field's own section only quotes the rule, a figure elsewhere does not rescue it.
-        echo = [s for s in quoted if s.primary and s.mention.value == full[0].mention.value]
-        unanswered = echo and not any(s.primary for s in found if s.voice in _ANSWERS)
-        return ([_doubted(echo[0], _ONLY_QUOTED)] if unanswered else []) + full + contrary
+        return full + contrary
     if exact or tied or not in_plan:
         return exact or tied
     if hinted := [s for s in own if not s.bound]:
         return [_doubted(hinted[0], f"the document does not call this figure the {field.title}")]
     adopted = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
+    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
     return adopted or [_doubted(statement, _ONLY_QUOTED) for statement in quoted]
 
 
@@ -191,7 +190,9 @@ def _is_rough(statement: Statement) -> bool:
 
 
 def _doubted(statement: Statement, doubt: str) -> Statement:
-    return replace(statement, mention=replace(statement.mention, doubt=doubt))
+    return replace(
+        statement, mention=replace(statement.mention, doubt=statement.mention.doubt or doubt)
+    )
 
 
 def _contradicts(rough: Statement, exact: Statement) -> bool:

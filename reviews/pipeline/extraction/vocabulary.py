@@ -110,6 +110,7 @@ _BUILT_IN = {
 }
 _UNIT_IN_NAME = re.compile(r" (?:years|percentage|percent|pct|hectares|ha|cm|mm|kg|tonnes)$")
 WORDS_BEFORE_SUBJECT = 6  # As in "Duration of the project activity and crediting period".
+_SAYS_WHEN = re.compile(r"\b(?:prior to|before|after|since|during|over|at) (?:the )?$", re.I)
 _NOTHING = r"(?!)"
 
 
@@ -144,10 +145,11 @@ class Vocabulary:
         """Whether a section with this title is meant to state the field."""
         if self.headings.search(heading):
             return True
-        # A long title that mentions the field in passing is about something else.
+        # A title that mentions the field late, or only to say when, is about something else.
+        openings = [heading[: term.start] for term in self.terms(heading) if term.own]
         return any(
-            term.own and len(heading[: term.start].split()) <= WORDS_BEFORE_SUBJECT
-            for term in self.terms(heading)
+            len(opening.split()) <= WORDS_BEFORE_SUBJECT and not _SAYS_WHEN.search(opening)
+            for opening in openings
         )
 
 

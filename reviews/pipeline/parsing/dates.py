@@ -66,7 +66,8 @@ def spell(day: date) -> str:
 
 def date_conventions(text: str) -> Conventions:
     """Day and month order, where every date that can be read only one way agrees on it."""
-    orders, spelled = set(), set()
+    orders: set[bool] = set()
+    spelled: set[str] = set()
     for match in _matches(text):
         parts = match.groupdict()
         if "first" in parts:

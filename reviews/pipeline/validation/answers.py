@@ -95,14 +95,12 @@ def _with_stance(case: Case, stance: Stance) -> list[Evidence]:
 def _objection(
     case: Case, status: Status, reason: str, found: Sequence[Evidence], lacks: Lack | None = None
 ) -> Outcome:
-    confidence = (
-        CERTAIN if found[0].accepted else found[0].confidence if status is Status.FAIL else IN_DOUBT
-    )
     reason = sentence(reason)
     message = f"{reason[:-1]}{_wanted(case)}." if reason.endswith(".") else reason
-    return Outcome(
-        status, message, confidence, _citations(found), None if found[0].accepted else lacks
-    )
+    if found[0].accepted:
+        return Outcome(status, message, CERTAIN, _citations(found))
+    confidence = found[0].confidence if status is Status.FAIL else IN_DOUBT
+    return Outcome(status, message, confidence, _citations(found), lacks)
 
 
 def _wanted(case: Case) -> str:

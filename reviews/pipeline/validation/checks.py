@@ -11,7 +11,8 @@ from reviews.pipeline.validation import answers
 from reviews.pipeline.validation.agreement import check_agreement
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import IN_DOUBT, Outcome
-from reviews.pipeline.validation.rules import apply_rule, not_stated
+from reviews.pipeline.validation.rules import apply_rule
+from reviews.pipeline.validation.verdicts import not_stated
 
 _ANSWERED_BY_VALUES = (ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT)
 

@@ -36,6 +36,7 @@ def cases(*pairs):
     ("Project Start Date: 1 June 2008; Project End Date: 31 May 2038", ["2008-06-01"]),
     ("The project start date is 06/12/2010. Printed 11/28/2011.", ["2010-06-12"]),
     ("The project start date is 06/12/2010. Printed 28/11/2011.", ["2010-12-06"]),
+    ("# Conditions prior to project initiation\nA fire broke out on 14 May 2005.", []),
     ("Soil sampling start date: 29/01/2024", []),
     ("The crediting period start date is 1 May 2020.", []),
     ("The project start date must be after 1 January 2002.", []),
@@ -121,6 +122,9 @@ def test_permanence_period(text, expected):
     (LEAKAGE + "Yields are to stay within 10% of their average.", []),
     (LEAKAGE + "A yield reduction of more than 10% is treated as leakage.", []),
     (LEAKAGE + "Yields rose by 12%.", []),
+    (LEAKAGE + "Wheat yields went from 10 t/ha in 2021 to 8.2 t/ha.", [18]),
+    (LEAKAGE + "Yields dropped from 8 to 6 tonnes per hectare.", [25]),
+    (LEAKAGE + "Yields went from 8 t/ha to 9 t/ha.", []),
     ("Leakage (%) | 4", [4]),
     ("Leakage | 9.90", []),
 )

@@ -1,0 +1,51 @@
+"""Whether the submission holds a required kind of document, or only says that it does."""
+
+from checklists.spec.kinds import DocumentKind
+from checklists.spec.rules import (
+    DocumentRule,
+)
+from reviews.pipeline.evidence import Citation
+from reviews.pipeline.findings import FileFacts, Status
+from reviews.pipeline.validation.case import Case
+from reviews.pipeline.validation.outcome import (
+    COUNTED,
+    IN_DOUBT,
+    Lack,
+    Outcome,
+    broken,
+)
+from reviews.pipeline.validation.wording import listed
+
+
+def check_document(rule: DocumentRule, case: Case) -> Outcome:
+    kinds = listed((kind.label for kind in rule.any_of), "or")
+    wanted = rule.description or f"a document of the kind {kinds}"
+    held = [file for file in case.of_kind(*rule.any_of) if not _is_title_plan(file)]
+    if fitting := [file for file in held if file.survey.dated or not rule.dated]:
+        message = f"The submission holds {wanted}: {listed(file.name for file in fitting)}."
+        return Outcome(Status.PASS, message, COUNTED, _openings(fitting, case))
+    if held:
+        names = listed(file.name for file in held)
+        message = f"No year was found in {names}; the checklist asks for {wanted}."
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, _openings(held, case), Lack.ANSWER)
+    for file in case.of_kind(*DocumentKind):
+        for claim in file.survey.claims:
+            if claim.kind in rule.any_of:
+                message = (
+                    f"The checklist asks for {wanted}; {file.name} (page {claim.citation.page}) "
+                    "refers to such an attachment, but it is not among the files."
+                )
+                return Outcome(Status.WARNING, message, COUNTED, [claim.citation], Lack.FILE)
+    message = f"The checklist asks for {wanted}, and the submission holds none."
+    return Outcome(broken(rule), message, COUNTED, lacks=Lack.FILE)
+
+
+def _openings(files: list[FileFacts], case: Case) -> list[Citation]:
+    """A file that gave a value is cited by that value, and not by its covering note."""
+    quoted = {found.citation.document for found in case.evidence if found.citation and found.values}
+    return [f.survey.opening for f in files if f.survey.opening and f.document not in quoted]
+
+
+def _is_title_plan(file: FileFacts) -> bool:
+    """It shows where a title's land lies, and nothing of how the land was used."""
+    return file.kind is DocumentKind.MAP and bool(file.survey.title_numbers)

@@ -1,0 +1,80 @@
+"""Whether a number lies within its limits, or words are declared in its place."""
+
+from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.rules import (
+    RangeRule,
+)
+from reviews.pipeline.evidence import Stance
+from reviews.pipeline.findings import Status
+from reviews.pipeline.implied_rules import NamedFigure
+from reviews.pipeline.parsing.declarations import declared
+from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.outcome import (
+    CERTAIN,
+    Outcome,
+    broken,
+)
+from reviews.pipeline.validation.verdicts import in_doubt, not_stated, verdict
+from reviews.pipeline.validation.wording import shown
+
+
+def check_range(rule: RangeRule, case: Case) -> Outcome:
+    field = case.checklist.field(rule.field)
+    stated = [s for s in case.stated(rule.field) if not isinstance(s.value.value, str)]
+    limits = _limits(rule, field)
+    wanted = f"{limits} is required" if limits else "it should be stated"
+    if not stated:
+        return _declaration(rule, case, field) or not_stated(field, broken(rule), wanted)
+    wrong = [s for s in stated if not _inside(rule, float(s.value.value))]
+    subject = f"The {field.title} is {(wrong or stated)[0].shown(field)}"
+    if isinstance(rule, NamedFigure) and (wrong or not limits):
+        named = f"the requirement names {limits or 'a limit'} and has no rule"
+        return in_doubt(f"{subject}; {named}, so a person must compare them.", wrong or stated)
+    unsettled = [s for s in stated if not _bound_settles(rule, field, s)]
+    if unsettled and all(s in unsettled for s in wrong):
+        bound = unsettled[0].shown(field)
+        return in_doubt(f"The {field.title} is given only as {bound}; {wanted}.", unsettled)
+    return verdict(rule, stated, wrong, f"{subject}{';' if wrong else ', and'} {wanted}.")
+
+
+def _inside(rule: RangeRule, value: float) -> bool:
+    return (rule.minimum is None or value >= rule.minimum) and (
+        rule.maximum is None or value <= rule.maximum
+    )
+
+
+def _ceiling(rule: RangeRule, field: FieldSpec) -> float | None:
+    return None if field.type is FieldType.PERCENTAGE and rule.maximum == 100 else rule.maximum
+
+
+def _bound_settles(rule: RangeRule, field: FieldSpec, stated: Stated) -> bool:
+    """Whether every figure that 'at least 5%' allows falls on the same side of the rule."""
+    value, ceiling = float(stated.value.value), _ceiling(rule, field)
+    if stated.vouched or not stated.value.bound:
+        return True
+    if stated.value.bound == "at least":
+        return _inside(rule, value) if ceiling is None else value > ceiling
+    return _inside(rule, value) if not rule.minimum else value < rule.minimum
+
+
+def _limits(rule: RangeRule, field: FieldSpec) -> str:
+    floor, ceiling = rule.minimum, _ceiling(rule, field)
+    if floor is not None and ceiling is not None:
+        low, high = shown(field, floor), shown(field, ceiling)
+        return low if floor == ceiling else f"between {low} and {high}"
+    if floor is not None:
+        return f"at least {shown(field, floor)}"
+    return "" if rule.maximum is None else f"at most {shown(field, rule.maximum)}"
+
+
+def _declaration(rule: RangeRule, case: Case, field: FieldSpec) -> Outcome | None:
+    for found in sorted(case.evidence, key=lambda found: (not found.accepted, not found.primary)):
+        cited = found.citation if found.stance is Stance.SUPPORTS else None
+        if cited and (phrase := declared(cited.quote, rule.unless_declared)):
+            message = (
+                f"The {field.title} is declared as “{phrase}”, which is accepted in place of a "
+                f"figure of {_limits(rule, field) or 'any size'}."
+            )
+            confidence = CERTAIN if found.accepted else found.confidence
+            return Outcome(Status.PASS, message, confidence, [cited])
+    return None
