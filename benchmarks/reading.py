@@ -43,7 +43,9 @@ def write_plan(path: Path, pages: int) -> Path:
             story.append(Paragraph(" ".join(choose.choices(WORDS.split(), k=70)), styles["Normal"]))
         if number % 2:
             rows = [["Field", "Area", "Cores", "Stock", "Change"]]
-            rows += [[f"F{row}", *(choose.randrange(999) for _ in range(4))] for row in range(18)]
+            rows += [
+                [f"F{row}", *(str(choose.randrange(999)) for _ in range(4))] for row in range(18)
+            ]
             story.append(Table(rows, 80, style=[("GRID", (0, 0), (-1, -1), 0.5, "black")]))
         story.append(PageBreak())
     SimpleDocTemplate(str(path)).build(story)

@@ -61,7 +61,7 @@ def shape_of(character: str) -> Shape:
         return Shape()
     if is_nameless(character):
         return _NO_SHAPE
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     shape = _SHAPE_OF.get(base) or _foreign_shape(base)
     if not accents or shape == Shape():
         return shape

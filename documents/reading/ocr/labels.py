@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 
 from documents.reading.model import Box, Word
+from documents.reading.ocr.cleaning import whiten
 from documents.reading.ocr.engine import LEGIBLE, Engine, Found, mean_confidence
 from documents.reading.ocr.marks import Run, letters_among, marks_of, runs_of
-from documents.reading.ocr.prepare import whiten, writing_in
+from documents.reading.ocr.prepare import writing_in
 from documents.reading.ocr.snippets import cut_run, read_snippets
 from documents.reading.ocr.typeset import typeset
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from documents.reading.ocr.engine import Area
 
+LETTER_PIXELS = 21  # The height of the usual letter on a prepared page: 11 points at 250 dpi.
 INK_LEVELS = (110, 190)  # Bounds on the threshold, which on a blank page would split the noise.
 MIN_LETTER = 5  # Pixels. Nothing lower can be read.
 MAX_MARKS = 40_000  # A page of small print has 10,000. The rest are the grain of a photo.
@@ -73,7 +74,7 @@ def runs_of(letters: np.ndarray, walls: np.ndarray | None = None, *, least: int 
     if not len(letters):
         return []
     letters = letters[np.argsort(letters[:, 0], kind="stable")]
-    canvas = np.zeros((letters[:, 3].max() + 1, letters[:, 2].max() + 1), np.uint8)
+    canvas = np.zeros((letters[:, 3].max(), letters[:, 2].max()), np.uint8)
     for x0, y0, x1, y1 in letters.tolist():
         reach, margin = round((y1 - y0) * REACH), (y1 - y0) * 3 // 10
         canvas[y0 + margin : y1 - margin, max(0, x0 - reach) : x1 + reach] = 1

@@ -7,17 +7,30 @@ import cv2
 import numpy as np
 
 from documents.reading.model import Box
-from documents.reading.ocr.engine import Area, Engine, mean_confidence
-from documents.reading.ocr.marks import Run, around, ink_of, letters_among, marks_of, runs_of
+from documents.reading.ocr.cleaning import (
+    as_positive,
+    despeckle,
+    invert_dark_panels,
+    is_speckled,
+    whiten,
+)
+from documents.reading.ocr.engine import Engine, mean_confidence
+from documents.reading.ocr.marks import (
+    LETTER_PIXELS,
+    Run,
+    around,
+    ink_of,
+    letters_among,
+    marks_of,
+    runs_of,
+)
 from documents.reading.ocr.snippets import cut_run
 
-LETTER_PIXELS = 21  # The height of the usual letter once prepared: 11 points at 250 dpi.
 MAX_PIXELS = 40_000_000  # Of the prepared image; an A1 sheet at 220 dpi.
 MEASURED_SIDE = 2400  # Pixels on the longer side of the copy that is measured.
 MAX_SKEW, MIN_SKEW = 15.0, 0.1  # Degrees.
 SKEW_POINTS = 20_000  # Enough to find the angle to a twentieth of a degree.
 WORD_LETTERS = 4  # Shorter runs arise by chance, also down a column of lines.
-FAINT = 90  # Where the darkest ink is lighter than this, contrast is raised.
 SAMPLE_LINES, SAMPLE_LETTERS = 5, 25  # Read both ways up when shapes don't tell which is right.
 
 
@@ -29,6 +42,7 @@ class Sheet:
     scale: float
     source_size: tuple[int, int]
     faint: bool
+    speckled: bool
 
     def box(self, area: tuple[float, float, float, float]) -> Box:
         """Where an area lies on the page as shown. `Page.upright` undoes this."""
@@ -53,43 +67,31 @@ class Sheet:
             f"straightened by {abs(self.skew):.1f}°": self.skew,
             f"enlarged {self.scale:.1f} times": self.scale >= 1.25,
             "given more contrast": self.faint,
+            "cleaned of specks": self.speckled,
         }
         return [step for step, was_done in done.items() if was_done]
 
 
 def prepare(image: np.ndarray, engine: Engine) -> Sheet:
+    image = as_positive(image)
     shrink = min(1.0, MEASURED_SIDE / max(image.shape))
     small, faint = whiten(_resized(image, shrink), max(image.shape) * shrink / 60)
+    if speckled := is_speckled(small):
+        image, small = despeckle(image), despeckle(small)
     turn, runs = _direction(small)
     skew, letter_height = 0.0, LETTER_PIXELS * shrink
     if runs:
         letters = np.vstack([run.marks for run in runs])
-        skew = _skew(np.rot90(ink_of(small), -turn // 90))
+        skew = _skew(np.rot90(ink_of(small), -turn // 90)[around(letters).slices])
         letter_height = float(np.median(letters[:, 3] - letters[:, 1]))
         if not _stands_on_baseline(runs) and _reads_better_inverted(
             _transformed(small, turn, skew, 1.0), engine
         ):
             turn += 180
     scale = min(LETTER_PIXELS * shrink / letter_height, 4.0, math.sqrt(MAX_PIXELS / image.size))
-    levelled = _invert_dark_panels(_transformed(image, turn, skew, scale))
+    levelled = invert_dark_panels(_transformed(image, turn, skew, scale))
     clean, _ = whiten(levelled, 2.5 * LETTER_PIXELS)
-    return Sheet(clean, turn, skew, scale, (image.shape[1], image.shape[0]), faint)
-
-
-def whiten(image: np.ndarray, widest_stroke: float) -> tuple[np.ndarray, bool]:
-    """Divide out shadows, shading and grey paper. Also says whether the ink was faint."""
-    step = max(1, int(widest_stroke / 8))
-    coarse = cv2.blur(image, (3, 3))[::step, ::step]
-    paper = cv2.morphologyEx(coarse, cv2.MORPH_CLOSE, np.ones((9, 9), np.uint8))
-    paper = cv2.resize(np.maximum(paper, 48), image.shape[::-1], interpolation=cv2.INTER_LINEAR)
-    even = cv2.divide(image, paper, scale=255)
-    inked = even[::2, ::2][even[::2, ::2] < 215]
-    darkest = float(np.percentile(inked, 10)) if inked.size > 100 else 0.0
-    if darkest < FAINT:
-        return even, False
-    darkest = min(darkest, 180.0)  # Or the grain of a blank page would turn into ink.
-    levels = np.clip((np.arange(256) - darkest) * 255 / (250 - darkest), 0, 255)
-    return cv2.LUT(even, levels.astype(np.uint8)), True
+    return Sheet(clean, turn, skew, scale, (image.shape[1], image.shape[0]), faint, speckled)
 
 
 def writing_in(image: np.ndarray) -> list[Run]:
@@ -177,21 +179,3 @@ def _transformed(image: np.ndarray, turn: int, skew: float, scale: float) -> np.
     matrix[:, 2] += (size - (width, height)) / 2
     paper = int(np.percentile(image[::8, ::8], 75))
     return cv2.warpAffine(image, matrix, size.tolist(), flags=cv2.INTER_CUBIC, borderValue=paper)
-
-
-def _invert_dark_panels(image: np.ndarray) -> np.ndarray:
-    """White letters on a dark cell or banner become dark on light."""
-    dark = (image < 0.68 * np.percentile(image[::8, ::8], 90)).view(np.uint8)
-    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
-    for x0, y0, x1, y1 in marks_of(solid).tolist():
-        area = Area(x0, y0, x1, y1)
-        if area.height < 1.5 * LETTER_PIXELS or area.width < 3 * LETTER_PIXELS:
-            continue
-        panel = image[area.slices]
-        ground, (low, high) = np.median(panel), np.percentile(panel, (1, 99))
-        rim = np.concatenate([dark[y0 + 2, x0:x1], dark[y1 - 3, x0:x1]])
-        # A shadow is dark too, but what is written in it is darker still.
-        if dark[area.slices].mean() > 0.65 and rim.mean() > 0.9 and high - ground > ground - low:
-            panel[:] = 255 - np.clip((panel - ground) * 255 / max(high - ground, 64), 0, 255)
-            cv2.rectangle(image, (x0, y0), (x1 - 1, y1 - 1), 0, 2)
-    return image

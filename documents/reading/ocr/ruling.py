@@ -6,8 +6,7 @@ import cv2
 import numpy as np
 
 from documents.reading.ocr.engine import Area, Found
-from documents.reading.ocr.marks import letters_among, marks_of, runs_of
-from documents.reading.ocr.prepare import LETTER_PIXELS
+from documents.reading.ocr.marks import LETTER_PIXELS, letters_among, marks_of, runs_of
 
 RULE_LEVEL = 200  # Hairlines scan lighter than letters.
 # In pixels of the prepared image.
@@ -59,7 +58,9 @@ def leaders_among(marks: np.ndarray) -> list[Area]:
     """Rows of dots, as in a table of contents, which OCR reads as nonsense."""
     small = marks[(marks[:, 2:] - marks[:, :2]).max(axis=1, initial=0) <= DOT]
     spread = small + np.array([-1, -1, 1, 1]) * (LETTER_PIXELS // 5)
-    rows = [run.area for run in runs_of(spread.clip(0), least=LEADER_DOTS)]
+    rows = [
+        run.area for run in runs_of(spread.clip(0), least=LEADER_DOTS) if _is_regular(run.marks)
+    ]
     inner = [area.grown(2 - LETTER_PIXELS // 5, 2 - LETTER_PIXELS // 5) for area in rows]
     return [area for area in inner if area.height < LETTER_PIXELS]
 
@@ -68,7 +69,8 @@ def _lines(dark: np.ndarray, length: int) -> tuple[list[Area], np.ndarray]:
     long = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, length | 1), np.uint8))
     # Where a line wavers, its edge is made of shorter strokes that lie against the long ones.
     short = cv2.morphologyEx(dark, cv2.MORPH_OPEN, np.ones((1, WAVER), np.uint8))
-    long |= short & cv2.dilate(long, np.ones((3, length | 1), np.uint8))
+    against = cv2.dilate(long, np.ones((3, length | 1), np.uint8))
+    long = cv2.bitwise_or(long, cv2.bitwise_and(short, against))
     lines = []
     for edges in marks_of(long).tolist():
         area = Area(*edges)
@@ -85,6 +87,11 @@ def _centre_line(area: Area) -> Area:
     if area.width > area.height:
         return area._replace(y0=y - 1, y1=y + 1)
     return area._replace(x0=x - 1, x1=x + 1)
+
+
+def _is_regular(dots: np.ndarray) -> bool:
+    across, down = np.diff(dots[:, :2], axis=0).T
+    return bool(((np.abs(across - np.median(across)) <= 1.5) & (np.abs(down) <= 1)).mean() > 0.8)
 
 
 def tick_boxes_among(ink: np.ndarray, marks: np.ndarray) -> list[Found]:

@@ -8,13 +8,14 @@ from documents.reading.lines import arrange
 from documents.reading.model import Box, Method, Page, Word
 from documents.reading.ocr.engine import LEGIBLE, SURE, Engine, Found
 from documents.reading.ocr.marks import (
+    LETTER_PIXELS,
     ink_of,
     letters_among,
     marks_of,
     runs_of,
     within,
 )
-from documents.reading.ocr.prepare import LETTER_PIXELS, Sheet, prepare
+from documents.reading.ocr.prepare import Sheet, prepare
 from documents.reading.ocr.ruling import leaders_among, take_rules, tick_boxes_among
 from documents.reading.ocr.second_look import fitted, second_look
 from documents.reading.ocr.typeset import typeset

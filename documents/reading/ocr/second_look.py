@@ -6,8 +6,7 @@ Page layout skips lone figures in cells and labels on maps. Cut out alone, they 
 import numpy as np
 
 from documents.reading.ocr.engine import LEGIBLE, SURE, Area, Engine, Found, mean_confidence
-from documents.reading.ocr.marks import Run, around, letters_among, runs_of, within
-from documents.reading.ocr.prepare import LETTER_PIXELS
+from documents.reading.ocr.marks import LETTER_PIXELS, Run, around, letters_among, runs_of, within
 from documents.reading.ocr.snippets import cut, cut_run, read_snippets
 
 SURE_OF_FIGURES = 0.93  # No dictionary corrects a figure, so it is doubted sooner than a word.

@@ -9,7 +9,7 @@ import numpy as np
 from documents.reading.ocr.engine import Area, Engine, Found
 from documents.reading.ocr.marks import Run
 
-LETTER_PIXELS = 26  # Both engines read best with letters about this high.
+LETTER_HEIGHT = 26  # Pixels. Both engines read a lone line best at about this size.
 BORDER = 8  # Pixels of paper around the line.
 MAX_WIDTH = 8_000
 
@@ -22,7 +22,7 @@ class Snippet(NamedTuple):
 
 def cut(image: np.ndarray, area: Area, letter_height: float) -> Snippet:
     piece = image[area.slices]
-    scale = min(LETTER_PIXELS / letter_height, MAX_WIDTH / piece.shape[1])
+    scale = min(LETTER_HEIGHT / letter_height, MAX_WIDTH / piece.shape[1])
     size = [max(1, round(side * scale)) for side in piece.shape[::-1]]
     piece = cv2.resize(piece, size, interpolation=cv2.INTER_CUBIC if scale > 1 else cv2.INTER_AREA)
     # Its own paper becomes white, so that a shaded cell shows no edge against the border.

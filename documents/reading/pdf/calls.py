@@ -15,7 +15,7 @@ import pypdfium2.raw as raw
 
 
 def _plain(function: Any, result: Any, *arguments: Any) -> Callable[..., Any]:
-    return ctypes.PYFUNCTYPE(result, *arguments)(ctypes.cast(function, c_void_p).value)
+    return ctypes.PYFUNCTYPE(result, *arguments)(address(function))
 
 
 def address(handle: Any) -> int:

@@ -61,6 +61,25 @@ def test_a_portuguese_scan_keeps_its_accents(tmp_path, engine):
     assert page.text.splitlines() == lines
 
 
+def test_a_speckled_copy_is_cleaned(tmp_path):
+    grey = np.array(scan(prose))
+    grey[np.random.default_rng(1).random(grey.shape) < 0.004] = 0
+    (page,) = read(tmp_path, Image.fromarray(grey))
+    assert page.text.splitlines() == PROSE
+    assert "specks" in page.reasons[-1]
+
+
+def test_a_crooked_sheet_on_a_dark_desk_is_read(tmp_path):
+    photo = np.asarray(ImageOps.expand(crooked(scan(prose), -6), 150, fill=40))
+    grainy = photo * 0.8 + np.random.default_rng(1).normal(0, 4, photo.shape)
+    (page,) = read(tmp_path, Image.fromarray(grainy.clip(0, 255).astype(np.uint8)))
+    assert page.text.splitlines() == PROSE
+
+
+def test_light_writing_on_a_dark_page_is_read(tmp_path):
+    assert read(tmp_path, ImageOps.invert(scan(prose)))[0].text.splitlines() == PROSE
+
+
 def test_size_italics_and_bold_are_measured(tmp_path):
     def draw(canvas):
         canvas.setFont("Helvetica-Bold", 16)
