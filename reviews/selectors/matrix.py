@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from checklists.spec.kinds import DocumentKind
 from reviews.models import Mapping, Review, Row, SubmittedFile
 from reviews.selectors.files import files_in_use
 from reviews.selectors.rows import rows_of
@@ -25,7 +26,10 @@ class Matrix:
 
 
 def matrix_of(review: Review) -> Matrix:
-    files = list(files_in_use(review).exclude(reading=None))
+    files = sorted(
+        files_in_use(review).exclude(reading=None),
+        key=lambda file: list(DocumentKind).index(file.kind),
+    )
     of_run = Mapping.objects.filter(run=review.current_run_id)
     mappings = {(each.code, each.file_id): each for each in of_run}
     chosen = {(each.code, each.document_id): each.mapped for each in review.overrides.all()}

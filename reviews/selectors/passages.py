@@ -110,7 +110,8 @@ def grounds_of(review: Review, row: Row) -> Grounds:
 
 def checks_of(review: Review) -> list[tuple[SubmissionCheck, list[Place]]]:
     places = Places(review)
-    return [(check, places.of(check.citations)) for check in checks_with_clashes(review)]
+    checks = sorted(checks_with_clashes(review), key=lambda check: check.status == Status.PASS)
+    return [(check, places.of(check.citations)) for check in checks]
 
 
 def flagged_checks(review: Review) -> list[SubmissionCheck]:

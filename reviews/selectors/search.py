@@ -13,7 +13,8 @@ from reviews.selectors.files import files_in_use
 
 MAX_HITS = 60  # More pages than anyone looks through; a longer phrase does better.
 _LONGEST_QUERY = 200
-_CONTEXT = 60  # Characters on each side of a match.
+_CONTEXT_WORDS, _REACH = 6, 120  # Shown on each side of a match, within so many characters.
+_WORD = re.compile(r"\s*\S+\s*")
 # Keyboards type the first of each; documents print any.
 _ALIKE = {char: f"[{chars}]" for chars in ("'‘’", '"“”', "-‐‑–—") for char in chars}
 
@@ -41,7 +42,8 @@ def search(review: Review, query: str) -> list[Hit]:
     for page in pages.defer("data").order_by("reading", "number")[:MAX_HITS]:
         if matches := list(re.finditer(pattern, page.text, re.IGNORECASE)):
             start, end = matches[0].span()
-            before, after = page.text[max(0, start - _CONTEXT) : start], page.text[end:][:_CONTEXT]
+            before = "".join(_WORD.findall(page.text[:start][-_REACH:])[-_CONTEXT_WORDS:])
+            after = "".join(_WORD.findall(page.text[end : end + _REACH])[:_CONTEXT_WORDS])
             file, match = files[page.reading_id], matches[0].group()
             hits.append(Hit(file, page.number, page.label, before, match, after, len(matches)))
     return sorted(hits, key=lambda hit: (hit.file.name, hit.page))

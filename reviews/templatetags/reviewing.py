@@ -3,6 +3,7 @@
 import json
 from datetime import date
 from pathlib import PurePosixPath
+from textwrap import indent
 from typing import Any
 
 from django import template
@@ -37,6 +38,11 @@ _TONES = {
 def tone(value: str) -> str:
     """The stylesheet's class for a state, a stance or what became of a file."""
     return next((name for name, values in _TONES.items() if value in values), "neutral")
+
+
+@register.filter
+def file_tone(file: SubmittedFile) -> str:
+    return "neutral" if file.status == SubmittedFile.Status.WAITING else tone(file.status)
 
 
 @register.filter
@@ -100,9 +106,14 @@ def rule_sentence(rule: Rule) -> str:
 @register.filter
 def as_lines(change: Any) -> str:
     """What an audit event recorded, one fact to a line."""
-    if isinstance(change, dict):
-        return "\n".join(f"{name}: {_inline(value)}" for name, value in change.items())
-    return _inline(change)
+    if not isinstance(change, dict):
+        return change if isinstance(change, str) else json.dumps(change, ensure_ascii=False)
+    return "\n".join(
+        f"{name}:\n{indent(as_lines(value), '  ')}"
+        if isinstance(value, dict)
+        else f"{name}: {as_lines(value)}"
+        for name, value in change.items()
+    )
 
 
 @register.filter
@@ -113,10 +124,6 @@ def unread_count(user: User) -> int:
 def _title(field: str) -> str:
     built_in = BUILT_IN_FIELDS.get(field)
     return built_in.title if built_in else field.replace("_", " ")
-
-
-def _inline(value: Any) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _number(value: float, unit: str) -> str:

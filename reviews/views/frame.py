@@ -16,12 +16,14 @@ from reviews.errors import Conflict, Invalid
 from reviews.models import Review, Run, SubmittedFile
 from reviews.selectors.files import files_of
 from reviews.selectors.runs import latest_run, progress_of, worker_is_alive
+from reviews.workflow import MOVES, Move
 
-_ACTIONS = {
+_ACTIONS: dict[str, permissions.Action | Move] = {
     "intake": permissions.INTAKE,
     "decide": permissions.DECIDE,
     "comment": permissions.COMMENT,
     "assign": permissions.ASSIGN,
+    "approve": MOVES["approve"],
 }
 
 

@@ -59,7 +59,7 @@ def confirm_passes(request: HttpRequest, review: Review, row: None) -> Row | Non
     seen = valid_data(forms.ConfirmForm(request.POST))["rows"]
     made = decisions.confirm_clean_passes(review=review, actor=signed_in(request), only=seen)
     messages.success(request, f"Approved {len(made)} clean pass{pluralize(len(made), 'es')}.")
-    return worklist_of(review).first_to_decide()
+    return worklist_of(review).opening_row()
 
 
 @in_workspace

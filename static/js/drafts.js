@@ -1,6 +1,6 @@
 // Keeps what was typed in a [data-draft] field until the server has taken it.
 
-const keyOf = (field) => `draft:${field.dataset.draft}`;
+const keyOf = (field) => `${field.closest("[data-writer]").dataset.writer}:${field.dataset.draft}`;
 
 export function restoreDrafts() {
   for (const field of document.querySelectorAll("[data-draft]")) {

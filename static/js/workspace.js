@@ -16,7 +16,7 @@ function step(selector, by) {
   if (!next) return;
   // Marked at once, so that a second press goes on from here before the first is answered.
   for (const link of links) link.ariaCurrent = link === next ? "true" : null;
-  next.scrollIntoView({ block: "nearest" });
+  next.focus();
   next.click();
 }
 

@@ -22,10 +22,12 @@ EXPORTS = {
 
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
+    page.wait_for_load_state()
 
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_load_state()
 
 
 def open_row(page, code):
@@ -125,7 +127,7 @@ def decide_the_second_round(page, scan):
     for decided in (2, 3, 4):
         page.keyboard.press("a")
         expect(page.get_by_text(f"{decided} of 4 decided")).to_be_visible()
-    follow(page.locator("#rows"), "Submit for approval")
+    follow(page, "Submit for approval")
     scan(page)
     press(page, "Submit for approval")
     expect(page.locator(".review-head")).to_contain_text("Awaiting approval")
@@ -145,7 +147,6 @@ def approve(page, scan):
     expect(page.locator(".review-head .badge")).to_have_text("Approved")
     for name in ("Mapping", "Details", "Audit trail", "Files", "title.md", "Open"):
         follow(page, name)
-        page.wait_for_load_state()
         scan(page)
 
 

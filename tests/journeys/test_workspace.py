@@ -1,11 +1,13 @@
 """The one screen of a review, used with a mouse and with keys."""
 
 import pytest
+from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from checklists.services import resolve_checklist
 from reviews import sample
 from reviews.models import Evidence
+from reviews.services import runs
 from tests import factories
 
 pytestmark = pytest.mark.journey
@@ -82,6 +84,37 @@ def test_the_second_of_two_editors_is_told_and_keeps_their_text(page, open_row, 
     expect(page.locator(".person")).to_contain_text("Too low.")
     expect(page.get_by_role("textbox", name="Comment")).to_have_value("Agreed by letter.")
     assert review.rows.get(code="BUFFER").decision.by == admin
+
+
+def test_an_ended_session_leads_to_sign_in_and_back_to_the_typed_text(page, open_row):
+    open_row("BUFFER")
+    page.get_by_role("textbox", name="Comment").fill("Written before lunch.")
+    Session.objects.all().delete()
+    page.get_by_role("button", name="Not approved").click()
+
+    page.get_by_label("Username or email").fill("reviewer")
+    page.get_by_label("Password").fill("correct horse")
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("textbox", name="Comment")).to_have_value("Written before lunch.")
+
+
+def test_the_other_pages_pass_the_scan_in_light_and_dark(page, sign_in, scan, admin):
+    files = {
+        "plan.pdf": sample.files()["Titles/XX900101.pdf"],
+        "records.csv": sample.files()["Land/Cropping records.csv"],
+        "land.geojson": sample.files()["Land/Boundary.geojson"],
+    }
+    review, unfinished = factories.reviewed(admin, files=files), factories.opened(admin)
+    runs.start_run(review=unfinished, actor=admin)
+    here = review.get_absolute_url()
+    addresses = [f"{here}view/?file={file.pk}&q=invented" for file in review.files.all()]
+    addresses += [f"{here}mapping/", f"{here}details/", f"{here}moves/approve/", "/nowhere/"]
+    sign_in(page, admin)
+    for address in [*addresses, unfinished.get_absolute_url()]:
+        page.goto(address)
+        for scheme in ("light", "dark"):
+            page.emulate_media(color_scheme=scheme)
+            scan(page)
 
 
 def test_search_and_citations_turn_the_viewer(page, open_row):

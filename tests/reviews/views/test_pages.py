@@ -1,5 +1,6 @@
 """The list, intake, details and moves."""
 
+import re
 from datetime import date
 
 import pytest
@@ -31,7 +32,8 @@ def test_the_queue_holds_what_is_in_ones_hands_soonest_first(client, reviewer, a
     submitted = factories.submitted(reviewer)
     for user, expected in ((reviewer, [due, undated]), (approver, [submitted])):
         client.force_login(user)
-        assert list(client.get("/").context["page"]) == expected
+        listed = re.findall(r'href="(/reviews/[0-9a-f-]+/)"', client.get("/").text)
+        assert listed == [review.get_absolute_url() for review in expected]
 
 
 def test_queries_do_not_grow_with_reviews_rows_or_files(browsing, reviewer, approver):
@@ -136,6 +138,31 @@ def test_a_manager_assigns_and_the_reviewer_hears_of_it(client, manager, approve
     assert " unread" in page
     client.post(reverse("reviews:mark_read"))
     assert " unread" not in client.get("/").text
+
+
+def test_a_newer_checklist_is_offered_and_unchanged_rows_keep_their_decisions(
+    browsing, reviewer, review
+):
+    for code in ("BUFFER", "MONITORING"):
+        factories.decide(review, reviewer, code)
+    buffer, *others = factories.CHECKLIST["requirements"]
+    stricter = buffer | {"rules": [buffer["rules"][0] | {"minimum": 25}]}
+    newer = factories.version(requirements=[stricter, *others])
+    assert f'value="{newer.pk}"' in browsing.get(url("details", review)).text
+
+    browsing.post(url("move_to_version", review), {"version": newer.pk})
+    pool.work_off()
+    decided = review.rows.exclude(decision=None).values_list("code", "stale")
+    assert dict(decided) == {"BUFFER": True, "MONITORING": False}
+    assert "is newer" not in browsing.get(url("details", review)).text
+
+
+def test_whoever_did_the_review_is_told_why_they_cannot_approve_it(client, admin):
+    review = factories.submitted(admin)
+    client.force_login(admin)
+    page = client.get(review.get_absolute_url()).text
+    assert "a different person must approve it" in page
+    assert url("move", review, "approve") not in page
 
 
 def test_a_move_names_its_obstacles_and_keeps_its_note(browsing, review):
