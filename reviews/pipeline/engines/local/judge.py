@@ -35,7 +35,7 @@ OFF_TOPIC = 0.25  # Closeness below which words are about something else.
 ON_TOPIC = 0.38  # Closeness at which they are plainly about the requirement.
 GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
 # The least chance that the model must give to an answer's meeting the requirement.
-SUGGESTED = {Length.SHORT: 0.1, Length.MEDIUM: 0.05, Length.LONG: 0.0}
+SUGGESTED = {Length.SHORT: 0.4, Length.MEDIUM: 0.3, Length.LONG: 0.0}
 MOST_QUOTES = 2
 OPENING = 3  # Passages.
 MERIT = 0.08  # What each merit of a quote is worth, in closeness.
@@ -153,7 +153,7 @@ def _weigh(
         chance = max(chance, chance_met(meaning, query, text))
         if chance >= IMPLIED and mentioned:
             return SURE, ""
-    if not mentioned and chance < IMPLIED:
+    if not mentioned and (chance < IMPLIED or closeness < ON_TOPIC):
         return LIKELY, "does not touch on what is asked"
     if closeness < OFF_TOPIC:
         return LIKELY, "seems to be about something else"
@@ -169,6 +169,7 @@ def _worth_quoting(search: Search, query: Query, facts: Sequence[Passage], hit: 
         passage.is_sentence and not passage.label,
         2 * (passage is facts[0] and passage.claim.text[-1:] != ":"),
         passage in facts[:OPENING],
+        2 * (not passage.text[0].islower()),
         2 * query.is_touched_on(passage.claim.text),
         search.meaning.best(passage.claim.text, query.criteria.meets) >= hit.score,
     )

@@ -28,14 +28,14 @@ TROUBLE = any_of(
     r"unmitigated|uncompensated|nothing (?:is|was|has been) (?:planned|done)|broke down",
     r"contrary to|(?:was|were|been) (?:refused|denied|rejected|suspended)|turned (?:it|them) down",
     r"(?:been|remains?|still) open|(?:was|were|have|has|did) not(?=\W*$)",
-    r"has withdrawn|too (?:expensive|costly)|(?:makes?|made) no (?:attempt|effort|statement)",
+    r"has withdrawn|too (?:expensive|costly)|no (?:attempt|effort|statement|thought)",
 )
 _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
     r"consulted|contacted|approached|informed|told|tested|applied|prepared|commissioned|signed|"
     r"agreed|looked (?:at|into)|worked out|considered|examined|studied|replied|responded|"
     r"answered|addressed|kept|recorded|documented|obtained|taken place|take place|exists?|"
-    r"in place|set up|established|surveyed|measured|mapped|classified|defined|decided)"
+    r"in place|in writing|proposed|offered|happened|set up|established|surveyed|measured|mapped|classified|defined|decided)"
 )
 NOT_DONE = any_of(
     rf"(?:not|never|\w+n['’]t) (?:\w+ ){{0,2}}{_DONE}",
@@ -69,8 +69,8 @@ class Length(Enum):
 
 # The closeness below which a sentence is not about a statement, and the model's view is noise.
 RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.4, Length.LONG: 0.45}
-# In a fuller answer, a sentence with no alarming word must share a word, or be this close.
-PLAINLY_RELATED = 0.55
+# In a fuller answer, a sentence with no alarming word must also have some of the statement's.
+SHARED_WORDS = {Length.SHORT: 0.0, Length.MEDIUM: 0.25, Length.LONG: 0.7}
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
@@ -153,19 +153,17 @@ def _sign(meaning: Meaning, query: Query, text: str, length: Length) -> str:
 
 def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The defeating statement that a sentence makes, or ""."""
-    trusted = bool(_alarm(query, text)) or length is Length.SHORT
-    # The model tends to hear "objections were ignored" in "nobody objected".
-    denial = NEGATION.search(text) and not _alarm(query, text)
+    alarming = bool(_alarm(query, text))
+    is_denial = bool(NEGATION.search(text)) and not alarming
     nearest = meaning.nearest(text, query.criteria.defeats)
     for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:
-        anchored = trusted or closeness >= PLAINLY_RELATED or shares(text, statement)[0]
-        if closeness < RELATED[length] or not anchored:
-            continue
-        if denial and not NEGATION.search(statement):
+        anchored = alarming or shares(text, statement)[0] >= SHARED_WORDS[length]
+        # The model tends to hear "objections were ignored" in "nobody objected".
+        opposed = is_denial and not NEGATION.search(statement)
+        if closeness < RELATED[length] or opposed or not anchored:
             continue
         chance = _chance(meaning, text, statement)
-        if chance >= IMPLIED and chance_met(meaning, query, text) < (
-            chance if trusted else IMPLIED
-        ):
+        # Words can seem to say both. An alarming one then tips the scale.
+        if chance >= IMPLIED and (alarming or chance_met(meaning, query, text) < IMPLIED):
             return statement
     return ""

@@ -33,7 +33,9 @@ def any_of(*patterns: str) -> re.Pattern[str]:
 
 TICKED, UNTICKED = r"[☒☑✓✔✅⊠🗹\uf0fe\uf0fd]|\[[xX]\]", r"[☐□❑\uf0a8]|\[ ?\]"
 OPTION = re.compile(rf"({TICKED})|{UNTICKED}")
-BARE_NO = re.compile(r"\W*(?:no|none|nil)(?: (?:identified|known|received|found|at all))?\W*", re.I)
+BARE_NO = re.compile(
+    r"\W*(?:no|none|nil|never)(?:,? (?:identified|known|received|found|at all|never))?\W*", re.I
+)
 BARE_YES = re.compile(r"\W*(?:yes|confirmed|done|ok|agreed|complete[d]?)\W*", re.I)
 NOT_APPLICABLE = re.compile(
     r"(?:\W*(?:this (?:section )?is )?(?:n\W?a|not (?:applicable|relevant|required|available)|"
@@ -81,6 +83,7 @@ PROMISE = any_of(
     r"negotiating|discussing|waiting|considering|compiling|gathering)",
     r"available (?:up)?on request|(?:has|have) still to|left (?:open|for|until)|held over|put off",
     r"next (?:month|quarter|spring|summer|autumn|winter)|in due course|at a later \w+",
+    r"at some (?:point|stage)|eventually|(?:has|have) been (?:ordered|requested)|should reach",
 )
 EVASION = any_of(
     r"(?:prefers?|chooses?|chosen) not to|(?:declines?|declined|refuses?) to|no comment(?!\w)",
@@ -98,7 +101,7 @@ POINTER = re.compile(
 )
 OPINION = any_of(
     r"(?:we|i) (?:believe|feel|hope|think|trust|value|care|love)|passionate|proud|exciting",
-    r"(?:we|i) (?:assume|presume|suppose|imagine)|(?:is|are) (?:assumed|presumed|self-evident)",
+    r"(?:we|i) (?:assume|presume|suppose|expect)|(?:is|are) (?:assumed|obvious|self-evident)",
     r"possibly|probably|perhaps|hopefully|in principle|sees? fit|from time to time|as and when",
     r"(?:may|might) (?:be \w+ed|be taken|consider)|is a matter for|goes without saying",
     r"takes? (?:\w+ ){1,4}seriously|(?:aims?|hopes?|strives?|aspires?|endeavou?rs?) to",
@@ -127,6 +130,7 @@ CLAUSE_BREAK = re.compile(
     r"other than)\b|, (?:and|so|yet|while|which)\b|\band (?=(?:an?|the|it|we|they|nothing|no)\b)",
     re.I,
 )
+DENIED_AFTER = re.compile(r"(?: (?!and\b)\w+){0,3} (?:is|are|was|were|has|have) (?:not|never)")
 ASKS_YES_OR_NO = re.compile(
     r"(?:^|, )(?:is|are|was|were|has|have|do|does|did|will|can) ([^?]+)\?", re.I
 )
@@ -181,9 +185,7 @@ def asserted(pattern: re.Pattern[str], text: str) -> str:
     for clause in CLAUSE_BREAK.split(text) if pattern.search(text) else ():
         for match in pattern.finditer(clause):
             before, after = clause[: match.start()], clause[match.end() :]
-            denied_after = re.match(
-                r"(?: \w+){0,3} (?:is|are|was|were|has|have) (?:not|never)", after
-            )
+            denied_after = DENIED_AFTER.match(after)
             if not (NEGATION.search(before) or SUPPOSITION.search(before) or denied_after):
                 return match.group()
     return ""
