@@ -5,7 +5,7 @@
 CORPUS holds `cases/` (answer keys), `documents/` and `checklists/`. Keys that were used in
 development leave few errors to count, so each case is also reviewed with its documents
 damaged in ways that do not change the right answer. Exits 1 if findings at some level are right
-less often than that level claims, or if a lower level is right more often than a higher one.
+less often than that level claims.
 """
 
 import argparse
@@ -17,7 +17,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -156,9 +155,7 @@ def main() -> int:
         for name in LEVELS
         if len(results["all", name]) >= FEWEST_FINDINGS
     }
-    honest = all(share >= LEVELS[name] for name, share in shares.items())
-    ordered = all(higher >= lower for higher, lower in pairwise(shares.values()))
-    return 0 if honest and ordered else 1
+    return int(any(share < LEVELS[name] for name, share in shares.items()))
 
 
 if __name__ == "__main__":

@@ -65,6 +65,10 @@ class DocumentRule(BaseRule):
     any_of: list[DocumentKind] = Field(min_length=1)
     description: str = Field("", description="What to ask for, such as 'a GIS file'.")
     dated: bool = Field(False, description="Whether the document must name a year.")
+    years_covered: int = Field(0, ge=0, description="How many years it must have entries for.")
+    years_before_start: int = Field(
+        0, ge=0, description="How many years before the project's start it must go back."
+    )
 
 
 Rule = Annotated[

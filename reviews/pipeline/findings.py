@@ -37,7 +37,8 @@ class Survey(Record):
     hidden_text_pages: list[int] = []
     project_ids: list[CitedValue] = []
     title_numbers: list[str] = []
-    dated: bool = False  # Whether it names any year.
+    years: list[int] = []  # Those that it speaks for.
+    start_year: int | None = None  # The project's, where the document is its plan.
     claims: list[Claim] = []
     sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.
     # Project details to propose: any of name, registry_id, proponent and location.

@@ -5,18 +5,22 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
+from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Method, Reading, Role
 from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.classification import classify
 from reviews.pipeline.evidence import Citation, Value
+from reviews.pipeline.extraction.figures import find_figures
 from reviews.pipeline.extraction.passages import Passage, passages_of
 from reviews.pipeline.findings import CitedValue, Claim, Survey
 from reviews.pipeline.parsing.project_ids import ProjectId, find_project_ids
+from reviews.pipeline.parsing.quantities import conventions_of
 from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
+from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "1"
+SURVEY_VERSION = "2"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
@@ -37,7 +41,6 @@ _CLAIMED = {
     DocumentKind.MONITORING_REPORT: r"monitoring report",
     DocumentKind.EMISSIONS_REPORT: r"emissions? report",
 }
-_A_YEAR = re.compile(r"(?<![\d.,:])(?:19[5-9]|20[0-4])\d(?![\d]|[.,]\d)")
 
 
 def survey(document: str, reading: Reading) -> Survey:
@@ -55,7 +58,8 @@ def survey(document: str, reading: Reading) -> Survey:
         hidden_text_pages=[page.number for page in reading.pages if page.hidden],
         project_ids=project_ids,
         title_numbers=list(dict.fromkeys(filter(None, numbers))),
-        dated=any(_A_YEAR.search(page.text) for page in reading.pages),
+        years=years_covered(reading),
+        start_year=_start_year(reading, passages) if kind is DocumentKind.PROJECT_PLAN else None,
         claims=list(_claims(document, reading, passages)),
         sketch=_sketch(reading),
         details=propose_details(kind, passages, project_ids),
@@ -96,6 +100,13 @@ def _project_ids(document: str, reading: Reading) -> list[CitedValue]:
                         citation=cite_reading(document, reading, page.number, quoted),
                     )
     return list(found.values())
+
+
+def _start_year(reading: Reading, passages: Sequence[Passage]) -> int | None:
+    conventions = conventions_of("\n".join(page.text for page in reading.pages))
+    field = BUILT_IN_FIELDS["project_start_date"]
+    stated = find_figures(field, passages, conventions, DocumentKind.PROJECT_PLAN)
+    return next((int(str(s.mention.value)[:4]) for s in stated if not s.mention.refusal), None)
 
 
 def _claims(document: str, reading: Reading, passages: Sequence[Passage]) -> Iterator[Claim]:

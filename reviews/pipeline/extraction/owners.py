@@ -20,6 +20,7 @@ _HOLDER = (
 _HOLDERS = rf"{_HOLDER}(?: ?(?:/|and) ?{_HOLDER})?"
 _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
 _A_ROLE = any_case(rf"(?:[\w ]+[,/] ?)?{_HOLDERS}(?:[,/][\w ,/]+)?")
+_HEADS_NAMES = any_case(rf"(?:names? of )?{_HOLDERS}(?: names?)?:?")
 _ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|propri|land|ee\b")
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
@@ -36,9 +37,10 @@ _BY_LABEL = any_case(
     r"(?: (?:is|are)\b|\s*[:|,(–—-]+|(?= (?-i:[A-Z])))[\s|]*"
 )
 _BY_VERB = any_case(
-    r"\b(?:(?:owned|held|leased|rented|tenanted)(?: [\w%]+){0,5}? (?:by|from)|belongs? to|"
-    r"(?:leased|let) to|vested in|rests with|registered (?:to|in the names? of)):? "
-    rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?)?"
+    r"\b(?:(?:owned|held|leased|rented|tenanted|(?:farmed|occupied)(?=.*(?:tenan|lease)))"
+    r"(?: [\w%]+){0,5}? (?:by|from)|belongs? to|(?:leased|let) to|vested in|rests with|"
+    r"registered (?:to|in the names? of)):? "
+    rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|(?-i:(?:[a-z]+ ){{1,3}}[a-z]+), )?"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
@@ -86,15 +88,17 @@ def find_owners(passages: Sequence[Passage]) -> list[Statement]:
 
 def holders_in(passage: Passage) -> list[Mention]:
     text = passage.text
-    starts = [
-        start
-        for start in passage.cell_starts
-        if _IS_HOLDER.fullmatch(passage.label_above(start).lower().strip(":").removesuffix(" name"))
-    ]
+    labels = [*passage.columns, (0, passage.label_above(0))]
+    starts = [start for start, label in labels if _HEADS_NAMES.fullmatch(label)]
     if not starts and not _ON_HOLDING.search(text):
         return []
     cells = text.split(CELL_BREAK)
-    if len(cells) > 1 and not _IS_HOLDER.search(cells[0]) and any(map(_A_ROLE.fullmatch, cells)):
+    if (
+        not starts
+        and len(cells) > 1
+        and not _IS_HOLDER.search(cells[0])
+        and any(map(_A_ROLE.fullmatch, cells))
+    ):
         return parties_at(text, 0)  # A row in a list of parties: the name, and then the role.
     introductions = list(_BY_LABEL.finditer(text))
     if _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading):
@@ -103,6 +107,13 @@ def holders_in(passage: Passage) -> list[Mention]:
     if _I_HOLD.search(text):
         starts += [match.end() for match in _FIRST_PERSON.finditer(text)]
     names = [name for start in starts for name in parties_at(text, start)]
+    # A trust holds land through its trustees, whom the title names.
+    bracketed = [
+        name.end + 2
+        for name in names
+        if "Trust" in str(name.value) and text.startswith(" (", name.end)
+    ]
+    names += [name for start in bracketed for name in parties_at(text, start)]
     names += _subjects_that_hold(text)
     return sorted({name.value: name for name in names}.values(), key=lambda name: name.start)
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from documents.reading.model import EVIDENCE_ROLES, Block, Page, Reading, Role
+from documents.reading.model import EVIDENCE_ROLES, Block, Page, Reading, Role, Table
 from reviews.pipeline.citations import column_headings, sentences
 
 CELL_BREAK = " | "
@@ -31,6 +31,7 @@ class Passage:
     lead: str = ""  # What stands just before it, and may be its label.
     opens_at: int = 0  # Where a value must begin for `lead` to be its label.
     columns: list[tuple[int, str]] = field(default_factory=list)  # Each cell's start and heading.
+    one_of_many: bool = False  # A row of a long table.
 
     @classmethod
     def of(cls, page: Page, words: Sequence[int]) -> "Passage":
@@ -61,6 +62,12 @@ class Passage:
         return joined
 
     @property
+    def is_form_row(self) -> bool:
+        """A label and its value, or the one row of values under a table's headings."""
+        headed = any(heading for _, heading in self.columns) and not self.one_of_many
+        return self.role is Role.TABLE_ROW and (len(self.columns) <= 2 or headed)
+
+    @property
     def cell_starts(self) -> list[int]:
         return [start for start, _ in self.columns] or [0]
 
@@ -71,7 +78,7 @@ class Passage:
     def label_above(self, position: int) -> str:
         """The column heading over this place, or the label before a passage that it opens."""
         above = [heading for start, heading in self.columns if start <= position]
-        if above and above[-1]:
+        if above and above[-1] and not self.one_of_many:
             return above[-1]
         return "" if re.search(r"\w", self.text[self.opens_at : position]) else self.lead
 
@@ -106,9 +113,9 @@ def _split(reading: Reading, page: Page, block: Block) -> Iterator[Passage]:
     table = reading.tables[block.table]
     row, in_block = table.rows[block.row], set(block.words)
     is_total = any(cell and cell.text.lower().startswith("total") for cell in row[:2])
-    labelled = is_total or len(table.rows) - table.header_rows <= ROWS_OF_A_FORM
-    headings = column_headings(reading, block) if labelled else []
-    passage = Passage(page.number)
+    headings = column_headings(reading, block) or _unmarked_headings(table, block.row)
+    body_rows = len(table.rows) - max(table.header_rows, 1)
+    passage = Passage(page.number, one_of_many=not is_total and body_rows > ROWS_OF_A_FORM)
     for column, cell in enumerate(row):
         words = (
             [word for word in cell.words if word in in_block]
@@ -122,6 +129,13 @@ def _split(reading: Reading, page: Page, block: Block) -> Iterator[Passage]:
     passage.add(page, sorted(in_block - set(passage.words)), CELL_BREAK)
     if passage.words:
         yield passage
+
+
+def _unmarked_headings(table: Table, row: int) -> list[str]:
+    """A first row of words alone heads a wide table, though nothing in its print sets it apart."""
+    first = [cell.text if cell else "" for cell in table.rows[0]]
+    heads = row > 0 and not table.header_rows and len(first) > 2
+    return first if heads and not re.search(r"\d", "".join(first)) else []
 
 
 def _name_parameter(passage: Passage, above: Sequence[Passage]) -> None:

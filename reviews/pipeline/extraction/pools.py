@@ -9,10 +9,11 @@ from reviews.pipeline.extraction.statements import Statement, Tie, Voice
 from reviews.pipeline.parsing.mentions import Mention
 from reviews.pipeline.parsing.patterns import any_case
 
+_NAME = r"((?:(?!(?:the|a|to|into|for|in|of|buffer|total|overall) )[\w-]+ ){1,3}?)"
 _NAMED_POOL = any_case(
-    r"[^,;%]{0,60}?\b(?:to|into|for|in) (?:the |a )?"
-    r"((?:(?!(?:the|a|to|into|for|in|of|buffer) )[\w-]+ ){1,3}?)(?:buffer|pool|reserve)"
+    rf"[^,;%|]{{0,60}}?\b(?:to|into|for|in) (?:the |a )?{_NAME}(?:buffer|pool|reserve)"
 )
+_POOL_AS_LABEL = any_case(rf"(?<![\w-]){_NAME}(?:buffer pool|buffer|pool|reserve)\s*[:|][\s|]*$")
 # After a whole, these open the list of its parts.
 _DIVIDES = any_case(
     r"[^%]*?(?:\b(?:of which|of this|with|split|divided|comprising|made up|including)\b|:)"
@@ -43,11 +44,7 @@ def _parts(statements: list[Statement]) -> list[Statement]:
         if len(rest) > 1 and any(math.isclose(_total(rest), n) for n in (_total([whole]), 100)):
             return rest
     divided = [s for s in statements if _DIVIDES.match(s.passage.text, s.mention.end)]
-    pools = {
-        pool[1].casefold(): s
-        for s in statements
-        if s not in divided and (pool := _NAMED_POOL.match(s.passage.text, s.mention.end))
-    }
+    pools = {name: s for s in statements if s not in divided and (name := _pool_of(s))}
     parts = list(pools.values())
     # One named pool is the buffer itself, unless a whole was divided just before it.
     return (
@@ -55,6 +52,12 @@ def _parts(statements: list[Statement]) -> list[Statement]:
         if len(parts) > 1
         else [s for s in parts if any(s.passage is d.passage for d in divided)]
     )
+
+
+def _pool_of(statement: Statement) -> str:
+    text, mention = statement.passage.text, statement.mention
+    pool = _NAMED_POOL.match(text, mention.end) or _POOL_AS_LABEL.search(text, 0, mention.start)
+    return pool[1].casefold() if pool else ""
 
 
 def _is_the_rest(statement: Statement, others: list[Statement]) -> bool:

@@ -41,6 +41,9 @@ _NAMED_AFTERWARDS = (
 _GOES_TO = r"[^,;|%]{0,90}?\b(?:to|into|in|as|for|towards?) (?:[\w-]+ ){0,4}"
 _LABEL_AFTER = {
     FieldType.PERCENTAGE: any_case(f"{_NAMED_AFTERWARDS}|{_GOES_TO}"),
+    FieldType.AREA: any_case(
+        rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) )?(?:are|is|will be|have been|forms?) (?:the )?"
+    ),
     FieldType.VERSION: any_case(r" of (?:the |this )?(?:[\w&-]+ ){0,12}"),
 }
 _AND = any_case(r" ?(?:and|&|/) ?(?:the )?")
@@ -56,7 +59,8 @@ _OTHER_BEFORE = {
     ),
     FieldType.DATE: any_case(
         r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"
-        r"until|till|through|before|prior to|after|by)[\s:|]*$|\d,? ?(?:to|[-–—]+)\s*$|"
+        r"until|till|through|before|prior to|after|by)[\s:|]*$|"
+        r"\d,? ?(?:to|[-–—]+)\s*$|[-/. ]\d\d(?:\d\d)? \| $|"
         r"\bend of (?:\w+ ){1,5}\(?$"
     ),
     FieldType.AREA: any_case(r"\b(?:per|each|every)\s*$"),
@@ -67,14 +71,15 @@ _OTHER_AFTER = {
         r"intervals?|cycles?|renewals?|extensions?)\b"
     ),
     FieldType.PERCENTAGE: any_case(
-        r"\s*(?:owned|of (?:the |this |that )?(?:\w+ )?(?:buffer|pool|area|land|fields|farm))\b"
+        r"\s*(?:owned|of (?:the |this |that )?(?:\w+ )?"
+        r"(?:buffer|pool|area|land|fields|farm|arable|pasture|holding))\b"
     ),
     FieldType.AREA: any_case(r"\s*(?:(?:per|each|a year)\b|/)"),
 }
 _BEGINS_LATE = any_case(
     r"\bnot\b[^.;]*\buntil $|\b(?:moved|postponed|changed|delayed)\b.*(?:to|until) $"
 )
-_ONCE_CREDITING_ENDS = any_case(r"\s*(?:after|following|beyond) (?:\w+ ){0,4}credit")
+_ONCE_CREDITING_ENDS = any_case(r"\s*(?:after|following|beyond) (?:[\w-]+ ){0,6}credit")
 _SAYS_VERSION = any_case(r"\b(?:version|revision|ver|rev|v)\b")
 LOOK_BACK = 90  # Characters before a value that can change what it measures.
 
@@ -141,6 +146,8 @@ def _links(field: FieldSpec, text: str, label: Term, mention: Mention) -> bool:
             return gap.strip() == "of"
         return _APPOSITION.fullmatch(gap) is not None
     if _BREAKS.search(gap) or len(gap.split()) > LONGEST_LINK or gap.count("|") > 2:
+        return False
+    if gap.rstrip().endswith(",") and _strangers(gap):  # The label's clause has ended.
         return False
     last = re.search(r"([^\W\d]+)\s*$", gap)
     if last and last[1].lower() not in _LINKS:

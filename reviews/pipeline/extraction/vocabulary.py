@@ -22,7 +22,7 @@ _OTHER_EVENTS = (
 _OTHER_PERIODS = (
     r"(?:monitoring|reporting|verification|baseline|reference|historical|rotation|notice) "
     r"(?:period|round|interval)s?|lifetime|life ?span|longevity|lease|tenancy|contract|rotation|"
-    r"average|records|history"
+    r"average|records|history|(?:total|combined|overall) (?:commitment|obligation|term)"
 )
 _FALL = (
     r"(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|declined?|decreased?|reduc(?:ed|tions?)|down|lower|"
@@ -34,6 +34,7 @@ _HARVEST = r"(?:yields?|production|output|harvests?)"
 @dataclass(frozen=True, slots=True)
 class _Words:
     labels: str  # Name the field, wherever they stand.
+    stand_ins: str = ""  # Name something that is the field, if the document never names that.
     headings: str = ""  # Further titles of the section that is meant to state it.
     rivals: str = ""  # Name something else that takes the same type of value.
     hints: str = ""  # Make a value in their sentence worth a look, if nothing better is found.
@@ -50,6 +51,8 @@ _BUILT_IN = {
         rivals=rf"crediting(?: period| term)?(?: start(?:ing)?(?: date)?)?|"
         rf"(?:{_OTHER_EVENTS})(?: period)?(?: start(?:ing)?(?: date)?| commencement date)?|"
         rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
+        verbs=r"(?:project|it|work)\b[^,.;]{0,40}\b(?:under ?way|beg[iau]n|start\w*|commenc\w+)|"
+        r"delayed|postponed|revised|actual\w*",
     ),
     "crediting_start_date": _Words(
         labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?|"
@@ -60,7 +63,7 @@ _BUILT_IN = {
         labels=rf"{_CREDITING}|credits (?:will be|are) (?:issued|claimed|generated) (?:for|over)|"
         r"credited (?:for|over)",
         rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}",
-        hints=r"project (?:term|duration|length)",
+        stand_ins=r"project (?:term|duration|length)|duration of the project",
         verbs=r"credit\w*",
     ),
     "permanence_period_years": _Words(
@@ -91,15 +94,19 @@ _BUILT_IN = {
     "area_hectares": _Words(
         labels=r"(?<!eligible )(?:(?:total|gross) )?project(?:['’]s)? (?:total |accounting )?"
         r"(?:area|size|site|extent)|"
-        r"(?:area|size|extent) of (?:the |this )?(?:project(?: area)?|farm|holding|property)|"
-        r"(?:total|gross|enrolled|farm|holding) (?:land )?(?:area|size)|^area(?=\s*[:|(\[])|"
-        r"(?:project|farm|holding)(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)",
+        r"(?:area|size|extent) of (?:the |this )?project(?: area)?|"
+        r"project(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)|"
+        r"(?<=project activity )covers(?: a total area)?|"
+        r"(?:entered|enrolled|included) in(?:to)? (?:the|this) project|(?:gross|enrolled) area",
+        stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)(?: land| planting)? (?:area|size)|"
+        r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
+        r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",
         headings=r"project size",
         rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
         r"habitat|plots?|strat(?:um|a)|per|annual\w*",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
         r"\b(?:(?:re|af)forest(?:ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
-        r"conserv(?:e|es|ing)|planted|planting|to plant|eligible (?:project )?area|extending to|"
+        r"conserv(?:e|es|ing)|planted|planting|to plant|"
         r"comprises)\b",
     ),
     "methodology_version": _Words(
@@ -153,12 +160,16 @@ class Vocabulary:
         )
 
 
-def vocabulary_of(field: FieldSpec) -> Vocabulary:
-    return _vocabulary(field.name, tuple(field.labels))
+def has_stand_ins(field: FieldSpec) -> bool:
+    return field.name in _BUILT_IN and bool(_BUILT_IN[field.name].stand_ins)
+
+
+def vocabulary_of(field: FieldSpec, *, stand_ins: bool = False) -> Vocabulary:
+    return _vocabulary(field.name, tuple(field.labels), stand_ins)
 
 
 @lru_cache(maxsize=256)
-def _vocabulary(name: str, labels: tuple[str, ...]) -> Vocabulary:
+def _vocabulary(name: str, labels: tuple[str, ...], stand_ins: bool) -> Vocabulary:
     words = _BUILT_IN.get(name, _Words(labels=""))
     if words.labels:
         own = set(labels) - set(BUILT_IN_FIELDS[name].labels)  # Its pattern covers those.
@@ -167,7 +178,9 @@ def _vocabulary(name: str, labels: tuple[str, ...]) -> Vocabulary:
     longest_first = sorted(filter(str.strip, own), key=len, reverse=True)
     spelt = [r"[\s-]+".join(map(re.escape, label.split())) + "s?" for label in longest_first]
     return Vocabulary(
-        labels=_whole_words("|".join(filter(None, [words.labels, *spelt]))),
+        labels=_whole_words(
+            "|".join(filter(None, [words.labels, *spelt, words.stand_ins * stand_ins]))
+        ),
         headings=_whole_words(words.headings),
         rivals=_whole_words(words.rivals),
         hints=re.compile(words.hints or _NOTHING, re.IGNORECASE),

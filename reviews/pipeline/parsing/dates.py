@@ -41,10 +41,12 @@ _SPELLINGS = [
     )
 ]
 _TWO_DIGITS = re.compile(r"\d\d")
+# What stands between a period's two dates. In a table, the edge of a cell is enough.
 _UNTIL = re.compile(
-    r"[\s,;.|)]*(?:\([^()]{0,30}\)\s*)?(?:[-‐–—~]+|to|until|till|through(?: to)?|up (?:to|until)"
-    r"(?: and including)?|and|(?:and |with )?(?:[a-z]+ ){0,4}?(?:end|expir|finish|conclud|terminat|"
-    r"clos|run|last)\w*(?: date| day)?(?: on| in| is| of| to| until| will be)?)[\s:|]*(?:the )?",
+    r"[\s,;.|)]*(?:\([^()]{0,30}\)\s*)?"
+    r"(?:[-‐–—~]+|(?<=\| )|to|until|till|through(?: to)?|up (?:to|until)(?: and including)?|and|"
+    r"(?:and |with )?(?:[a-z]+ ){0,4}?(?:end|expir|finish|conclud|terminat|clos|run|last)\w*"
+    r"(?: date| day)?(?: on| in| is| of| to| until| will be)?)[\s:|]*(?:the )?",
     re.IGNORECASE,
 )
 _YEAR_RANGE = re.compile(rf"{_OPENS}({_YEAR}) ?(?:[-–—]|to|until) ?({_YEAR}){_CLOSES}")

@@ -82,7 +82,9 @@ def tidy_name(printed: str) -> str:
     if not name.isupper() or " " not in name:
         return name
     words = [
-        word if word in ("LLP", "PLC", "LLC", "UK", "(UK)", "CIC") else word.title()
+        word
+        if word in ("LLP", "PLC", "LLC", "UK", "(UK)", "CIC")
+        else re.sub(r"(?<=^Mc)\w", lambda m: m[0].upper(), word.title())
         for word in name.split()
     ]
     return re.sub(
@@ -99,6 +101,8 @@ def _party_at(text: str, start: int) -> Mention | None:
             length = index + 1
             if _ends_name(word):
                 break
+        elif word == "the" and index and words[index - 1] == "of":
+            continue
         elif not (word in PARTICLES or (length == index > 0 and _joins(words, index))):
             break
     says_nothing = HONORIFICS | BUSINESS_WORDS | _TERMS | _COMMON

@@ -38,7 +38,10 @@ _QUANTITY = {
 _SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 _SHARES["twentieth"] = 20
 _SHARE = re.compile(
-    rf"(?:(?<=\bby )|\b(?=\w+[- ]\w+ of\b))(a|an|one|two|three)[- ]({'|'.join(_SHARES)})s?\b", re.I
+    r"(?P<by>\bby (?:about |around |roughly |nearly |almost |some )?)?"
+    rf"\b(?P<share>(?P<count>an?|one|two|three)[- ](?P<part>{'|'.join(_SHARES)})s?)\b"
+    r"(?(by)|(?= of\b))",
+    re.IGNORECASE,
 )
 _DECADES = re.compile(r"\b(a|one|two|three|half a) decades?\b", re.IGNORECASE)
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "half a": 0.5}
@@ -119,12 +122,11 @@ def _quantities(field: FieldSpec, text: str, conventions: Conventions) -> list[M
 
 
 def _shares(text: str) -> list[Mention]:
-    return [
-        Mention(
-            *match.span(), round(100 * _COUNTS[match[1].lower()] / _SHARES[match[2].lower()], 2)
-        )
-        for match in _SHARE.finditer(text)
-    ]
+    found = []
+    for match in _SHARE.finditer(text):
+        share = _COUNTS[match["count"].lower()] / _SHARES[match["part"].lower()]
+        found.append(Mention(*match.span("share"), round(100 * share, 2)))
+    return found
 
 
 def _periods(field: FieldSpec, text: str, conventions: Conventions) -> list[Mention]:

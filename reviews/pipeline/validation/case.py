@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
-from checklists.spec.fields import FieldSpec
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.evidence import Citation, Evidence, Value
 from reviews.pipeline.findings import FileFacts
@@ -28,7 +28,12 @@ class Stated:
 
     @property
     def doubt(self) -> str:
-        return "" if self.vouched else self.value.doubt
+        if self.vouched:
+            return ""
+        # A rulebook, or a stray report, gives figures of these names that are not the project's.
+        if self.file.kind is DocumentKind.OTHER and self.value.field in BUILT_IN_FIELDS:
+            return f"{self.file.name} was not recognised as one of the project's own documents"
+        return self.value.doubt
 
     @property
     def confidence(self) -> float:
@@ -104,6 +109,7 @@ class Case:
             key=lambda s: (
                 not s.vouched,
                 s.file.kind is not DocumentKind.PROJECT_PLAN,
+                s.file.kind is DocumentKind.OTHER,
                 not s.evidence.primary,
             ),
         )

@@ -10,6 +10,7 @@ from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import (
     COUNTED,
     IN_DOUBT,
+    NOT_FOUND,
     Lack,
     Outcome,
     broken,
@@ -21,13 +22,16 @@ def check_document(rule: DocumentRule, case: Case) -> Outcome:
     kinds = listed((kind.label for kind in rule.any_of), "or")
     wanted = rule.description or f"a document of the kind {kinds}"
     held = [file for file in case.of_kind(*rule.any_of) if not _is_title_plan(file)]
-    if fitting := [file for file in held if file.survey.dated or not rule.dated]:
-        message = f"The submission holds {wanted}: {listed(file.name for file in fitting)}."
-        return Outcome(Status.PASS, message, COUNTED, _openings(fitting, case))
     if held:
-        names = listed(file.name for file in held)
-        message = f"No year was found in {names}; the checklist asks for {wanted}."
-        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, _openings(held, case), Lack.ANSWER)
+        names, cited = listed(file.name for file in held), _openings(held, case)
+        years = {year for file in held for year in file.survey.years}
+        if not years and (rule.dated or rule.years_covered or rule.years_before_start):
+            message = f"No year with entries was found in {names}; the checklist asks for {wanted}."
+            return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited, Lack.ANSWER)
+        if shortfall := _shortfall(rule, years, case):
+            message = f"The years in {names} are {listed(map(str, sorted(years)))}; {shortfall}."
+            return Outcome(Status.WARNING, message, NOT_FOUND, cited, Lack.FILE)
+        return Outcome(Status.PASS, f"The submission holds {wanted}: {names}.", COUNTED, cited)
     for file in case.of_kind(*DocumentKind):
         for claim in file.survey.claims:
             if claim.kind in rule.any_of:
@@ -38,6 +42,17 @@ def check_document(rule: DocumentRule, case: Case) -> Outcome:
                 return Outcome(Status.WARNING, message, COUNTED, [claim.citation], Lack.FILE)
     message = f"The checklist asks for {wanted}, and the submission holds none."
     return Outcome(broken(rule), message, COUNTED, lacks=Lack.FILE)
+
+
+def _shortfall(rule: DocumentRule, years: set[int], case: Case) -> str:
+    if len(years) < rule.years_covered:
+        return f"{rule.years_covered} years are wanted"
+    plans = case.of_kind(DocumentKind.PROJECT_PLAN)
+    start = next((plan.survey.start_year for plan in plans if plan.survey.start_year), None)
+    if start and rule.years_before_start and min(years) > start - rule.years_before_start:
+        earliest = start - rule.years_before_start
+        return f"the project starts in {start}, so {earliest} or earlier is wanted"
+    return ""
 
 
 def _openings(files: list[FileFacts], case: Case) -> list[Citation]:

@@ -84,7 +84,10 @@ def _citations(case: Case, outcomes: Sequence[Outcome]) -> list[Citation]:
         for found, citation in located
         if found.stance is not Stance.CONTEXT or found.accepted
     ]
-    cited = [citation for outcome in outcomes for citation in outcome.citations] + telling
+    cited = [citation for outcome in outcomes for citation in outcome.citations]
+    if not outcomes[0].citations:  # Where a value is missing, show where it should have been.
+        cited[:0] = [c for found, c in located if found.primary and not found.values][:1]
+    cited += telling
     if not telling or case.requirement.validation_type is ValidationType.MANUAL:
         cited += [citation for _, citation in located]
     kept: list[Citation] = []

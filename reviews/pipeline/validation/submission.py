@@ -21,6 +21,9 @@ def check_submission(files: Sequence[FileFacts]) -> list[SubmissionCheck]:
         ]
         return [*nothing, _unread(files)]
     found = [_project_id(files), _duplicates(read), _hidden_text(read), _unread(files)]
+    if not any(file.kind is DocumentKind.PROJECT_PLAN for file in read):
+        message = "No file was recognised as a project plan; send it, or correct a file's kind."
+        found.append(SubmissionCheck(name="project_plan", status=Status.WARNING, message=message))
     reviews = [file.name for file in read if file.kind is DocumentKind.FINISHED_REVIEW]
     if reviews:
         message = f"A finished review is not evidence, so nothing was taken from {listed(reviews)}."
@@ -77,17 +80,18 @@ def _duplicates(files: Sequence[FileFacts]) -> SubmissionCheck:
         if len(same) > 1
     ]
     distinct = [same[0] for same in by_content.values()]
-    copies += [
+    versions = [
         f"{one.name} and {other.name} are versions of one document"
         for one, other in combinations(distinct, 2)
         if nearly_same(one, other)
     ]
-    if not copies:
-        return SubmissionCheck(
-            name="duplicate_files", status=Status.PASS, message="No file is a copy of another."
-        )
-    message = f"Copies do not corroborate each other: {listed(copies)}."
-    return SubmissionCheck(name="duplicate_files", status=Status.WARNING, message=message)
+    # A public and a private version are usual. A file sent twice may stand in for a missing one.
+    message = f"Copies do not corroborate each other: {listed(copies + versions)}."
+    return SubmissionCheck(
+        name="duplicate_files",
+        status=Status.WARNING if copies else Status.PASS,
+        message=message if copies or versions else "No file is a copy of another.",
+    )
 
 
 def _hidden_text(files: Sequence[FileFacts]) -> SubmissionCheck:

@@ -58,22 +58,22 @@ def check_titles(rule: AgreementRule, case: Case) -> Outcome:
         message = f"The owners on {which} could not be checked, as a page could not be read."
         return Outcome(Status.NOT_CHECKED, message, 0, cited)
     if not rest:
-        message = f"The declared owner, {parties}, is on every title: {_each(titles)}."
+        message = f"A declared owner ({parties}) is on every title: {_each(titles)}."
         return Outcome(Status.PASS, message, confidence, cited)
     if matched:
         message = (
-            f"The declared owner, {parties}, is on {len(matched)} of {len(titles)} titles, but "
+            f"A declared owner ({parties}) is on {len(matched)} of {len(titles)} titles, but "
             f"{_each(rest)}; proof of the right to use that land is wanted."
         )
         return Outcome(Status.WARNING, message, confidence, cited)
     if any(title.likeness(declared) or not title.owners for title in titles):
         message = (
-            f"The declared owner is {parties}, and {_each(titles)}; a person must say whether "
+            f"The plan declares {parties}, and {_each(titles)}; a person must say whether "
             "that is the same party."
         )
         return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
     message = (
-        f"The declared owner, {parties}, is on no title: {_each(titles)}; a title in the "
+        f"No declared owner ({parties}) is on any title: {_each(titles)}; a title in the "
         "declared name, or the owner's consent, is wanted."
     )
     return Outcome(broken(rule), message, confidence, cited)

@@ -16,7 +16,9 @@ from reviews.pipeline.validation.outcome import (
 
 
 def not_stated(field: FieldSpec, status: Status, wanted: str = "it should be stated") -> Outcome:
-    return Outcome(status, f"No {field.title} was found; {wanted}.", NOT_FOUND, lacks=Lack.WORDS)
+    return Outcome(
+        status, f"No value was found for the {field.title}; {wanted}.", NOT_FOUND, lacks=Lack.WORDS
+    )
 
 
 def verdict(rule: BaseRule, stated: list[Stated], wrong: list[Stated], message: str) -> Outcome:

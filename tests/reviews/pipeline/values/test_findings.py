@@ -98,7 +98,7 @@ def with_unread(page):
             "needs_review",
             "section “Buffer”",
         ),
-        (BUFFER, "There is a buffer.", "fail", "No buffer pool contribution was found"),
+        (BUFFER, "There is a buffer.", "fail", "No value was found"),
         (LEAKAGE, "Leakage is de minimis.", "pass", "de minimis"),
         (LEAKAGE, "Leakage is not de minimis.", "fail", "at most 10% is required"),
         (LEAKAGE, "Leakage is de minimis. Yields fell by 11%.", "fail", "is 11%"),
@@ -292,3 +292,31 @@ def test_a_failed_page_is_counted_by_the_survey():
     assert finding_for(BUFFER, plan).message.endswith(
         "page 2 of project plan.pdf could not be read."
     )
+
+
+def test_a_figure_in_passing_that_differs_from_the_sections_own_goes_to_a_person():
+    finding = finding_for(BUFFER, "A 5% buffer was discussed.\n# Buffer pool\nWe contribute 20%.")
+    assert finding.status is Status.NEEDS_REVIEW
+    assert [cited.value.value for cited in finding.values[FIELD]] == [20, 5]
+
+
+def test_a_figure_in_a_file_that_is_not_the_projects_own_does_not_pass():
+    stray = document("A buffer of 20% is held in the budget.", DocumentKind.OTHER)
+    assert finding_for(BUFFER, stray).status is Status.NEEDS_REVIEW
+
+
+@pytest.mark.parametrize(
+    ("setting", "text", "status"),
+    [
+        ({"years_before_start": 10}, "Land cover in 2012", "pass"),
+        ({"years_before_start": 10}, "Land cover in 2013", "warning"),
+        ({"years_covered": 5}, "Wheat was grown from 2017 to 2021.", "pass"),
+        ({"years_covered": 5}, "Wheat was grown in 2017 and 2021.", "warning"),
+    ],
+)
+def test_a_required_document_must_go_back_far_enough(setting, text, status):
+    rule = {"kind": "document", "any_of": ["records"], **setting}
+    plan = document("Project plan\nThe project start date is 1 May 2022.")
+    files = [facts_of(PLAN), facts_of(plan), facts_of(document(text, DocumentKind.RECORDS))]
+    checklist = checklist_of(rule, type="document_presence")
+    assert judged(said(), checklist=checklist, files=files).status == status

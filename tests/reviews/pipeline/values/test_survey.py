@@ -1,7 +1,7 @@
 import pytest
 
 from checklists.spec.kinds import DocumentKind
-from documents.reading.model import Form, HiddenText
+from documents.reading.model import Box, Form, HiddenText, Page, Reading, Word
 from reviews.pipeline.findings import FileFacts, Status
 from reviews.pipeline.survey import survey
 from reviews.pipeline.validation import check_submission
@@ -132,3 +132,28 @@ def test_nothing_passes_when_nothing_was_read():
     damaged = FileFacts(document="", name="Scan.pdf", kind="other", failure="It is damaged.")
     assert {found.status for found in check_submission([damaged])} == {Status.NOT_CHECKED}
     assert "Scan.pdf (It is damaged)" in check("unread_pages", damaged, "Text").message
+
+
+@pytest.mark.parametrize(
+    ("rows", "years"),
+    [
+        ([",2019,,2020,", "Field,Crop,Yield,Crop,Yield", "Top,Wheat,9,Oats,6"], [2019, 2020]),
+        ([",2019,,2020,", "Field,Crop,Yield,Crop,Yield", "Top,,,Oats,6"], [2020]),
+        (["Records 2016-2020", "Field,2019,2020", "Top,,", "Low,,"], []),
+        (["Year,Field,Crop", "2019,Top,Wheat", "2020,Top,"], [2019]),
+        (["Harvest 2019", "Field,Crop,Yield", "Top,Wheat,9"], [2019]),
+    ],
+)
+def test_a_year_in_a_sheet_counts_only_if_it_has_entries(rows, years):
+    words = [
+        Word(text, Box(0, 0, 1, 1), line=number, cell=f"{column}{number}")
+        for number, row in enumerate(rows, start=1)
+        for column, text in zip("ABCDE", row.split(","), strict=False)
+        if text
+    ]
+    assert survey("sha", Reading("csv", [Page(1, words, form=Form.SHEET)])).years == years
+
+
+def test_a_submission_without_a_plan_is_told_so():
+    invoice = facts_of(document("Invoice", DocumentKind.OTHER))
+    assert check("project_plan", invoice).status is Status.WARNING

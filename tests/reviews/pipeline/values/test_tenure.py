@@ -83,7 +83,7 @@ def test_names_are_compared_by_their_parts(one, other, expected):
         ),
         (
             "ADA FINCH, TOM REED and EVE MCKAY all of Mill Farm.",
-            ["Ada Finch", "Tom Reed", "Eve Mckay"],
+            ["Ada Finch", "Tom Reed", "Eve McKay"],
         ),
         (
             "HILL AND DALE FARMS LIMITED (Co. Regn. No.\n01234567) of PO BOX 12, Oxford.",

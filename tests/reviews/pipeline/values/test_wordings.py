@@ -472,6 +472,64 @@ def test_a_rulebook_among_the_files_gives_no_values():
         ),
         ("area_hectares", "The project area consists of 12 farms totalling 3,400 ha.", [3400]),
         ("area_hectares", "The project area lies in a national park of 240,000 ha.", []),
+        (
+            "area_hectares",
+            "The farm covers 300 ha, of which 200 ha are entered into the project.",
+            [200],
+        ),
+        ("area_hectares", "The farm covers 300 ha. The project area is 200 ha.", [200]),
+        ("area_hectares", "The eligible planting area is 1,862.5 ha.", [1862.5]),
+        ("crediting_period_years", "Project duration (years) | 65", [65]),
+        (
+            "crediting_period_years",
+            CREDITING + "Start | End | Years\n01-Jan-22 | 31-Dec-29 | 8",
+            [8],
+        ),
+        (
+            "crediting_start_date",
+            CREDITING + "Start | End | Years\n15-Jan-22 | 14-Jan-30 | 8",
+            ["2022-01-15"],
+        ),
+        (
+            "permanence_period_years",
+            PERMANENCE + "It lasts 120 months after the close of the ten-year crediting term, "
+            "so the total commitment is 20 years.",
+            [10],
+        ),
+        (
+            "project_start_date",
+            START
+            + "13/01/2022 was intended, but the project did not get under way until 14/11/2023.",
+            ["2022-01-13", "2023-11-14"],
+        ),
+        ("buffer_pool_percentage", "Once the buffer has been taken off, 85% goes to the farm.", []),
+        (
+            "buffer_pool_percentage",
+            BUFFER + "Term Buffer Pool | 10%\nReversal Buffer Pool | 10%",
+            [20],
+        ),
+        (
+            "buffer_pool_percentage",
+            BUFFER + "Term Pool | 10%\nReversal Pool | 10%\nTotal buffer | 20%",
+            [20],
+        ),
+        (
+            "leakage_percentage",
+            LEAKAGE + "Resting a third of the arable cut output by about a quarter.",
+            [25],
+        ),
+        ("owner_name", "The land is farmed by Tom Reed under a ten-year tenancy.", ["Tom Reed"]),
+        (
+            "owner_name",
+            "Two fields belong to the family company, Reed Farming Ltd.",
+            ["Reed Farming Ltd"],
+        ),
+        (
+            "owner_name",
+            "Title | Registered owner | Area\nAB1 | Sir Tom Reed Bt | 4\nAB2 | Trustees of the "
+            "Moss Settlement (Eve Moss and Ada Finch) | 5",
+            ["Sir Tom Reed Bt", "Trustees of the Moss Settlement", "Eve Moss", "Ada Finch"],
+        ),
         ("area_hectares", "The project area covers more than 5,000 ha.", [5000]),
     ],
 )

@@ -1,0 +1,103 @@
+"""Of all the figures tied to a field, those that stand as the project's own."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from checklists.spec.fields import FieldSpec, FieldType
+from documents.reading.model import Role
+from reviews.pipeline.extraction.statements import Statement, Tie, Voice
+from reviews.pipeline.extraction.vocabulary import Vocabulary
+
+_ITSELF = re.compile(r"\b(?:this project|the project (?:will|has|is)|we|our|however|only)\b", re.I)
+# Under "Project area", by contrast, templates ask for a description.
+_ASKED_OUTRIGHT = (FieldType.DATE, FieldType.YEARS, FieldType.PERCENTAGE)
+_ANSWERS = (Voice.OWN, Voice.ADOPTED)
+_ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
+
+
+def choose(
+    field: FieldSpec, words: Vocabulary, found: list[Statement], *, in_plan: bool, asked_in: str
+) -> list[Statement]:
+    """Best first. `asked_in` is the title of the section that asks for the field, if one does."""
+    times = Counter(statement.mention.value for statement in found)
+    ranked = sorted(
+        _without_asides(words, found),
+        key=lambda s: (not s.primary, bool(s.mention.doubt), -s.tie, -times[s.mention.value]),
+    )
+    chosen = _firmest(field, ranked, in_plan=in_plan)
+    if not chosen or not in_plan or field.type not in _ASKED_OUTRIGHT:
+        return chosen
+    best, *rest = chosen
+    if asked_in and not any(s.primary and s.voice in _ANSWERS for s in found):
+        # A figure elsewhere does not rescue the section that should give it.
+        return [_doubted(best, f"the section “{asked_in}” does not give it"), *rest]
+    # Nor does one in passing fail that section's answer: a person compares the two.
+    return [
+        _doubted(s, "it is given in passing")
+        if best.primary and not s.primary and s.mention.value != best.mention.value
+        else s
+        for s in chosen
+    ]
+
+
+def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement]:
+    """A section answers first and goes on to other things: later figures need a reason."""
+    kept: list[Statement] = []
+    # A length and a pair of dates are each a section's first answer, and they must agree.
+    answers: dict[tuple[int | None, bool], Statement] = {}
+    for statement in found:
+        passage, mention = statement.passage, statement.mention
+        if statement.voice is Voice.OWN and statement.tie >= Tie.SECTION and not statement.bound:
+            answer = answers.setdefault((passage.section, mention.computed), statement)
+            if isinstance(mention.value, str):  # A sentence about one date often names others.
+                counts = bool(words.verbs.search(passage.text[: mention.start].rpartition(",")[2]))
+            else:
+                speaks = _ITSELF.search(passage.text) or words.verbs.search(passage.text)
+                counts = answer.passage is passage or bool(speaks)
+            if statement.tie is Tie.SECTION and answer is not statement and not counts:
+                continue
+        kept.append(statement)
+    return kept
+
+
+def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list[Statement]:
+    """The project's exact figures. Only where it gives none do weaker statements stand in."""
+    own = [s for s in found if s.voice is Voice.OWN]
+    tied = [s for s in own if s.tie > Tie.HINT]
+    exact = [s for s in tied if not s.bound]
+    # Words in a picture are the least surely read, so outside the field's section they come last.
+    exact = [s for s in exact if s.primary or s.passage.role is not Role.PICTURE] or exact
+    if full := [s for s in exact if not _is_rough(s)]:
+        # A bound that the exact figure breaks, or a month that it is not in, is a second value.
+        contrary = [s for s in tied if _is_rough(s) and s.primary and _contradicts(s, full[0])]
+        return full + contrary
+    if exact or tied or not in_plan:
+        return exact or tied
+    if hinted := [s for s in own if not s.bound]:
+        return [_doubted(hinted[0], f"the document does not call this figure the {field.title}")]
+    adopted = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
+    quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
+    return adopted or [_doubted(statement, _ONLY_QUOTED) for statement in quoted]
+
+
+def _is_rough(statement: Statement) -> bool:
+    """A bound, a month without its day, or a period of years without theirs."""
+    return bool(statement.bound or (statement.mention.computed and statement.mention.doubt))
+
+
+def _doubted(statement: Statement, doubt: str) -> Statement:
+    return replace(
+        statement, mention=replace(statement.mention, doubt=statement.mention.doubt or doubt)
+    )
+
+
+def _contradicts(rough: Statement, exact: Statement) -> bool:
+    stated, value = rough.mention.value, exact.mention.value
+    if isinstance(stated, str) or isinstance(value, str):
+        return str(stated)[:7] != str(value)[:7]
+    if rough.bound:
+        return rough.tie is Tie.LABEL and (
+            value < stated if rough.bound == "at least" else value > stated
+        )
+    return value not in (stated, stated - 1)

@@ -1,0 +1,63 @@
+"""The years that a document speaks for. In a sheet, a year counts only if it has entries."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from documents.reading.model import Form, Page, Reading
+
+_YEAR = r"(?<![\d,:])(?<!\b0\.)((?:19[5-9]|20[0-4])\d)(?!\d|[.,]\d{1,3}\b(?!\.))"
+_RANGE = re.compile(rf"{_YEAR}(?: ?(?:[-–—]|to) ?{_YEAR})?")
+_CELL = re.compile(r"([A-Z]+)(\d+)")
+ENTRIES_IN_A_ROW = 3  # A year, a field, and what was done there.
+ROWS_UNDER_A_YEAR = 2  # The first can be a second line of headings.
+ROWS_LOOKED_AT = 50
+
+Row = dict[int, str]  # The filled cells, by column.
+
+
+def years_covered(reading: Reading) -> list[int]:
+    years: set[int] = set()
+    for page in reading.pages:
+        rows = _rows(page) if page.form is Form.SHEET else []
+        years.update(_with_entries(page.label, rows) if rows else _named(page.text))
+    return sorted(years)
+
+
+def _named(text: str) -> set[int]:
+    ranges = (range(int(first), int(last or first) + 1) for first, last in _RANGE.findall(text))
+    return {year for each in ranges for year in each}
+
+
+def _rows(page: Page) -> list[Row]:
+    rows: dict[int, Row] = defaultdict(lambda: defaultdict(str))
+    for word in page.words:
+        if cell := _CELL.fullmatch(word.cell):
+            rows[int(cell[2])][int(cell[1], 36)] += f" {word.text}"
+    return [rows[number] for number in sorted(rows)]
+
+
+def _with_entries(label: str, rows: list[Row]) -> Iterator[int]:
+    full = [len(row) >= ENTRIES_IN_A_ROW for row in rows]
+    if sum(full) >= ROWS_UNDER_A_YEAR:
+        yield from _named(label)
+    for index, row in enumerate(rows):
+        dated = {column: years for column, text in row.items() if (years := _named(text))}
+        if len(dated) > 1:
+            yield from _over_filled_columns(dated, rows[index + 1 : index + ROWS_LOOKED_AT])
+        elif len(row) == 1:  # The title of a block of rows. A range there is only a promise.
+            heads_rows = (
+                full[index + 1 : index + 1 + ROWS_UNDER_A_YEAR] == [True] * ROWS_UNDER_A_YEAR
+            )
+            yield from (min(years) for years in dated.values() if heads_rows and len(years) == 1)
+        elif full[index]:
+            yield from (year for years in dated.values() for year in years)
+
+
+def _over_filled_columns(dated: dict[int, set[int]], below: list[Row]) -> Iterator[int]:
+    """A year heads the columns from its own up to the next year's."""
+    starts = sorted(dated)
+    for start, end in zip(starts, [*starts[1:], float("inf")], strict=True):
+        filled = sum(any(start <= column < end for column in row) for row in below)
+        if below and filled >= min(ROWS_UNDER_A_YEAR, len(below)):
+            yield from dated[start]
