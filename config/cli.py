@@ -8,6 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+INTERRUPTED = 130  # The exit status that a shell gives for Ctrl-C.
 # These store nothing, or look after the database themselves.
 NEEDS_NO_DATABASE = {
     *("help", "version", "check", "read", "doctor"),
@@ -28,7 +29,10 @@ def main() -> None:
         _give_up(str(error))
     except OperationalError as error:
         _give_up(f"The database cannot be opened: {error}")
-    execute_from_command_line(["assay", *arguments])
+    try:
+        execute_from_command_line(["assay", *arguments])
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None
 
 
 def _give_up(message: str) -> None:

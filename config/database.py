@@ -13,14 +13,15 @@ _ADVISORY_LOCK = 0x4153534159  # Any number that no other program on the server 
 
 
 def make_ready() -> None:
-    with _alone():
+    with alone():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
+    """Keeps out any other process that is setting this database up."""
     if connection.vendor != "postgresql":
         with FileLock(settings.ASSAY_HOME / "migrate.lock"):
             yield

@@ -1,8 +1,6 @@
 """Stores files unchanged by their hash, and reads each one once."""
 
 import hashlib
-import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 
+from documents import cache
 from documents.models import Document, Page, Reading
 from documents.reading import codec, reader
 from documents.reading.model import Method, ReadOptions
@@ -35,15 +34,7 @@ def local_path(document: Document) -> Path:
     """The file on this machine. From a remote store it is fetched once, into the cache."""
     if isinstance(default_storage, FileSystemStorage):
         return Path(default_storage.path(document.storage_name))
-    path = settings.ASSAY_HOME / "cache" / "files" / document.sha256
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder) / "draft"
-            with default_storage.open(document.storage_name) as stored, draft.open("wb") as copy:
-                shutil.copyfileobj(stored, copy)
-            draft.replace(path)
-    return path
+    return cache.copy_of(document.storage_name)
 
 
 def reading_key(sha256: str, companions: Mapping[str, str], *, ocr_every_page: bool) -> str:

@@ -1,5 +1,6 @@
 """The database, the file store and e-mail."""
 
+from importlib.util import find_spec
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -30,12 +31,22 @@ def _database() -> dict[str, Any]:
 
 def _file_store() -> dict[str, Any]:
     if bucket := env.str("ASSAY_S3_BUCKET", ""):
+        if not find_spec("storages"):
+            raise ImproperlyConfigured('ASSAY_S3_BUCKET needs the s3 extra: pip install ".[s3]"')
         endpoint = env.str("ASSAY_S3_ENDPOINT", "") or None
         return {
-            "BACKEND": "storages.backends.s3.S3Storage",
+            "BACKEND": "documents.bucket.BucketStorage",
             "OPTIONS": {"bucket_name": bucket, "endpoint_url": endpoint},
         }
     return {"BACKEND": "documents.storage.WholeFileStorage"}
+
+
+def _mail_server() -> dict[str, Any]:
+    try:
+        return env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://")
+    except (ImproperlyConfigured, ValueError) as error:
+        example = "smtp+tls://user:password@mail.example.org:587"
+        raise ImproperlyConfigured(f"EMAIL_URL must be an address such as {example}.") from error
 
 
 DATABASES = {"default": _database()}
@@ -46,6 +57,6 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
-vars().update(env.email_url_config(env.str("EMAIL_URL", "") or "consolemail://"))
+vars().update(_mail_server())
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("ASSAY_FROM_EMAIL", "") or "assay@localhost"

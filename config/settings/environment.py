@@ -5,6 +5,7 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import environ
 import platformdirs
@@ -34,8 +35,20 @@ def _own_secret(path: Path) -> str:
     return path.read_text().strip()
 
 
+def _time_zone() -> str:
+    name = env.str("ASSAY_TIME_ZONE", "")
+    try:
+        return ZoneInfo(name).key if name else "UTC"
+    except (KeyError, ValueError, OSError) as error:
+        message = f"ASSAY_TIME_ZONE must be a name such as Europe/London; it is {name!r}."
+        raise ImproperlyConfigured(message) from error
+
+
 ASSAY_HOME = _home()
 ASSAY_URL = (env.str("ASSAY_URL", "") or "http://127.0.0.1:8000").rstrip("/")
-SECRET_KEY = env.str("ASSAY_SECRET_KEY", "") or _own_secret(ASSAY_HOME / "secret-key")
+# Not through `env`, which takes a value that begins with $ for the name of another variable.
+_given_key = os.environ.get("ASSAY_SECRET_KEY", "")
+ASSAY_KEY_FILE = None if _given_key else ASSAY_HOME / "secret-key"
+SECRET_KEY = _own_secret(ASSAY_KEY_FILE) if ASSAY_KEY_FILE else _given_key
 DEBUG = env.bool("ASSAY_DEBUG", False)
-TIME_ZONE = env.str("ASSAY_TIME_ZONE", "") or "UTC"
+TIME_ZONE = _time_zone()

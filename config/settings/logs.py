@@ -1,6 +1,12 @@
 """Logs go to standard error, each line with the id of the review that it concerns."""
 
+from django.core.exceptions import ImproperlyConfigured
+
 from config.settings.environment import env
+
+_level = env.str("ASSAY_LOG_LEVEL", "").strip().upper() or "INFO"
+if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("ASSAY_LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
 
 LOGGING = {
     "version": 1,
@@ -13,5 +19,8 @@ LOGGING = {
         "console": {"class": "logging.StreamHandler", "filters": ["review"], "formatter": "line"}
     },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"reviews": {"level": env.str("ASSAY_LOG_LEVEL", "") or "INFO"}},
+    "loggers": {
+        "reviews": {"level": _level},
+        "waitress.queue": {"level": "ERROR"},  # It warns whenever a request has to wait.
+    },
 }

@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from pathlib import Path
 from types import MappingProxyType
 
@@ -60,8 +61,11 @@ def _read_pages(path: Path, options: ReadOptions) -> list[Page]:
     limits.refuse_above(limits.MAX_PAGES, count, "pages")
     # Each thread takes the next page when it is free, so slow OCR pages hold up no others.
     threads = ThreadPoolExecutor(min(options.workers or readers.size, count))
+    read = _PageReader(path, options).read
     try:
-        return list(threads.map(_PageReader(path, options).read, range(1, count + 1)))
+        # In the caller's context, so that a log line says which review it concerns.
+        pages = [threads.submit(copy_context().run, read, n) for n in range(1, count + 1)]
+        return [page.result() for page in pages]
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
 

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 
 TASK = "reviews.perform_step"
 SHORT, LONG = "short", "long"
+SWEEPS = "sweeps"  # A queue of their own, so that they wait behind no batch.
 
 
 def one_lease_on() -> datetime:

@@ -81,9 +81,10 @@ def resend_waiting() -> None:
             send([step])
 
 
-def expire_all() -> None:
-    """For when the broker and its workers are known to be gone: the next sweep sends every step."""
-    Step.objects.filter(Step.OPEN, run__in_process=False).update(due_at=timezone.now())
+def expire_all(*, queues: list[str]) -> None:
+    """For when their messages and workers are known to be gone: the next sweep sends every step."""
+    lost = Step.objects.filter(Step.OPEN, queue__in=queues, run__in_process=False)
+    lost.update(due_at=timezone.now())
 
 
 def _claim(step_id: UUID | str) -> Step | None:

@@ -1,11 +1,16 @@
 """Everything that happens because time has passed. Any number of sweepers may run."""
 
-from django.conf import settings
+from datetime import timedelta
 
-from reviews.models import Step
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from reviews.models import Heartbeat, Step
 from reviews.services import notifications, steps
 
 _SWEEPS_A_LEASE = 6
+HEARTBEATS_KEPT = timedelta(days=1)  # Every start of a worker leaves one.
 
 
 def pause_seconds() -> float:
@@ -17,3 +22,5 @@ def sweep() -> None:
     steps.resend_waiting()
     notifications.remind_of_due_dates()
     notifications.mail_unsent()
+    Heartbeat.objects.filter(seen_at__lt=timezone.now() - HEARTBEATS_KEPT).delete()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()

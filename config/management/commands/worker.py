@@ -3,15 +3,20 @@ import signal
 import socket
 import sys
 import threading
+import warnings
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandParser
+from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
+from kombu.transport import get_transport_cls
 
 from config.celery import app
-from reviews.services.delivery import LONG, SHORT
+from reviews.services.delivery import LONG, SHORT, SWEEPS
 from reviews.services.pool import usable_cores
+
+# How often the SQLite broker is asked. At its own pace, each phase of a run would wait a second.
+_POLL_SECONDS = 0.2
 
 
 class Command(BaseCommand):
@@ -20,7 +25,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--queue", choices=[SHORT, LONG], help="default: both")
-        parser.add_argument("--concurrency", type=int, help="steps at once; default: by cores")
+        parser.add_argument(
+            "--concurrency", type=int, default=usable_cores(), help="steps at once; default: cores"
+        )
         parser.add_argument(
             "--until-input-ends",
             action="store_true",
@@ -28,26 +35,36 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["concurrency"] < 1:
+            raise CommandError("--concurrency must be 1 or more.", returncode=2)
         if options["until_input_ends"]:
             threading.Thread(target=_stop_with_input, daemon=True).start()
+        queues = [options["queue"]] if options["queue"] else [SHORT, LONG]
+        if not settings.REDIS_URL:
+            get_transport_cls("sqla").polling_interval = _POLL_SECONDS
+        elif SHORT in queues:
+            queues.append(SWEEPS)
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every page of the site.
+        # To root, Celery recommends an option that this command does not have.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         connections.close_all()  # A forked child must not inherit one.
-        queue = options["queue"]
         app.worker_main(
             [
                 "--quiet",
                 "worker",
                 f"--pool={'prefork' if settings.REDIS_URL else 'threads'}",
-                f"--concurrency={options['concurrency'] or usable_cores()}",
-                f"--queues={queue or f'{SHORT},{LONG}'}",
-                f"--hostname={queue or 'all'}-{os.getpid()}@{socket.gethostname()}",
+                f"--concurrency={options['concurrency']}",
+                f"--queues={','.join(queues)}",
+                f"--hostname={options['queue'] or 'all'}-{os.getpid()}@{socket.gethostname()}",
                 *("--without-gossip", "--without-mingle", "--without-heartbeat"),
             ]
         )
 
 
 def _stop_with_input() -> None:
+    """At once: the sweeper sends an unfinished step again."""
     while os.read(sys.stdin.fileno(), 1):
         pass
-    if settings.REDIS_URL:
-        os.killpg(0, signal.SIGKILL)  # The pool's processes too; the starter gave us our own group.
-    os._exit(0)  # At once: the sweeper sends an unfinished step again.
+    if settings.REDIS_URL and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)  # The pool's processes too.
+    os._exit(0)
