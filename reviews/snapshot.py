@@ -56,7 +56,7 @@ class RowDetails(Record):
     finding: Finding
     evidence: list[Evidence]  # Without what a reviewer rejected.
     decision: DecisionDetails | None
-    comments: list[Said]
+    comments: list[Said]  # What reviewers did to its evidence, then their remarks.
 
 
 class ApprovalDetails(Said):

@@ -80,6 +80,22 @@ class EvidenceMark(Record):
     def records(self) -> list[Evidence]:
         return [EVIDENCE.validate_python(each) for each in self.data]
 
+    @property
+    def summary(self) -> str:
+        """What the reviewer did, for whoever reads the finding after them."""
+        records = self.records
+        quote = f"“{records[0].citation.quote}”" if records[0].citation else ""
+        corrections = [
+            f"the {value.field.replace('_', ' ')} to {value.raw}"
+            for record in records
+            for value in record.values
+            if value.corrected
+        ]
+        if self.verdict == Verdict.ACCEPTED and corrections:
+            return f"Corrected {' and '.join(corrections)}, in: {quote}"
+        added = self.verdict == Verdict.ACCEPTED and records[0].method == "reviewer"
+        return f"{'Added' if added else self.get_verdict_display()} as evidence: {quote}"
+
 
 class MappingOverride(Record):
     """A reviewer mapped a document to a requirement, or took it off. Every rerun obeys."""

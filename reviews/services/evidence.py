@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.utils import timezone
+
 from accounts.models import User
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
@@ -183,7 +185,13 @@ def _mark(row: Row, actor: User, verdict: str, records: list[pipeline.Evidence])
     EvidenceMark.objects.update_or_create(
         review=row.review,
         fingerprint=records[0].fingerprint,
-        defaults={"code": row.code, "verdict": verdict, "data": data, "by": actor},
+        defaults={
+            "code": row.code,
+            "verdict": verdict,
+            "data": data,
+            "by": actor,
+            "created_at": timezone.now(),
+        },
     )
 
 

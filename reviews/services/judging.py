@@ -22,6 +22,7 @@ from reviews.selectors.files import proposed_details
 from reviews.selectors.harvest import Harvest, harvest_of
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
+from reviews.services.marks import marks_for
 from reviews.services.phases import mappings_given
 
 
@@ -78,7 +79,7 @@ def _conclude(run: Run) -> list[Finding]:
     checks = validation.check_submission(harvest.files)
     run.checks_data = [check.model_dump(mode="json") for check in checks]
     _store_mappings(run)
-    marks = list(run.review.marks.all())
+    marks = marks_for(run)
     return _store(
         _judge(run, harvest, each, [mark for mark in marks if mark.code == each.requirement_id])
         for each in run.checklist.requirements
