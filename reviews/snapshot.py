@@ -17,6 +17,7 @@ class ProjectDetails(Record):
     proponent: str
     location: str
     is_sample: bool
+    shared_plan: str = ""  # For a farm: the state of the review of its plan.
 
 
 class ChecklistDetails(Record):

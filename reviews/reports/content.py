@@ -106,10 +106,12 @@ def report_of(snapshot: Snapshot, seal: str = "") -> Report:
 
 def _details(snapshot: Snapshot) -> dict[str, str]:
     project, checklist = snapshot.project, snapshot.checklist
+    plan = project.shared_plan and State(project.shared_plan).label.lower()
     return _filled(
         {
             "Project": project.name,
             "Farm": project.farm,
+            "Shared plan": plan and f"Reviewed separately: {plan}",
             "Note": "An invented sample. No such project exists." if project.is_sample else "",
             "Registry id": project.registry_id,
             "Proponent": project.proponent,

@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from reviews.models import Decision, Evidence, EvidenceMark, Review, Row, Run
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import decided_before_a_clash, disputed_codes
+from reviews.workflow import State
 
 _NAMED_ROWS = 5
 
@@ -55,6 +56,19 @@ def obstacles_to_submitting(review: Review) -> list[str]:
         ),
     ]
     return [obstacle for obstacle in obstacles if obstacle]
+
+
+def obstacle_in_shared_plan(review: Review) -> str:
+    """A farm answers only its own requirements, so its approval rests on that of the plan."""
+    plan = review.parent
+    if plan is None:
+        return ""
+    if plan.state not in (State.APPROVED, State.CONDITIONAL):
+        state = plan.get_state_display().lower()
+        return f"The shared plan is {state}. It must be approved before its farms."
+    if plan.version_id != review.version_id:
+        return "The shared plan follows a newer checklist. Send this farm back to be moved to it."
+    return ""
 
 
 def obstacle_to_plain_approval(review: Review) -> str:

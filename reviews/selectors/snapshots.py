@@ -43,6 +43,7 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
             proponent=project.proponent,
             location=project.location,
             is_sample=project.is_sample,
+            shared_plan=review.parent.state if review.parent else "",
         ),
         checklist=snapshot.ChecklistDetails(
             key=version.checklist.key,

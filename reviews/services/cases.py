@@ -14,6 +14,7 @@ from reviews.permissions import Actor
 from reviews.services import runs
 from reviews.services.changes import audit, changing, typed, user_of
 from reviews.services.notifications import notify
+from reviews.workflow import EDITABLE
 
 DETAILS = ("name", "registry_id", "proponent", "proponent_email", "location", "local_only")
 
@@ -60,10 +61,13 @@ def edit_project(*, review: Review, actor: Actor, **details: str | bool) -> None
         for name, value in details.items():
             setattr(project, name, value)
         _save_project(project)
-        review.project = project
         if (after := _details(project)) != before:
+            # Whoever works on one farm may keep the documents at home, and nothing more.
+            if review.parent_id and after != before | {"local_only": True}:
+                raise Invalid("All farms share these details. Change them on the shared plan.")
             summary = "Edited the project's details"
             audit(review, actor, "project.edited", summary, before=before, after=after)
+        review.project = project
 
 
 def assign(
@@ -101,12 +105,17 @@ def assign(
 
 
 def move_to_version(*, review: Review, actor: Actor, version: ChecklistVersion) -> None:
-    """Decisions stay where the requirement and its evidence are the same, and go stale if not."""
+    """Decisions stay where the requirement and its evidence are the same, and go stale if not.
+
+    Farms follow their shared plan, or a requirement that changes scope would be asked of neither.
+    """
     with changing(review, actor, permissions.INTAKE):
         _require_published(version)
         old = review.version
         if version.checklist_id != old.checklist_id or (version.number or 0) <= (old.number or 0):
             raise Invalid("A review can only move to a newer version of its own checklist.")
+        if review.parent and (version.number or 0) > (review.parent.version.number or 0):
+            raise Invalid("Move the shared plan to this version, and its farms will follow.")
         review.version, review.outdated = version, True
         review.save(update_fields=["version", "outdated"])
         audit(
@@ -119,6 +128,8 @@ def move_to_version(*, review: Review, actor: Actor, version: ChecklistVersion) 
         )
         if review.runs.filter(trial=False).exists():
             runs.start_run(review=review, actor=actor)
+        for farm in review.farms.filter(state__in=EDITABLE).select_for_update(no_key=True):
+            move_to_version(review=farm, actor=str(actor), version=version)
 
 
 def _require_published(version: ChecklistVersion) -> None:

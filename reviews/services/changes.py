@@ -13,7 +13,7 @@ from reviews import permissions
 from reviews.errors import Conflict
 from reviews.models import Review, Row, Stay
 from reviews.permissions import Action, Actor
-from reviews.workflow import CLOSED, Move
+from reviews.workflow import Move
 
 
 @contextmanager
@@ -77,10 +77,13 @@ def enter_state(review: Review, move: Move, actor: trail.Actor, note: str = "") 
 
 
 def mark_outdated(review: Review) -> None:
-    """Its findings, and those of farms that share its plan, no longer reflect what was sent."""
+    """Its findings, and those of farms that share its plan, no longer reflect what was sent.
+
+    A closed farm keeps its seal. The mark counts if it is reopened.
+    """
     review.outdated = True
     review.save(update_fields=["outdated"])
-    review.farms.exclude(state__in=CLOSED).update(outdated=True)
+    review.farms.update(outdated=True)
 
 
 def user_of(actor: Actor) -> User | None:

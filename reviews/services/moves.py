@@ -8,7 +8,11 @@ from audit.models import AuditEvent
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Review
-from reviews.selectors.rows import obstacle_to_plain_approval, obstacles_to_submitting
+from reviews.selectors.rows import (
+    obstacle_in_shared_plan,
+    obstacle_to_plain_approval,
+    obstacles_to_submitting,
+)
 from reviews.selectors.snapshots import take_snapshot
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
@@ -41,6 +45,8 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     if move.name not in ("submit", "approve", "condition"):
         return []
     obstacles = obstacles_to_submitting(review)
+    if move.seals and (obstacle := obstacle_in_shared_plan(review)):
+        obstacles.append(obstacle)
     if move.name == "approve" and (obstacle := obstacle_to_plain_approval(review)):
         obstacles.append(obstacle)
     return obstacles
