@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from reviews.views import (
     batches,
@@ -33,7 +33,7 @@ _file = [
     path("pages/<int:number>.png", viewer.page_image, name="page_image"),
 ]
 
-_review = [
+_review: list[URLPattern | URLResolver] = [
     path("", workspace.workspace, name="workspace"),
     path("rows/<uuid:row_id>/", include(_row)),
     path("confirm/", rows.confirm_passes, name="confirm_passes"),

@@ -79,14 +79,14 @@ def address_of(review: Review, row: Row | None, show: str, *, keep_page: bool = 
 
 def _requirement(review: Review, row: Row) -> dict[str, Any]:
     grounds = grounds_of(review, row)
-    earlier = review.decisions.filter(code=row.code).exclude(pk=row.decision_id)
+    decisions = review.decisions.filter(code=row.code).select_related("by").order_by("-created_at")
     return {
         "grounds": grounds,
         "clashes": [clash for clash in clashes_of(review) if row.code in clash.codes],
         "places": grounds.places,
         "rules": rules_of(row.requirement.spec(), row.finding.run.checklist),
         "mappings": mappings_for(row),
-        "earlier_decisions": earlier.select_related("by").order_by("-created_at"),
+        "earlier_decisions": [each for each in decisions if each != row.decision],
         "answers": review.requests.filter(items__code=row.code, items__answer__gt="").values(
             "answered_at", "items__answer"
         ),

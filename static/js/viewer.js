@@ -16,7 +16,7 @@ function revealHighlight() {
   stage.scrollBy(aside ? marked.left - frame.left - 64 : 0, marked.top - frame.top - frame.height / 3);
 }
 
-function markShownCitation() {
+export function markShownCitation() {
   const showing = document.getElementById("stage")?.dataset.showing;
   for (const link of document.querySelectorAll("[data-cites]")) {
     link.ariaCurrent = link.dataset.cites === showing ? "true" : null;
@@ -48,5 +48,4 @@ document.addEventListener("click", (event) => {
 });
 
 new MutationObserver(pageChanged).observe(viewer, { childList: true });
-document.addEventListener("htmx:afterSettle", markShownCitation);
 pageChanged();

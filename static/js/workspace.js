@@ -2,9 +2,10 @@
 
 import { restoreDrafts } from "./drafts.js";
 import { clearSelection } from "./selection.js";
-import "./viewer.js";
+import { markShownCitation } from "./viewer.js";
 
-const REFUSALS = [409, 422]; // These come with the panes, which say what is wrong.
+const [CONFLICT, INCOMPLETE] = [409, 422];
+const REFUSALS = [CONFLICT, INCOMPLETE]; // These come with the panes, which say what is wrong.
 const work = document.getElementById("work");
 const keysOn = document.getElementById("keys-on");
 const scrolled = new Map();
@@ -59,11 +60,19 @@ work.addEventListener("htmx:beforeSwap", ({ detail }) => {
   clearSelection();
 });
 
+// An incomplete decision lacks its comment. The form is gone by now, so this listens on the page.
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  if (detail.xhr.status === INCOMPLETE && detail.requestConfig.parameters.outcome) {
+    document.getElementById("comment").focus();
+  }
+});
+
 function panesChanged() {
   for (const pane of work.querySelectorAll("[data-scroll]")) {
     pane.scrollTop = scrolled.get(pane.dataset.scroll) ?? 0;
   }
   work.querySelector("#row-list [aria-current]")?.scrollIntoView({ block: "nearest" });
+  markShownCitation();
   restoreDrafts();
 }
 

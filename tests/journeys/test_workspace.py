@@ -51,7 +51,8 @@ def test_typed_text_outlasts_a_refusal_another_action_and_another_row(page, open
     comment = page.get_by_role("textbox", name="Comment")
     page.keyboard.press("a")
     expect(page.get_by_role("alert")).to_contain_text("needs a comment")
-    page.keyboard.press("c")
+    expect(comment).to_be_focused()
+    expect(page.locator(".passage [aria-current]")).to_contain_text("Buffer pool")
     page.keyboard.type("Just a misprint")
 
     page.locator(".value summary").first.click()
@@ -133,6 +134,9 @@ def test_search_and_citations_turn_the_viewer(page, open_row):
 
 def test_keys_can_be_turned_off(page, open_row, review):
     open_row("NEIGHBOURS")
+    page.keyboard.press("c")
+    expect(page.get_by_role("textbox", name="Comment")).to_be_focused()
+    page.keyboard.press("Escape")
     page.keyboard.press("?")
     page.get_by_label("Use single-key shortcuts").uncheck()
     page.reload()
@@ -153,19 +157,19 @@ def test_a_mapping_and_a_kind_change_in_place(page, open_row, review, worker):
     expect(page.locator("#run-status")).to_contain_text("have changed")
 
 
-def test_dropped_files_each_get_a_result(page, open_row, review):
+def test_each_file_of_a_dropped_folder_gets_a_result(page, open_row, review, tmp_path):
+    (tmp_path / "Notes").mkdir()
+    (tmp_path / "Notes" / "a & b.txt").write_text("Some notes.")
+    (tmp_path / "plan.md").write_bytes(factories.plan(buffer="15%"))
     page.goto(f"{review.get_absolute_url()}files/")
-    transfer = page.evaluate_handle(
-        """() => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File(["PK\\x05\\x06" + "\\0".repeat(18)], "empty.zip"));
-            transfer.items.add(new File(["Some notes."], "<b>notes.txt"));
-            return transfer;
-        }"""
-    )
-    page.locator(".dropzone").dispatch_event("drop", {"dataTransfer": transfer})
-    expect(page.locator("#files")).to_contain_text("<b>notes.txt")
-    expect(page.locator(".arrivals li")).to_contain_text(["empty.zip", "<b>notes.txt"])
+    chromium = page.context.new_cdp_session(page)
+    folder = {"items": [], "files": [str(tmp_path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        chromium.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 240, "data": folder})
+
+    expect(page.locator("#files")).to_contain_text("Notes/a & b.txt")
+    expect(page.locator("[data-result=added]")).to_contain_text("Notes/a & b.txt")
+    expect(page.locator("[data-result=unchanged]")).to_contain_text("plan.md")
 
 
 def test_23_rows_reach_submission_in_under_15_clicks_or_keys(page, sign_in, reviewer):
