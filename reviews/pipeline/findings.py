@@ -39,6 +39,7 @@ class Survey(Record):
     title_numbers: list[str] = []
     years: list[int] = []  # Those that it speaks for.
     start_year: int | None = None  # The project's, where the document is its plan.
+    unsigned: bool = False  # A paper of tenure that calls itself a draft, or waits for a signature.
     claims: list[Claim] = []
     sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.
     # Project details to propose: any of name, registry_id, proponent and location.

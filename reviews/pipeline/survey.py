@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.kinds import DocumentKind
-from documents.reading.model import Method, Reading, Role
+from documents.reading.model import Form, Method, Reading, Role
 from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.classification import classify
 from reviews.pipeline.evidence import Citation, Value
@@ -20,7 +20,7 @@ from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
 from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "2"
+SURVEY_VERSION = "1"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
@@ -32,6 +32,8 @@ _ATTACHED = re.compile(
     re.IGNORECASE,
 )
 _NOT_YET = re.compile(r"\b(?:no|not|never|will be|to be|cannot)\b", re.IGNORECASE)
+_DRAFT = re.compile(r"\bDRAFT\b|^Draft\b|(?i:\bnot (?:yet )?(?:been )?signed|\bunsigned)", re.M)
+_UNSIGNED_LINE = re.compile(r"\bsign(?:ed|ature):?\s*[_.…]{4}", re.IGNORECASE)
 _CLAIMED = {
     DocumentKind.LAND_TITLE: r"tenure|ownership|\btitles?\b|\bdeeds?\b|\blease|tenancy",
     DocumentKind.RECORDS: r"\brecords\b|management (?:information|plans?|history|data)",
@@ -60,6 +62,7 @@ def survey(document: str, reading: Reading) -> Survey:
         title_numbers=list(dict.fromkeys(filter(None, numbers))),
         years=years_covered(reading),
         start_year=_start_year(reading, passages) if kind is DocumentKind.PROJECT_PLAN else None,
+        unsigned=kind is DocumentKind.LAND_TITLE and _is_unsigned(reading),
         claims=list(_claims(document, reading, passages)),
         sketch=_sketch(reading),
         details=propose_details(kind, passages, project_ids),
@@ -107,6 +110,14 @@ def _start_year(reading: Reading, passages: Sequence[Passage]) -> int | None:
     field = BUILT_IN_FIELDS["project_start_date"]
     stated = find_figures(field, passages, conventions, DocumentKind.PROJECT_PLAN)
     return next((int(str(s.mention.value)[:4]) for s in stated if not s.mention.refusal), None)
+
+
+def _is_unsigned(reading: Reading) -> bool:
+    """Ink can lie over a printed line, so an empty one counts only where there is no print."""
+    return any(
+        _DRAFT.search(page.text) or (page.form is Form.FLOW and _UNSIGNED_LINE.search(page.text))
+        for page in reading.pages
+    )
 
 
 def _claims(document: str, reading: Reading, passages: Sequence[Passage]) -> Iterator[Claim]:

@@ -35,9 +35,9 @@ def find_figures(
     in_plan = kind is DocumentKind.PROJECT_PLAN
     # Under its own title, a methodology gives its version and not the project's.
     has_sections = in_plan or field.type is not FieldType.VERSION
-    own_sections = {heading for heading in headings if has_sections and words.heads(heading)}
 
     def statements(words: Vocabulary) -> list[Statement]:
+        own_sections = {heading for heading in headings if has_sections and words.heads(heading)}
         return [
             statement
             for passage in passages

@@ -42,6 +42,7 @@ _BY_VERB = any_case(
     r"registered (?:to|in the names? of)):? "
     rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|(?-i:(?:[a-z]+ ){{1,3}}[a-z]+), )?"
 )
+_LIST_ITEM = re.compile(r"(?:[^\w\s]|\(?\w[.)]) ")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
     rf"\b(?:I|we) (?:(?:am|are) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|"
@@ -76,14 +77,29 @@ _TENURES = (
 
 def find_owners(passages: Sequence[Passage]) -> list[Statement]:
     """The parties named as owner or tenant: in the ownership section first, then anywhere."""
-    found = [
-        Statement(passage, name, Tie.LABEL, _OWNERSHIP_HEADING.search(passage.heading) is not None)
-        for passage in passages
-        if passage.role is not Role.PICTURE
-        for name in holders_in(passage)
-    ]
+    found: list[Statement] = []
+    in_list = False
+    for passage in passages:
+        names = [] if passage.role is Role.PICTURE else holders_in(passage)
+        # A sentence that ends in "owned by" goes on over the page, or in a list.
+        item = _LIST_ITEM.match(passage.text)
+        if _left_open(passage.lead) or (in_list and item):
+            listed = parties_at(passage.text, item.end() if item else 0)
+            names, in_list = names or listed, bool(listed)
+        else:
+            in_list = False
+        primary = _OWNERSHIP_HEADING.search(passage.heading) is not None
+        found += [Statement(passage, name, Tie.LABEL, primary) for name in names]
     found.sort(key=lambda statement: not statement.primary)
     return found + list(_contacts(passages))
+
+
+def _left_open(sentence: str) -> bool:
+    text = f"{sentence} "
+    if sentence.endswith(".") or not _LAND.search(text):
+        return False
+    introductions = [*_BY_VERB.finditer(text), *_BY_LABEL.finditer(text)]
+    return any(match.end() == len(text) and _of_the_land(text, match) for match in introductions)
 
 
 def holders_in(passage: Passage) -> list[Mention]:

@@ -55,7 +55,7 @@ _OTHER_BEFORE = {
         r"\b(?:every|each|within|past|previous|preceding|rolling|another|after|extended by|"
         r"(?:in|during) (?:the|its) (?:first|last)|(?:further|additional|second|subsequent)|"
         r"renew(?:ed|able|al)\b(?! credit)[^.;]{0,50}\b(?:for|to|of)(?: a| an)?)\s*$|"
-        r"\bend of (?:\w+ ){1,5}\($"
+        r"(?<!crediting )\b(?:periods|intervals|phases|cycles) of $|\bend of (?:\w+ ){1,5}\($"
     ),
     FieldType.DATE: any_case(
         r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"

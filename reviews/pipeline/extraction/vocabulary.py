@@ -51,6 +51,7 @@ _BUILT_IN = {
         rivals=rf"crediting(?: period| term)?(?: start(?:ing)?(?: date)?)?|"
         rf"(?:{_OTHER_EVENTS})(?: period)?(?: start(?:ing)?(?: date)?| commencement date)?|"
         rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
+        hints=rf"\b(?:activities|planting|implementation|operations?) (?:\w+ly )?{_BEGINS}\b",
         verbs=r"(?:project|it|work)\b[^,.;]{0,40}\b(?:under ?way|beg[iau]n|start\w*|commenc\w+)|"
         r"delayed|postponed|revised|actual\w*",
     ),
@@ -63,7 +64,8 @@ _BUILT_IN = {
         labels=rf"{_CREDITING}|credits (?:will be|are) (?:issued|claimed|generated) (?:for|over)|"
         r"credited (?:for|over)",
         rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}",
-        stand_ins=r"project (?:term|duration|length)|duration of the project",
+        stand_ins=r"project (?:term|duration|length|period)|duration of the project|"
+        r"quantification period",
         verbs=r"credit\w*",
     ),
     "permanence_period_years": _Words(
@@ -98,14 +100,15 @@ _BUILT_IN = {
         r"project(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)|"
         r"(?<=project activity )covers(?: a total area)?|"
         r"(?:entered|enrolled|included) in(?:to)? (?:the|this) project|(?:gross|enrolled) area",
-        stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)(?: land| planting)? (?:area|size)|"
+        stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)"
+        r"(?: land| planting)? (?:area|size)|project (?:[a-z]+ )?(?:reforests|restores|protects)|"
         r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
         r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",
         headings=r"project size",
         rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
         r"habitat|plots?|strat(?:um|a)|per|annual\w*",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
-        r"\b(?:(?:re|af)forest(?:ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
+        r"\b(?:(?:re|af)forest(?:s|ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
         r"conserv(?:e|es|ing)|planted|planting|to plant|"
         r"comprises)\b",
     ),

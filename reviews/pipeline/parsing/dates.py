@@ -21,7 +21,7 @@ _ORDINALS = (
 _DAYS = {word: day for day, word in enumerate(_ORDINALS.split(), start=1)}
 _DAYS |= {f"twenty-{word}": 20 + day for word, day in _DAYS.items() if day < 10}
 _DAYS |= {"thirtieth": 30, "thirty-first": 31}
-_DAY = rf"(?P<day>\d{{1,2}}(?!\d)|{'|'.join(_DAYS)})(?: ?(?:st|nd|rd|th)\b)?"
+_DAY = rf"(?P<day>\d{{1,2}}(?!\d)|{'|'.join(_DAYS)})(?: ?(?:st|nd|rd|th)\b\.?)?"
 _YEAR = r"(?:1[89]|2[01])\d\d"
 _GAP = r"[-‐–/,.\s]{0,3}"
 _OPENS, _CLOSES = r"(?<![\w/])(?<!\d\.)", r"(?![\d/]|\.\d)"

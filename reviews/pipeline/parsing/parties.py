@@ -123,7 +123,8 @@ def _ends_name(word: str) -> bool:
 def _is_name_word(words: list[str], index: int) -> bool:
     word, following = words[index], _bare("".join(words[index + 1 : index + 2]))
     if word.isdigit():
-        return index > 1 and _bare(words[index - 1]) == "no"
+        firm = following in BUSINESS_WORDS or following in COMPANY_FORMS  # Reed 1987 Settlement
+        return index > 0 and (firm or _bare(words[index - 1]) == "no")
     if word.startswith("("):  # Hill Farms (Kent) Ltd
         return index > 0 and following in COMPANY_FORMS
     if not word[0].isupper() or following == ":":

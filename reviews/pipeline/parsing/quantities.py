@@ -12,7 +12,10 @@ _SQUARE = r"(?:square|sq\.?) ?"
 # Each unit's spellings, and how many of the type's own unit it makes.
 _UNITS: dict[FieldType, dict[str, float]] = {
     FieldType.PERCENTAGE: {r"%|％|per[- ]?cent|pct": 1},
-    FieldType.YEARS: {r"(?:calendar |full |consecutive )?(?:years?|yrs?)": 1, r"months?": 1 / 12},
+    FieldType.YEARS: {
+        r"(?:calendar |full |consecutive )?(?:years?|yrs?|(?<=\d)y)": 1,
+        r"months?": 1 / 12,
+    },
     FieldType.AREA: {
         r"hectares?|ha": 1,
         r"acres?|ac": 0.40468564224,

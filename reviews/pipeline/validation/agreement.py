@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import groupby
 
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
@@ -102,11 +103,16 @@ def _comparable(field: FieldSpec, stated: list[Stated]) -> list[Stated]:
         return stated
     if not all(s.file.shared for s in stated):
         stated = [s for s in stated if not s.file.shared]  # A shared plan gives all farms' total.
-    wholes = [s for s in stated if s.file.kind not in _PARCELS]
-    for kind in _PARCELS:
-        if parcels := [s for s in stated if s.file.kind is kind]:
-            wholes.append(_together(parcels))
-    return wholes
+    parcels = ([s for s in stated if s.file.kind is kind] for kind in _PARCELS)
+    measured = [_together(of_kind) for of_kind in parcels if of_kind]
+    # Two areas in one sentence are of two things, such as gross and net. One of them must agree.
+    wholes = (s for s in stated if s.file.kind not in _PARCELS)
+    by_sentence = [list(group) for _, group in groupby(wholes, key=lambda s: s.citation)]
+    if not measured:
+        return [areas[0] for areas in by_sentence]
+    size = float(measured[0].value.value)
+    nearest = [min(areas, key=lambda s: abs(float(s.value.value) - size)) for areas in by_sentence]
+    return nearest + measured
 
 
 def _together(stated: Sequence[Stated]) -> Stated:

@@ -101,6 +101,7 @@ def _date_distance(rule: DateDistanceRule, case: Case) -> Outcome:
 def _agreement(rule: AgreementRule, case: Case) -> Iterator[Outcome | None]:
     if rule.field == "owner_name" and case.of_kind(DocumentKind.LAND_TITLE):
         yield tenure.check_titles(rule, case)
+        yield tenure.check_signed(case)
         yield tenure.check_terms(case)
     elif rule.required and not case.stated(rule.field):
         yield not_stated(

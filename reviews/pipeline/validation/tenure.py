@@ -79,6 +79,16 @@ def check_titles(rule: AgreementRule, case: Case) -> Outcome:
     return Outcome(broken(rule), message, confidence, cited)
 
 
+def check_signed(case: Case) -> Outcome | None:
+    drafts = [file for file in case.of_kind(DocumentKind.LAND_TITLE) if file.survey.unsigned]
+    if not drafts:
+        return None
+    which = listed(file.name for file in drafts)
+    message = f"A signed copy of {which} is wanted, as what was sent seems to be a draft."
+    cited = [file.survey.opening for file in drafts if file.survey.opening]
+    return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
+
+
 def check_terms(case: Case) -> Outcome | None:
     """Land that the plan says is owned, where every title is of a lease."""
     stated = case.stated("tenure_type")

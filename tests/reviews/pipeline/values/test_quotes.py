@@ -1,11 +1,15 @@
 """Citations, the values in them, and the check of those values against the print."""
 
 import pytest
+from reportlab.pdfgen.canvas import Canvas
 
 from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.kinds import DocumentKind
 from documents.reading import pixels
 from documents.reading.model import Form, Section, UnreadableFile
+from documents.reading.reader import read_file
 from reviews.pipeline.citations import cite, sentences
+from reviews.pipeline.engines.base import Source
 from reviews.pipeline.extraction import read_values
 from tests.reviews.pipeline.values.drafting import (
     Memo,
@@ -142,3 +146,15 @@ def test_a_documents_print_is_read_in_one_run_and_only_once(printing):
     checklist = checklist_of(fields=["buffer_pool_percentage", "crediting_period_years"])
     assert evidence_in(source, checklist, memo) == evidence_in(source, checklist, memo)
     assert len(printing.runs) == 1
+
+
+def test_real_pixels_overrule_a_text_layer(tmp_path):
+    path = tmp_path / "plan"
+    canvas = Canvas(str(path))
+    canvas.drawString(72, 700, "The project will contribute 15% of its credits to the buffer pool.")
+    canvas.save()
+    reading = read_file(path)
+    words = reading.pages[0].words
+    words[:] = [word._replace(text=word.text.replace("15", "20")) for word in words]
+    (found,) = evidence_in(Source("sha", DocumentKind.PROJECT_PLAN, reading, path), BUFFER)
+    assert (found.values[0].value, found.citation.ocr) == (15, True)

@@ -246,3 +246,18 @@ def test_a_farm_is_not_held_to_the_total_area_of_a_shared_plan():
 def test_an_unreadable_file_spoils_a_match_only_if_it_is_a_title(kind, expected):
     unread = FileFacts(document="", name="Scan.pdf", kind=kind, failure="It is damaged.")
     assert finding_for(TENURE, PLAN, held_by("TOM FINCH"), more_files=[unread]).status is expected
+
+
+@pytest.mark.parametrize(("measured", "status"), [(96, "pass"), (82, "pass"), (70, "fail")])
+def test_of_a_gross_and_a_net_area_one_must_agree(measured, status):
+    plan = "The land is owned by Tom Finch.\n# Project area\nGross 96.4 ha; net of ponds 82.1 ha."
+    assert finding_for(TENURE, plan, held_by("TOM FINCH"), boundary(measured)).status == status
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [("Signed: T. Finch", "pass"), ("Signed: ________", "needs_review"), ("DRAFT", "needs_review")],
+)
+def test_an_attestation_must_not_be_a_draft(ending, status):
+    text = f"Landowner attestation\nI, Tom Finch, confirm that I own the land.\n{ending}"
+    assert finding_for(TENURE, PLAN, document(text, DocumentKind.LAND_TITLE)).status == status

@@ -68,6 +68,7 @@ def test_first_day_of_crediting(text, expected):
     (CREDITING + "Credits will be claimed for eight years only.", [8]),
     (CREDITING + "A decade, renewable for a further 5 years.", [10]),
     (CREDITING + "The term is 84 months.", [7]),
+    (CREDITING + "Thirty years, in six periods of 5 years.", [30]),
     (CREDITING + "The project runs for 29 years and 6 months.", [29.5]),
     (CREDITING + "Twenty (20) years, with monitoring every five years.", [20]),
     (CREDITING + "☐ Seven years, renewable ☒ Ten years, fixed", [10]),
@@ -232,6 +233,11 @@ def test_methodology_version(text, expected):
     ("The land was previously owned by Tom Reed.", []),
     ("The neighbouring farm is owned by Tom Reed.", []),
     ("Landowner: TBC", []),
+    (
+        "The land is owned by:\n• Ada Finch\n• Reed 1987 Settlement\nOxford is near.",
+        ["Ada Finch", "Reed 1987 Settlement"],
+    ),
+    ("Two fields belong to\n---\nReed Farming Ltd.", ["Reed Farming Ltd"]),
     (
         "! Name | Role | Home\nAda Finch | Landowner | Mill End\nTom Reed | Agent | Bath",
         ["Ada Finch"],
@@ -479,6 +485,26 @@ def test_a_rulebook_among_the_files_gives_no_values():
         ),
         ("area_hectares", "The farm covers 300 ha. The project area is 200 ha.", [200]),
         ("area_hectares", "The eligible planting area is 1,862.5 ha.", [1862.5]),
+        (
+            "area_hectares",
+            "The project reforests 403.07 ha, out of an estate of 1,864 ha.",
+            [403.07],
+        ),
+        (
+            "project_start_date",
+            "The activities began in the field on 1st. of June of 2019.",
+            ["2019-06-01"],
+        ),
+        (
+            "crediting_period_years",
+            "# Length of the crediting period\n20y-0m, renewable twice",
+            [20],
+        ),
+        (
+            "crediting_period_years",
+            "# Project period\nBenefits are counted for thirty years.",
+            [30],
+        ),
         ("crediting_period_years", "Project duration (years) | 65", [65]),
         (
             "crediting_period_years",
