@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import Role, TeamSettings, User
 from reviews.errors import Conflict, Invalid, Refused, ReviewError
-from reviews.models import Review
+from reviews.models import Project, Review
 from reviews.workflow import EDITABLE, MOVES, WITH_APPROVER, Move, Party, State
 
 # A user, or the name of a caller whose right was settled before: a shell, a proponent's link.
@@ -38,7 +38,7 @@ def oversees(user: User) -> bool:
 def visible_reviews(user: User) -> QuerySet[Review]:
     if oversees(user):
         return Review.objects.all()
-    theirs = Q(reviewer=user) | Q(approver=user) | Q(project__is_sample=True)
+    theirs = Q(reviewer=user) | Q(approver=user) | Q(project__in=Project.samples())
     if user.role == Role.APPROVER:
         theirs |= Q(approver=None, state__in=WITH_APPROVER)
     return Review.objects.filter(theirs)

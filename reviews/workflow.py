@@ -19,7 +19,8 @@ class State(models.TextChoices):
 
 EDITABLE = frozenset({State.INTAKE, State.IN_REVIEW, State.WAITING})
 WITH_APPROVER = frozenset({State.SUBMITTED, State.ON_HOLD})
-CLOSED = frozenset({State.APPROVED, State.CONDITIONAL, State.REJECTED})
+GRANTED = frozenset({State.APPROVED, State.CONDITIONAL})
+CLOSED = GRANTED | {State.REJECTED}
 
 
 class Party(StrEnum):

@@ -141,6 +141,8 @@ Project name: Invented Vale
 
 Project ID: C06-900
 
+The project start date is 1 January 2022.
+
 ## 1 Summary
 
 The farms of Invented Vale adopt cover crops and reduced tillage under one plan.

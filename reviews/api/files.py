@@ -19,6 +19,7 @@ from reviews.api.access import Call, file_for, paged, review_for
 from reviews.api.base import Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
 from reviews.pipeline.findings import SubmissionCheck
+from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
 from reviews.selectors.runs import PhaseProgress, progress_of
 from reviews.services import files, intake, runs
@@ -98,7 +99,12 @@ class RunOut(Schema):
 
 class RunDetails(RunOut):
     progress: list[PhaseProgress]
-    submission_checks: list[SubmissionCheck] = Field(alias="checks")
+    submission_checks: list[SubmissionCheck]
+
+    @staticmethod
+    def resolve_submission_checks(run: Run) -> list[SubmissionCheck]:
+        current = run.pk == run.review.current_run_id
+        return checks_with_clashes(run.review) if current else run.checks
 
     @staticmethod
     def resolve_progress(run: Run) -> list[PhaseProgress]:

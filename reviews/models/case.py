@@ -31,6 +31,11 @@ class Project(Record):
     def __str__(self) -> str:
         return self.name or "Unnamed project"
 
+    @classmethod
+    def samples(cls) -> models.QuerySet["Project"]:
+        """For use as a subquery, where a join would visit the project of every review."""
+        return cls.objects.filter(is_sample=True)
+
 
 class Batch(Record):
     """Reviews that were imported together."""
@@ -61,7 +66,9 @@ class Review(Record):
     # A farm's review also reads the files of its parent, the review of the shared plan.
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="farms")
     farm = models.CharField(max_length=200, blank=True)
-    batch = models.ForeignKey(Batch, models.PROTECT, null=True, related_name="reviews")
+    batch = models.ForeignKey(
+        Batch, models.PROTECT, null=True, related_name="reviews", db_index=False
+    )
 
     state = models.CharField(max_length=30, choices=State, default=State.INTAKE)
     state_since = models.DateTimeField(default=timezone.now)
@@ -81,6 +88,7 @@ class Review(Record):
         indexes = [
             models.Index(fields=["-created_at"]),
             models.Index(fields=["state", "due_date"]),
+            models.Index(fields=["batch", "state"]),
             # The managers' page counts reviews from this index alone.
             models.Index(
                 fields=["state", "reviewer", "approver", "due_date", "state_since", "project"],

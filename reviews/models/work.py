@@ -1,6 +1,6 @@
 """The machine's work: runs, and the steps that workers claim."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.db import models
 from django.db.models import Q
@@ -11,6 +11,12 @@ from checklists.spec.checklist import ChecklistSpec
 from reviews.models.base import Record
 from reviews.models.case import Review, Round, SubmittedFile
 from reviews.pipeline.findings import FileFacts, SubmissionCheck
+
+
+# Every step needs it, and loading it is a third of a small step's work. Runs use frozen versions.
+@lru_cache(maxsize=16)
+def _spec_of(version: ChecklistVersion) -> ChecklistSpec:
+    return version.spec()
 
 
 class Run(Record):
@@ -54,7 +60,7 @@ class Run(Record):
     @cached_property
     def checklist(self) -> ChecklistSpec:
         """The requirements that this run answers: a farm's, a shared plan's, or all."""
-        spec, scope = self.version.spec(), self.review.scope
+        spec, scope = _spec_of(self.version), self.review.scope
         wanted = [each for each in spec.requirements if scope in (each.scope, Review.Scope.ALL)]
         return spec.model_copy(update={"requirements": wanted})
 

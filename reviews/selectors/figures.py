@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import Role, User
 from checklists.models import Requirement
-from reviews.models import Review, Row, Stay
+from reviews.models import Project, Review, Row, Stay
 from reviews.selectors.queues import (
     DECIDED,
     FAILING,
@@ -25,7 +25,7 @@ from reviews.selectors.queues import (
 from reviews.workflow import EDITABLE, State
 
 LATEST_STAYS = 200  # In each state. Enough for a steady median.
-RANKED = 6  # A longer ranking is no longer read.
+COSTLIEST = 5
 
 
 @dataclass
@@ -112,7 +112,7 @@ class Patterns:
 def caseload() -> Caseload:
     now, counted = timezone.now(), without_sample(Review.objects.order_by())
     states = {state: StateFigures(state) for state in State}
-    for state, reviews in counted.values_list("state").annotate(Count("*")):
+    for state, reviews in counted.values_list("state").annotate(reviews=Count("*")):
         states[State(state)].reviews = reviews
     groups = (
         counted.filter(state__in=OPEN)
@@ -172,7 +172,7 @@ def _takes_work(person: User) -> bool:
 
 
 def _usual_stay(state: State) -> timedelta | None:
-    samples = Review.objects.filter(project__is_sample=True)
+    samples = Review.objects.filter(project__in=Project.samples())
     stays = Stay.objects.filter(state=state).exclude(review__in=samples).order_by("-ended_at")
     seconds = list(stays.values_list("seconds", flat=True)[:LATEST_STAYS])
     return timedelta(seconds=median(seconds)) if seconds else None
@@ -190,7 +190,7 @@ def _across_versions(counts: dict[UUID, Counter[str]]) -> dict[Requirement, Coun
 
 def _ranked(totals: dict[Requirement, Counter[str]], what: str, *, of: str) -> list[Share]:
     shares = [Share(each, total[what], total[of]) for each, total in totals.items() if total[what]]
-    return sorted(shares, key=lambda share: (-share.count, share.requirement.code))[:RANKED]
+    return sorted(shares, key=lambda share: (-share.count, share.requirement.code))
 
 
 def _spending() -> Spending:
@@ -201,7 +201,7 @@ def _spending() -> Spending:
         .annotate(spent=Sum("cost"), assumed=Count("priced", filter=Q(priced=False)))
         .order_by("-spent")
     )
-    costliest = {review: spent for review, spent, _ in by_review[:RANKED]}
+    costliest = {review: spent for review, spent, _ in by_review[:COSTLIEST]}
     reviews = Review.objects.select_related("project").in_bulk(costliest)
     return Spending(
         total=sum((spent for _, spent, _ in by_review), Decimal(0)),

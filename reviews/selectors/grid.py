@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from checklists.models import Requirement
@@ -122,8 +122,9 @@ def with_counts(user: User, batches: list[Batch]) -> list[tuple[Batch, int, int,
         .annotate(reviews=Count("*"), open=Count("state", filter=Q(state__in=OPEN)))
     )
     found = {batch: (reviews, still_open) for batch, reviews, still_open in counts}
-    started = set(Review.objects.filter(batch__in=batches).values_list("batch", flat=True))
-    return [(batch, *found.get(batch.pk, (0, 0)), batch.pk in started) for batch in batches]
+    with_reviews = Batch.objects.filter(Exists(Review.objects.filter(batch=OuterRef("pk"))))
+    started = set(with_reviews.filter(pk__in=[batch.pk for batch in batches]))
+    return [(batch, *found.get(batch.pk, (0, 0)), batch in started) for batch in batches]
 
 
 def grid_of(batch: Batch, reviews: QuerySet[Review]) -> Grid:

@@ -82,7 +82,7 @@ class Tally:
 
 
 def without_sample(reviews: QuerySet[Review]) -> QuerySet[Review]:
-    return reviews.exclude(project__in=Project.objects.filter(is_sample=True))
+    return reviews.exclude(project__in=Project.samples())
 
 
 def latest_reviews() -> QuerySet[Review]:
@@ -91,7 +91,8 @@ def latest_reviews() -> QuerySet[Review]:
 
 def paid_calls() -> QuerySet[ModelCall]:
     """A call under way holds the most that it can cost, which is not what it will cost."""
-    return ModelCall.objects.filter(run__trial=False, place=None, cost__gt=0).order_by()
+    ended = ModelCall.objects.exclude(ended_at=None, failure="")
+    return ended.filter(run__trial=False, cost__gt=0).order_by()
 
 
 def queue_of(user: User) -> QuerySet[Review]:

@@ -16,7 +16,7 @@ from reviews.selectors.rows import (
 from reviews.selectors.snapshots import take_snapshot
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
-from reviews.workflow import MOVES, Move, State
+from reviews.workflow import GRANTED, MOVES, Move, State
 
 
 def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None:
@@ -47,6 +47,8 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     obstacles = obstacles_to_submitting(review)
     if move.seals and (obstacle := obstacle_in_shared_plan(review)):
         obstacles.append(obstacle)
+    if move.seals and review.parent and review.parent.state not in GRANTED:
+        obstacles.append("A farm can be approved only once its shared plan is.")
     if move.name == "approve" and (obstacle := obstacle_to_plain_approval(review)):
         obstacles.append(obstacle)
     return obstacles
