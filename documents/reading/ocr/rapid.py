@@ -124,7 +124,7 @@ def _word_starts(letters: list[_Letter], image: np.ndarray) -> list[int]:
 def _may_part(before: str, after: str) -> bool:
     """A narrow 1 leaves a gap as wide as a space, so figures are never parted."""
     return (after.isalpha() and (before.isalpha() or before in ".,;:%)")) or (
-        after in "023456789" and before.isalpha()
+        after.isdigit() and before.isalpha()
     )
 
 

@@ -1,5 +1,6 @@
 """Reads the print in small boxes whose place is known, to check what a text layer claims."""
 
+import re
 from collections.abc import Sequence
 
 import cv2
@@ -10,6 +11,8 @@ from documents.reading.ocr.snippets import cut
 
 SPOT_PIXELS = 44  # Draw a line this high.
 MARGIN = 0.12  # Of that side, all round: italics overhang, and the next word is 0.25 away.
+SIZES = (1.0, 0.7)  # Each spot is read twice, since a slip at one size is seldom made at both.
+DISPUTED = 0.5
 BLANK = 20  # Grey levels between the darkest and the lightest pixel.
 TALL = 1.3 * SPOT_PIXELS  # An image higher than this may hold a word on its side.
 _LETTERS = 0.66  # The height of figures, as a share of their box.
@@ -24,9 +27,8 @@ def read_spots(
         for number, spot in enumerate(spots)
         if spot is not None and spot.size and np.ptp(spot) > BLANK
     }
-    best = dict(
-        zip(images, engine.read_lines([_line(image) for image in images.values()]), strict=True)
-    )
+    lines = engine.read_lines([_line(image, size) for size in SIZES for image in images.values()])
+    best = dict(zip(images, map(_agreed, lines, lines[len(images) :]), strict=True))
     turned = [
         (number, cv2.rotate(image, turn))
         for number, image in images.items()
@@ -52,9 +54,19 @@ def _dark_on_light(image: np.ndarray) -> np.ndarray:
     return image
 
 
-def _line(image: np.ndarray) -> np.ndarray:
+def _line(image: np.ndarray, size: float = 1.0) -> np.ndarray:
     height, width = image.shape
-    return cut(image, Area(0, 0, width, height), _LETTERS * height / (1 + 2 * MARGIN)).image
+    letter_height = _LETTERS * height / (1 + 2 * MARGIN)
+    return cut(image, Area(0, 0, width, height), letter_height / size).image
+
+
+def _agreed(one: list[Found], other: list[Found]) -> list[Found]:
+    """The surer of two readings. It is only a guess if they differ in a figure."""
+    figures = {re.sub(r"\D", "", "".join(word.text for word in line)) for line in (one, other)}
+    surer = max(one, other, key=mean_confidence)
+    if len(figures) == 1:
+        return surer
+    return [word._replace(confidence=min(word.confidence, DISPUTED)) for word in surer]
 
 
 def _joined(line: list[Found]) -> tuple[str, float] | None:
