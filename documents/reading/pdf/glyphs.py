@@ -206,7 +206,7 @@ def _codes(text_page: pdfium.PdfTextPage) -> np.ndarray:
 
 
 def _objects(page: int, indices: list[int]) -> list[int]:
-    """The text object of each character. An object's characters stand together, so few are asked."""
+    """Each character's text object. An object's characters stand together, so few are asked."""
     asked = list(map(calls.char_object, repeat(page), indices[::STRIDE]))
     objects: list[int] = []
     for start, (first, following) in zip(count(0, STRIDE), pairwise([*asked, -1])):
