@@ -28,7 +28,11 @@ def record(
     before: Any = None,
     after: Any = None,
 ) -> AuditEvent:
-    """Add an event. Call it in the transaction that makes the change."""
+    """Add an event. Call it in the transaction that makes the change.
+
+    It locks the chain, so take other locks first, and with `no_key`: at its commit, the writer
+    ahead still needs a key lock on each row that it refers to.
+    """
     end, _ = Chain.objects.select_for_update().get_or_create(name=chain)
     event = AuditEvent(
         chain=end,

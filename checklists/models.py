@@ -114,8 +114,9 @@ class ChecklistVersion(models.Model):
 
 def hold_draft(version_id: uuid.UUID) -> None:
     """Refuse a frozen version, and keep a draft from being published until the transaction ends."""
-    stored = ChecklistVersion.objects.select_for_update().filter(pk=version_id).order_by("pk")
-    if stored.values_list("status", flat=True).first() not in (None, ChecklistVersion.Status.DRAFT):
+    stored = ChecklistVersion.objects.select_for_update(no_key=True).filter(pk=version_id)
+    status = stored.order_by("pk").values_list("status", flat=True).first()
+    if status not in (None, ChecklistVersion.Status.DRAFT):
         raise ChecklistError("Only a draft can change. Copy this version to a draft first.")
 
 

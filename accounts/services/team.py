@@ -21,9 +21,9 @@ SETTINGS_FIELDS = ["allow_solo_approval", "require_two_factor"]
 def update_user(*, user: User, actor: User) -> None:
     """Store the changes that were made to `user`."""
     # The lock keeps two admins from removing each other at the same moment.
-    admins = User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True).order_by("pk")
+    admins = User.objects.filter(role=Role.ADMIN, is_active=True).order_by("pk")
     if not (user.is_active and user.role == Role.ADMIN):
-        if list(admins) == [user]:
+        if list(admins.select_for_update(no_key=True)) == [user]:
             raise AccountError("This is the only admin. Make someone else an admin first.")
         revoke_invitations_from(user=user, actor=actor)
     stored = User.objects.get(pk=user.pk)

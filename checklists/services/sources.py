@@ -28,7 +28,9 @@ def install_bundled() -> None:
 
 @transaction.atomic
 def _install(spec: ChecklistSpec) -> None:
-    checklist, is_new = Checklist.objects.select_for_update().get_or_create(key=spec.methodology_id)
+    checklist, is_new = Checklist.objects.select_for_update(no_key=True).get_or_create(
+        key=spec.methodology_id
+    )
     if checklist.bundled_digest == digest(spec):
         return  # Another process got here first.
     current = current_version(checklist.key)
@@ -64,7 +66,7 @@ def _version_for(spec: ChecklistSpec, actor: User | None) -> ChecklistVersion:
     """A file whose id is taken gets an id of its own, so it never changes what that id means."""
     given = spec.methodology_id
     apart = f"{given[:100]}+{digest(spec)[:8]}"
-    _, is_free = Checklist.objects.select_for_update().get_or_create(key=given)
+    _, is_free = Checklist.objects.select_for_update(no_key=True).get_or_create(key=given)
     same = published_versions().filter(checklist__key__in=[given, apart], digest=digest(spec))
     return same.first() or publish_as_given(
         spec=spec.model_copy(update={"methodology_id": given if is_free else apart}), actor=actor

@@ -37,6 +37,7 @@ def copy_to_draft(*, version: ChecklistVersion, actor: User) -> ChecklistVersion
 
 @transaction.atomic
 def discard_draft(*, draft: ChecklistVersion, actor: User) -> None:
+    hold_draft(draft.pk)
     audit(draft, actor, "discarded", f"Discarded {draft}")
     draft.delete()
     Checklist.objects.filter(pk=draft.checklist_id, versions=None).delete()
@@ -78,7 +79,7 @@ def publish_as_given(*, spec: ChecklistSpec, actor: User | None) -> ChecklistVer
 @transaction.atomic
 def retire(*, version: ChecklistVersion, actor: User) -> None:
     """Stop offering a version for new reviews. Reviews that use it keep it."""
-    checklist = Checklist.objects.select_for_update().get(pk=version.checklist_id)
+    checklist = Checklist.objects.select_for_update(no_key=True).get(pk=version.checklist_id)
     offered = published_versions().filter(checklist=checklist)
     if checklist.is_default and not offered.exclude(pk=version.pk).exists():
         raise ChecklistError("This is the default for new reviews. Choose another default first.")
@@ -109,7 +110,7 @@ def audit(version: ChecklistVersion, actor: User | None, action: str, summary: s
 
 
 def _freeze(draft: ChecklistVersion, actor: User | None) -> None:
-    checklist = Checklist.objects.select_for_update().get(pk=draft.checklist_id)
+    checklist = Checklist.objects.select_for_update(no_key=True).get(pk=draft.checklist_id)
     draft.number = (checklist.versions.aggregate(last=Max("number"))["last"] or 0) + 1
     draft.status, draft.digest = Status.PUBLISHED, digest(draft.spec())
     draft.published_by, draft.published_at = actor, timezone.now()
