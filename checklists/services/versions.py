@@ -31,7 +31,11 @@ def create_draft(
     return draft
 
 
+@transaction.atomic
 def copy_to_draft(*, version: ChecklistVersion, actor: User) -> ChecklistVersion:
+    # A draft must not be edited, published or discarded in the middle of its copying.
+    if not ChecklistVersion.objects.select_for_update(no_key=True).filter(pk=version.pk):
+        raise ChecklistError("This draft was discarded.")
     return create_draft(spec=version.spec(), actor=actor, based_on=version)
 
 
