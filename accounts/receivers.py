@@ -1,7 +1,8 @@
-"""Puts changes to two-factor codes on the audit trail. allauth tells of them only by signal."""
+"""Puts sign-ins and changes to two-factor codes on the audit trail. allauth signals both."""
 
 from typing import Any
 
+from allauth.account.signals import user_logged_in
 from allauth.mfa import signals
 from allauth.mfa.models import Authenticator
 from django.dispatch import Signal, receiver
@@ -14,6 +15,11 @@ VERBS = {
     signals.authenticator_removed: "Removed",
     signals.authenticator_reset: "Renewed",
 }
+
+
+@receiver(user_logged_in)
+def record_sign_in(*, user: User, **rest: Any) -> None:
+    record(actor=user, action="user.signed_in", summary="Signed in")
 
 
 @receiver(list(VERBS))

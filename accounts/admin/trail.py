@@ -14,7 +14,9 @@ from audit.trail import SITE_CHAIN
 @admin.register(AuditEvent)
 class TrailPages(Pages):
     tab = Tab(50, "Audit trail", "admin:audit_auditevent_changelist")
-    introduction = "Changes to checklists, users and settings. Each review has a trail of its own."
+    introduction = (
+        "Sign-ins, and changes to checklists, users and settings. Reviews have their own."
+    )
     list_display = ["number", "at", "who", "summary"]
     list_display_links = ["summary"]
     search_fields = ["summary", "actor_name"]

@@ -32,6 +32,12 @@ def test_a_user_signs_in_by_name_or_address(client, reviewer, login):
     assert get_user(client) == reviewer
 
 
+def test_a_sign_in_is_on_the_audit_trail(client, reviewer):
+    sign_in(client, "reviewer", "a wrong password")
+    sign_in(client, "reviewer")
+    assert [*AuditEvent.objects.values_list("actor", "action")] == [(reviewer.pk, "user.signed_in")]
+
+
 def test_a_deactivated_user_is_signed_out_and_stays_out(client, reviewer, admin):
     sign_in(client, "reviewer")
     reviewer.is_active = False
@@ -74,7 +80,7 @@ def test_a_reset_link_points_at_the_site_and_works_once(client, reviewer, mailou
     assert Client().get(link, follow=True).context["token_fail"]
     sign_in(client, "reviewer", NEW_PASSWORD)
     assert get_user(client) == reviewer
-    assert AuditEvent.objects.get().action == "user.password_changed"
+    assert AuditEvent.objects.filter(action="user.password_changed").count() == 1
 
 
 def test_a_former_address_cannot_reset_the_password(client, reviewer, admin, mailoutbox):
@@ -111,4 +117,4 @@ def test_an_admin_removes_the_codes_of_a_lost_phone(client, reviewer, admin):
     client.force_login(admin)
     client.post(f"/admin/accounts/user/{reviewer.pk}/reset-two-factor/")
     assert not Authenticator.objects.exists()
-    assert AuditEvent.objects.get().action == "user.two_factor_reset"
+    assert AuditEvent.objects.filter(action="user.two_factor_reset").count() == 1
