@@ -15,6 +15,7 @@ MARKS = {
 }
 # What spreadsheets write where they do not write Unicode, the likeliest first.
 LEGACY_ENCODINGS = ["cp1252", "cp1250", "cp1251", "mac_roman"]
+NULS_IN_TEXT = 0.05  # A larger share than this is no accident of pasting: the file is not text.
 
 
 def decode(content: bytes) -> str:
@@ -24,10 +25,17 @@ def decode(content: bytes) -> str:
         text = content.decode(marked or "utf-8-sig")
     except UnicodeDecodeError:
         text = None if marked else _legacy_text(content)
-    if text is None or "\x00" in text:
+    if text is None or text.count("\x00") > len(text) * NULS_IN_TEXT:
         raise ChecklistError("This is not a JSON, CSV or xlsx file. Save it as one of these.")
     # DOS programs end a file with Ctrl-Z.
-    return tidy(text.lstrip("\ufeff").removesuffix("\x1a"))
+    text = tidy(text.lstrip("\ufeff").removesuffix("\x1a"))
+    if "\x00" in text:
+        *lines, before = text.partition("\x00")[0].split("\n")
+        raise ChecklistError(
+            f"Line {len(lines) + 1}, character {len(before) + 1}: there is an invisible NUL "
+            f"character{f' after “{before[-20:]}”' if before else ''}. Type that text again."
+        )
+    return text
 
 
 def tidy(text: str) -> str:

@@ -147,6 +147,11 @@ def test_a_formula_without_a_result_is_not_taken_for_an_empty_cell():
         (as_csv(ROWS[:1]), "a.csv", "at least one requirement"),
         (b"PK\x03\x04 cut short", "a.xlsx", "damaged"),
         (b"\x89PNG\x00\x00\xff", "a.csv", "not a JSON, CSV or xlsx"),
+        (
+            b"id,text\r\nA,The plan names its\x00 owner",
+            "a.csv",
+            "Line 2, character 21: there is an",
+        ),
         (b'{"requirements": [,]}', "a.json", "Line 1, column 19"),
         (b"[]", "a.json", "JSON object"),
         (b"[" * 100_000, "a.json", "nested too deeply"),
@@ -155,7 +160,7 @@ def test_a_formula_without_a_result_is_not_taken_for_an_empty_cell():
         (b'{"requirements": [{"requirement_id": "A"}]}', "a.json", "Requirement 1 (A), require"),
         (b" " * 2_000_001, "a.csv", "at most 2 MB"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_what_is_no_checklist_is_refused_with_its_cause(content, name, cause):
     assert cause in problems(content, name)[0]
