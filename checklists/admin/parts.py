@@ -47,12 +47,16 @@ class PartPages(ChecklistPages):
         page = {
             "title": f"New {self.noun}" if is_new else str(part),
             "back_url": self.back_url(request, part),
+            "state": "" if is_new else editing.state_of(part),
             "delete_url": "" if is_new else reverse(f"admin:delete_{self.noun}", args=[part.pk]),
         } | self.context(part)
         form = self.part_form(request.POST or None, instance=part)
-        if form.is_valid():
+        seen = request.POST.get("state", "")
+        if not form.is_valid():
+            page["state"] = seen or page["state"]  # They have yet to hear of another's change.
+        else:
             try:
-                editing.save_part(part=part, actor=signed_in(request))
+                editing.save_part(part=part, actor=signed_in(request), state_seen=seen)
             except ChecklistError as error:
                 form.add_error(None, list(error.problems))
             else:

@@ -1,5 +1,6 @@
 """Edits to a draft. Each is checked against the whole draft, and undone if it breaks a part."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -25,9 +26,21 @@ def save_details(*, draft: ChecklistVersion, actor: User) -> None:
     _record(draft, actor, "Changed the details", before=before, after=after)
 
 
-def save_part(*, part: Part, actor: User) -> None:
+def state_of(part: Part) -> str:
+    """A hash of what a stored part says. A requirement's rules are parts of their own."""
+    content = part.spec().model_dump_json(exclude={"rules"})
+    return hashlib.sha256(content.encode()).hexdigest()
+
+
+def save_part(*, part: Part, actor: User, state_seen: str = "") -> None:
+    """`state_seen` is that of the part when the actor began to edit it."""
     with _editing(part.whole):
         stored = part.siblings().filter(pk=part.pk).first()
+        if stored and state_seen not in ("", state_of(stored)):
+            raise ChecklistError(
+                "Someone else changed this while you were editing it. Open it in another tab to "
+                "see their change, or save again to replace it with yours."
+            )
         if isinstance(part, Requirement):
             _refuse_taken_code(part)
         if stored is None:

@@ -58,6 +58,24 @@ def test_publishing_freezes_a_draft_under_its_publishers_name(visit, draft, admi
     assert event.after["digest"] == digest(draft.spec())
 
 
+def test_the_second_of_two_admins_on_one_row_is_told_and_keeps_their_text(visit, draft):
+    row = draft.requirements.get(code="MONITORING")
+
+    def save(page, **changes):
+        sent = as_posted(page.context["form"]) | {"state": page.context["state"]} | changes
+        return visit("edit_requirement", row, data=sent)
+
+    opened = visit("edit_requirement", row)
+    assert f'value="{opened.context["state"]}"' in opened.text
+    save(opened, text="The first wording.")
+    mistaken = save(opened, text="The second wording.", code="")
+    told = save(mistaken, code="MONITORING")
+    assert "Someone else changed this" in told.text
+    assert draft.requirements.get(pk=row.pk).text == "The first wording."
+    save(told)
+    assert draft.requirements.get(pk=row.pk).text == "The second wording."
+
+
 def test_no_page_changes_a_published_version(visit, published):
     before = published.spec()
     requirement = published.requirements.first()
