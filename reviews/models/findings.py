@@ -36,7 +36,7 @@ class Finding(Record):
     message = models.TextField()
     confidence = models.FloatField()
     data = models.JSONField()
-    # A hash of the requirement, status, quotes and values: what a decision rests on.
+    # A hash of the requirement, status, quotes, values and maps: what a decision rests on.
     digest = models.CharField(max_length=64)
 
     def __str__(self) -> str:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from django.utils import timezone
 
 from checklists.spec.checklist import RequirementSpec
+from checklists.spec.kinds import DocumentKind
 from documents.models import Reading
 from documents.reading.model import Section
 from reviews.models import Evidence, EvidenceMark, Finding, Mapping, Project, Row, Run, Step
@@ -109,7 +110,7 @@ def _judge(
         message=found.message,
         confidence=found.confidence,
         data=found.model_dump(mode="json"),
-        digest=_digest(requirement, found),
+        digest=_digest(requirement, found, harvest.files),
     )
     return finding, [
         Evidence(
@@ -124,14 +125,22 @@ def _judge(
     ]
 
 
-def _digest(requirement: RequirementSpec, finding: findings.Finding) -> str:
-    """Leaves out files and pages: a new edition with the same words changes no evidence."""
+def _digest(
+    requirement: RequirementSpec, finding: findings.Finding, files: list[findings.FileFacts]
+) -> str:
+    """Leaves out files and pages: a new edition with the same words changes no evidence.
+
+    A map or a boundary is judged by eye, so there the file itself counts.
+    """
+    drawn = {f.document for f in files if f.kind in (DocumentKind.MAP, DocumentKind.BOUNDARY)}
+    drawings = sorted(drawn & {citation.document for citation in finding.citations})
     quotes = sorted({citation.quote for citation in finding.citations})
     values = {
         name: sorted({str(each.value.value) for each in cited})
         for name, cited in finding.values.items()
     }
-    content = [requirement.model_dump(mode="json"), finding.status, quotes, values]
+    asked = requirement.model_dump(mode="json", exclude={"fields_inferred"})
+    content = [asked, finding.status, quotes, values, drawings]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

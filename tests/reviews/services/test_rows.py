@@ -5,7 +5,7 @@ import pytest
 from audit.models import AuditEvent
 from reviews.errors import Conflict, Invalid, Refused
 from reviews.selectors.runs import changes_in
-from reviews.services import cases, decisions, evidence, pool
+from reviews.services import cases, decisions, evidence, files, pool
 from tests import factories as make
 
 
@@ -148,3 +148,27 @@ def test_a_reviewers_mappings_survive_reruns(review, reviewer):
     [mapping] = make.run(review).mappings.filter(code="MONITORING")
     assert (mapping.file, mapping.by_reviewer) == (title, True)
     assert make.statuses(review)["MONITORING"] != "pass"
+
+
+def test_a_decision_on_a_map_goes_stale_when_only_its_drawing_changes(reviewer):
+    mapped = make.CHECKLIST["requirements"][1] | {
+        "rules": [{"kind": "document", "any_of": ["map"]}]
+    }
+    review = make.opened(reviewer, files={}, checklist=make.version(requirements=[mapped]))
+    for drawing in (b"\n", b"\n\n"):  # Other bytes, and the same words.
+        [arrival] = make.add(review, {"map.md": b"Sampling points of Invented Meadow" + drawing})
+        files.set_kind(file=arrival.file, actor=reviewer, kind="map")
+        make.run(review)
+        if not review.decisions.exists():
+            make.decide(review, reviewer, "MONITORING")
+    assert stale(review) == {"MONITORING"}
+
+
+def test_confirming_inferred_fields_makes_no_decision_stale(reviewer):
+    buffer = make.CHECKLIST["requirements"][0]
+    inferred = make.version(requirements=[buffer | {"fields_inferred": True}])
+    review = make.reviewed(reviewer, checklist=inferred)
+    make.decide(review, reviewer, "BUFFER")
+    cases.move_to_version(review=review, actor=reviewer, version=make.version())
+    pool.work_off()
+    assert not stale(review)
