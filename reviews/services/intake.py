@@ -189,6 +189,7 @@ def _register_one(
         document=stored.document,
         failure=stored.refusal,
         added_by=str(actor),
+        ocr_every_page=bool(earlier and earlier.ocr_every_page),
     )
     audit(
         review,

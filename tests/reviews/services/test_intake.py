@@ -137,3 +137,10 @@ def test_files_are_refused_from_strangers_and_once_submitted(reviewer, approver)
         make.add(review, {"x.md": b"x"}, actor=make.user("stranger"))
     with pytest.raises(Conflict, match="awaiting approval"):
         make.add(review, {"x.md": b"x"}, actor=reviewer)
+
+
+def test_a_new_edition_of_a_distrusted_file_is_also_read_by_ocr():
+    review = make.reviewed(files={"plan.md": make.plan()})
+    files.read_by_ocr(file=review.files.get(), actor=COMMAND_LINE, every_page=True)
+    [arrival] = make.add(review, {"plan.md": make.plan("25%")})
+    assert arrival.file.ocr_every_page
