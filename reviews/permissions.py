@@ -100,6 +100,7 @@ def had_a_hand_in(user: User, review: Review) -> bool:
         user.pk in (review.reviewer_id, review.submitted_by_id)
         or review.rows.filter(decision__by=user).exists()
         or review.marks.filter(by=user).exists()
+        or review.overrides.filter(by=user).exists()
     )
 
 

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -58,15 +59,24 @@ def mail_unsent() -> None:
         user = notification.user
         if this.filter(mailed=False).update(mailed=True) and user.email and user.is_active:
             link = settings.ASSAY_URL + notification.review.get_absolute_url()
-            if not mail(user.email, notification.text, f"{notification.text}\n\n{link}\n"):
+            try:
+                _send(user.email, notification.text, f"{notification.text}\n\n{link}\n")
+            except (SMTPRecipientsRefused, ValueError) as error:
+                logger.warning("The address of %s was refused: %s", user.username, error)
+            except OSError as error:
+                logger.warning("An e-mail could not be sent: %s", error)
                 this.update(mailed=False)
                 return  # The server is down for the others too.
 
 
 def mail(address: str, subject: str, body: str) -> bool:
     try:
-        send_mail(f"[Assay] {' '.join(subject.split())[:150]}", body, None, [address])
+        _send(address, subject, body)
     except (OSError, ValueError) as error:
         logger.warning("An e-mail could not be sent: %s", error)
         return False
     return True
+
+
+def _send(address: str, subject: str, body: str) -> None:
+    send_mail(f"[Assay] {' '.join(subject.split())[:150]}", body, None, [address])

@@ -1,5 +1,6 @@
 import contextlib
 from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -13,7 +14,7 @@ from reviews import permissions
 from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Approval, Project, Review
 from reviews.selectors.snapshots import snapshot_of
-from reviews.services import cases, moves, sweeper
+from reviews.services import cases, evidence, moves, notifications, sweeper
 from reviews.workflow import MOVES, State
 from tests import factories as make
 
@@ -143,3 +144,25 @@ def test_people_hear_once_of_an_assignment_and_of_each_due_date(reviewer, manage
     for subject, words in zip(told, ["is due", "is overdue", "now the reviewer"], strict=True):
         assert words in subject
     assert review.get_absolute_url() in mailoutbox[0].body
+
+
+def test_a_refused_address_holds_up_nobody_elses_mail(reviewer, approver, monkeypatch):
+    review, delivered = make.opened(), []
+
+    def send_mail(subject, body, sender, recipients):
+        if recipients == [approver.email]:
+            raise SMTPRecipientsRefused({approver.email: (550, b"No such user")})
+        delivered.extend(recipients)
+
+    monkeypatch.setattr(notifications, "send_mail", send_mail)
+    notifications.notify([reviewer], review, "The earlier news.")
+    notifications.notify([approver], review, "The later news.")
+    notifications.mail_unsent()
+    assert delivered == [reviewer.email]
+
+
+def test_whoever_took_a_document_off_a_requirement_cannot_approve(reviewer, admin):
+    review = make.reviewed(reviewer)
+    title = review.files.get(name="title.md")
+    evidence.set_mapping(review=review, actor=admin, code="TENURE", file=title, mapped=False)
+    assert permissions.had_a_hand_in(admin, review)
