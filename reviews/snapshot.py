@@ -82,3 +82,4 @@ class Snapshot(Record):
     checks: list[SubmissionCheck]
     comments: list[Said]
     audit_head: str
+    unsettled: str = ""  # Why the findings may not be those of the files that are listed.

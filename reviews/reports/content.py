@@ -129,7 +129,8 @@ def _details(snapshot: Snapshot) -> dict[str, str]:
 def _outcome(snapshot: Snapshot) -> str:
     approval, state = snapshot.approval, State(snapshot.state).label
     if approval is None:
-        return f"Draft. Nobody has approved this review yet. Its state: {state.lower()}."
+        draft = f"Draft. Nobody has approved this review yet. Its state: {state.lower()}."
+        return f"{draft} {snapshot.unsettled}".strip()
     alone = " The approver also did the review, as the team's setting allows." * approval.alone
     return f"{state} by {approval.by} on {approval.at:%d %B %Y}.{alone}"
 

@@ -10,7 +10,7 @@ from reviews.models import Approval, Review, Row, SubmittedFile
 from reviews.models.findings import Verdict
 from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
-from reviews.selectors.rows import marks_in_force, rows_of
+from reviews.selectors.rows import marks_in_force, rows_of, why_unsettled
 
 
 def snapshot_of(review: Review) -> snapshot.Snapshot:
@@ -63,6 +63,7 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
         checks=checks_with_clashes(review),
         comments=comments[""],
         audit_head=trail.head_of(review.chain),
+        unsettled=why_unsettled(review),
     )
 
 

@@ -119,3 +119,9 @@ def test_the_archive_holds_reports_originals_and_a_trail_that_can_be_checked(rev
 def test_there_is_no_report_before_there_are_findings(reviewer):
     with pytest.raises(Conflict, match="no findings"):
         exported(make.opened(reviewer), "pdf")
+
+
+def test_a_draft_says_when_its_findings_are_older_than_its_files(review):
+    assert b"Run the review again" not in exported(review, "md")
+    make.add(review, {"title.md": make.title("Ivo Stranger")})
+    assert b"Run the review again" in exported(review, "md")
