@@ -144,18 +144,17 @@ def caseload() -> Caseload:
 def patterns() -> Patterns:
     latest = latest_reviews()
     opened = list(latest.values_list("created_at", flat=True))
-    counts = (
-        Row.objects.filter(review__in=latest.values("pk"))
-        .order_by()
-        .values("requirement")
-        .annotate(
-            found=Count("*"),
-            failing=Count("code", filter=FAILING),
-            decided=Count("code", filter=DECIDED),
-            overruled=Count("code", filter=OVERRULED),
-        )
+    measures = {
+        "found": Count("*"),
+        "failing": Count("code", filter=FAILING),
+        "decided": Count("code", filter=DECIDED),
+        "overruled": Count("code", filter=OVERRULED),
+    }
+    rows = Row.objects.filter(review__in=latest.values("pk")).order_by()
+    counts = rows.values_list("requirement").annotate(**measures)
+    totals = _across_versions(
+        {key: Counter(dict(zip(measures, figures, strict=True))) for key, *figures in counts}
     )
-    totals = _across_versions({each.pop("requirement"): Counter(each) for each in counts})
     return Patterns(
         reviews=len(opened),
         since=min(opened, default=None),

@@ -30,7 +30,7 @@ FAILING = (DECIDED & Q(decision__outcome=Decision.Outcome.NOT_APPROVED)) | (
 )
 OVERRULED = DECIDED & Q(decision__overrules=True)
 
-SORTS = {
+SORTS: dict[str, tuple[F | Lower, ...]] = {
     "name": (Lower("project__name"), Lower("farm")),
     "state": (F("state"),),
     "since": (F("state_since"),),

@@ -32,6 +32,9 @@ MAX_ATTEMPTS = 3
 _RENEWALS_A_LEASE = 4
 _LONGEST_STEP_SECONDS = 12 * 3600  # Longer than the OCR of the longest file that is allowed.
 _LONGEST_WAIT_LEASES = 10
+# Each twin that ends wakes the next few. Were it to wake all, the plan that a hundred farms share
+# would send five thousand messages for each of its steps.
+_TWINS_WOKEN = 2
 
 
 def perform_step(step_id: UUID | str) -> None:
@@ -150,7 +153,8 @@ def _end(step: Step, outcome: Outcome, following: Step | None = None) -> None:
             status=status, result=outcome.result, reusable=outcome.reusable, error=outcome.error
         ):
             return
-        send(Step.objects.filter(key=step.key, status=Step.Status.WAITING, run__in_process=False))
+        twins = Step.objects.filter(key=step.key, status=Step.Status.WAITING, run__in_process=False)
+        send(twins.only("queue")[:_TWINS_WOKEN])
         run.refresh_from_db(fields=["status", "error"])
         if run.status != Run.Status.RUNNING:
             return

@@ -9,7 +9,7 @@ from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Batch, Review, Step
 from reviews.selectors.folders import layout_of
 from reviews.selectors.grid import Standing
-from reviews.services import batches, decisions, moves, pool
+from reviews.services import batches, decisions, moves, pool, steps
 from tests import factories as make
 from tests import farms
 
@@ -138,6 +138,18 @@ def test_a_batch_starts_once_and_is_then_neither_added_to_nor_discarded(gather, 
     with pytest.raises(Conflict):
         batches.discard(batch=batch, actor=reviewer)
     assert Review.objects.count() == 2
+
+
+def test_farms_that_waited_for_the_plan_are_all_woken_by_few_messages(run_farms, monkeypatch):
+    run_farms(*farms.farms(12), work=False)
+    twins = Step.objects.filter(phase=Step.Phase.READ, file__name="plan.md")
+    # The others' own messages came while the first held the plan, and were spent.
+    messages = [twins.first()]
+    monkeypatch.setattr(steps, "send", lambda sent: messages.extend(s for s in sent if s in twins))
+    for step in messages:
+        steps.perform_step(step.pk)
+    assert [step.status for step in twins.all()] == ["done"] * 13
+    assert len(messages) <= 2 * 13
 
 
 def test_a_farm_is_approved_only_after_its_shared_plan(run_farms, reviewer, approver):
