@@ -66,11 +66,12 @@ def enter_state(review: Review, move: Move, actor: trail.Actor, note: str = "") 
     Stay.objects.create(review=review, state=before, ended_at=now, seconds=seconds)
     review.state, review.state_since = move.target, now
     review.save(update_fields=["state", "state_since"])
+    summary = f"Moved from {State(before).label.lower()} to {move.target.label.lower()}"
     audit(
         review,
         actor,
         f"review.{move.name}",
-        f"{move.label}: {note}" if note else move.label,
+        f"{summary}: {note}" if note else summary,
         before={"state": before},
         after={"state": move.target},
     )
