@@ -2,13 +2,14 @@
 
 A page's words are kept as columns, and a column that holds only its default is left out.
 That is several times smaller and quicker than an object for each word.
+Words, rules, blocks and the rows of tables are loaded packed.
 """
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 from typing import Any
 
 from documents.reading.model import (
@@ -26,7 +27,10 @@ from documents.reading.model import (
     Section,
     Table,
     Word,
+    new_box,
+    new_word,
 )
+from documents.reading.packed import Packed, pack
 
 Json = dict[str, Any]
 
@@ -52,10 +56,7 @@ def dump_page(page: Page) -> Json:
             [storable(hidden.text), hidden.reason, _dump_boxes([hidden.box] if hidden.box else [])]
             for hidden in page.hidden
         ],
-        "blocks": [
-            [block.role.value, block.words, block.section, block.table, block.row]
-            for block in page.blocks
-        ],
+        "blocks": _dump_blocks(page.blocks),
     }
 
 
@@ -70,13 +71,13 @@ def load_page(data: Json) -> Page:
         height=data["height"],
         turn=data["turn"],
         skew=data["skew"],
-        words=_load_words(data["words"]),
-        rules=_load_boxes(data["rules"]),
+        words=pack(data["words"], _load_words, len(data["words"]["text"])),
+        rules=pack(data["rules"], _load_boxes, len(data["rules"]) // len(Box._fields)),
         pictures=_load_boxes(data["pictures"]),
         hidden=[
             HiddenText(text, reason, *_load_boxes(box)) for text, reason, box in data["hidden"]
         ],
-        blocks=[Block(Role(role), *rest) for role, *rest in data["blocks"]],
+        blocks=pack(data["blocks"], _load_blocks, len(data["blocks"])),
     )
 
 
@@ -102,6 +103,14 @@ def load_reading(parts: Json, pages: Iterable[Page]) -> Reading:
     )
 
 
+def pack_blocks(blocks: Sequence[Block]) -> Sequence[Block]:
+    return pack(_dump_blocks(blocks), _load_blocks, len(blocks))
+
+
+def pack_rows(rows: Sequence[list[Cell | None]]) -> Sequence[list[Cell | None]]:
+    return pack(_dump_rows(rows), _load_rows, len(rows))
+
+
 def storable(text: str) -> str:
     return _UNSTORABLE.sub("\ufffd", text)
 
@@ -111,13 +120,13 @@ def _dump_boxes(boxes: Iterable[Box]) -> list[int]:
 
 
 def _load_boxes(steps: list[int]) -> list[Box]:
-    shared = {step: step / BOX_STEPS for step in steps}  # The words of a line share two edges.
-    edges = map(shared.__getitem__, steps)
-    # `Box._make` checks its length in Python, which doubles the time to load a page.
-    return [tuple.__new__(Box, box) for box in zip(edges, edges, edges, edges, strict=True)]
+    edges = iter([step / BOX_STEPS for step in steps])
+    return list(map(new_box, zip(edges, edges, edges, edges, strict=True)))
 
 
-def _dump_words(words: list[Word]) -> Json:
+def _dump_words(words: Sequence[Word]) -> Json:
+    if isinstance(words, Packed):
+        return words.plain()
     if not words:
         return {"text": [], "box": []}
     texts, boxes, *others = zip(*words, strict=True)
@@ -139,25 +148,30 @@ def _load_words(columns: Json) -> list[Word]:
     ]
     texts = map(sys.intern, columns["text"])  # A long document repeats a few thousand words.
     rows = zip(texts, _load_boxes(columns["box"]), *others, strict=False)
-    return [tuple.__new__(Word, row) for row in rows]
+    return list(map(new_word, rows))
 
 
 def _runs(column: tuple[Any, ...], kind: type) -> list[Any]:
     """A column as value, count, value, count. `kind` turns NumPy's numbers into Python's."""
     runs: list[Any] = []
-    for value in column:
-        if runs and runs[-2] == value:
-            runs[-1] += 1
-        else:
-            runs += kind(value), 1
+    for value, run in groupby(column):
+        runs += kind(value), len(list(run))
     return runs
+
+
+def _dump_blocks(blocks: Iterable[Block]) -> list[Any]:
+    return [[b.role.value, b.words, b.section, b.table, b.row] for b in blocks]
+
+
+def _load_blocks(blocks: list[Any]) -> list[Block]:
+    return [Block(Role(role), *rest) for role, *rest in blocks]
 
 
 def _dump_table(table: Table) -> Json:
     return {
         "pages": table.pages,
         "header_rows": table.header_rows,
-        "rows": [[cell and _dump_cell(cell) for cell in row] for row in table.rows],
+        "rows": _dump_rows(table.rows),
         "orphans": [[orphan.page, orphan.word, orphan.reason] for orphan in table.orphans],
     }
 
@@ -166,9 +180,19 @@ def _load_table(data: Json) -> Table:
     return Table(
         pages=data["pages"],
         header_rows=data["header_rows"],
-        rows=[[cell and _load_cell(*cell) for cell in row] for row in data["rows"]],
+        rows=pack(data["rows"], _load_rows, len(data["rows"])),
         orphans=[Orphan(*orphan) for orphan in data["orphans"]],
     )
+
+
+def _dump_rows(rows: Sequence[list[Cell | None]]) -> list[Any]:
+    if isinstance(rows, Packed):
+        return rows.plain()
+    return [[cell and _dump_cell(cell) for cell in row] for row in rows]
+
+
+def _load_rows(rows: list[Any]) -> list[list[Cell | None]]:
+    return [[cell and _load_cell(*cell) for cell in row] for row in rows]
 
 
 def _dump_cell(cell: Cell) -> list[Any]:
@@ -177,7 +201,7 @@ def _dump_cell(cell: Cell) -> list[Any]:
 
 
 def _load_cell(text: str, page: int, box: list[int], *rest: Any) -> Cell:
-    return Cell(text, page, _load_boxes(box)[0], *rest)
+    return Cell(text, page, new_box([step / BOX_STEPS for step in box]), *rest)
 
 
 def _dump_boundary(boundary: Boundary) -> Json:

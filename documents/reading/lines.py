@@ -11,7 +11,7 @@ from itertools import chain, count, pairwise
 
 import numpy as np
 
-from documents.reading.model import Page, Word
+from documents.reading.model import Page, Word, new_word
 
 # In line heights.
 SAME_LINE = 0.5  # How far the middles of two words on one line may differ.
@@ -39,7 +39,7 @@ def arrange(page: Page, words: Sequence[Word], turns: Sequence[int] | None = Non
     if len(lines) <= MAX_ORDERED_LINES:
         lines = _in_reading_order(_join_pieces(lines))
     return [
-        Word._make((*words[index][:2], number, *words[index][3:]))
+        new_word(words[index][:2] + (number,) + words[index][3:])
         for number, line in enumerate(lines)
         for _, index in line.words
     ]

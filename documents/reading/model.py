@@ -2,13 +2,16 @@
 
 Readings are stored as JSON, so a new field needs a default. Everything above a word points
 at words by their index in `Page.words`; a page never changes once it is stored.
+
+A field that is a `Sequence` may be packed (see `packed`): replace it whole, never change an item.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 
 class Box(NamedTuple):
@@ -37,6 +40,11 @@ class Word(NamedTuple):
     ocr: bool = False
     picture: bool = False  # Read from a picture on a page whose text layer was kept.
     cell: str = ""  # "B4" on a sheet.
+
+
+# From all of the fields in order, unchecked: a third of the time, for loops over every word.
+new_box: Callable[[Iterable[float]], Box] = partial(tuple.__new__, Box)
+new_word: Callable[[Iterable[Any]], Word] = partial(tuple.__new__, Word)
 
 
 class Method(StrEnum):
@@ -103,7 +111,7 @@ class HiddenText:
 @dataclass(slots=True)
 class Page:
     number: int
-    words: list[Word] = field(default_factory=list)
+    words: Sequence[Word] = field(default_factory=list)
     method: Method = Method.TEXT
     reasons: list[str] = field(default_factory=list)
     form: Form = Form.PRINT
@@ -112,10 +120,10 @@ class Page:
     height: float = 842.0
     turn: int = 0  # Clockwise degrees (0, 90, 180, 270) that would stand the text upright.
     skew: float = 0.0  # Further clockwise degrees that would level its lines.
-    rules: list[Box] = field(default_factory=list)  # Ruling lines and edges of shaded cells.
+    rules: Sequence[Box] = field(default_factory=list)  # Ruling lines and edges of shaded cells.
     pictures: list[Box] = field(default_factory=list)
     hidden: list[HiddenText] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
+    blocks: Sequence[Block] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -129,7 +137,7 @@ class Page:
         return "".join(parts)
 
     def quote(self, words: Iterable[int]) -> str:
-        return " ".join(self.words[index].text for index in words)
+        return " ".join([self.words[index].text for index in words])
 
     def upright(self, box: Box) -> Box:
         """Where a box lies once the page is turned and levelled, as layout and tables need."""
@@ -168,7 +176,7 @@ class Orphan:
 @dataclass(slots=True)
 class Table:
     pages: list[int]
-    rows: list[list[Cell | None]]
+    rows: Sequence[list[Cell | None]]
     header_rows: int = 0
     orphans: list[Orphan] = field(default_factory=list)
 

@@ -83,4 +83,5 @@ def _summary(reading: Reading) -> str:
 
 
 def _write(target: Path, content: dict[str, Any]) -> None:
-    target.write_text(json.dumps(content, ensure_ascii=False, indent=1), encoding="utf-8")
+    with target.open("w", encoding="utf-8") as file:
+        json.dump(content, file, ensure_ascii=False, indent=1)

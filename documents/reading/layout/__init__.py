@@ -1,5 +1,6 @@
 """Gives every word a block, and tells a template's own words from the answers written into it."""
 
+from documents.reading.codec import pack_blocks
 from documents.reading.layout.contents import mark_contents
 from documents.reading.layout.headings import mark_headings
 from documents.reading.layout.instructions import mark_instructions
@@ -36,16 +37,16 @@ def lay_out(reading: Reading) -> None:
 
 def _fill(page: Page, lines: list[Line], opens: dict[int, int], section: int | None) -> int | None:
     """Join a page's lines into blocks. Returns the section that is open at its foot."""
-    page.blocks = []
+    blocks: list[Block] = []
     previous = None
     for line in lines:
         section = opens.get(id(line), section)
         if previous and id(line) not in opens and _same_block(previous, line):
-            page.blocks[-1].words.extend(line.words)
+            blocks[-1].words.extend(line.words)
         else:
             # A footnote may belong to any section of its page, so it answers for none.
             outside = line.footnote or line.role in (Role.RUNNING, Role.CONTENTS)
-            page.blocks.append(
+            blocks.append(
                 Block(
                     role=line.role or Role.ANSWER,
                     words=list(line.words),
@@ -55,6 +56,7 @@ def _fill(page: Page, lines: list[Line], opens: dict[int, int], section: int | N
                 )
             )
         previous = line
+    page.blocks = pack_blocks(blocks)
     return section
 
 

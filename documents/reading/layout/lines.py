@@ -1,10 +1,12 @@
 """Printed lines, their styles, and the order in which a person reads them."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby, pairwise
+from operator import attrgetter
 from statistics import median
 from typing import NamedTuple
 
@@ -34,12 +36,18 @@ class Style(NamedTuple):
 PLAIN = Style(0.0, False, False, (0, 0, 0))  # All that is known of scanned words.
 
 
+@lru_cache(maxsize=1024)
+def _style(size: float, bold: bool, italic: bool, color: int) -> Style:
+    channels = tuple(channel // COLOR_STEP for channel in color.to_bytes(3))
+    return Style(round(size * 2) / 2, bold, italic, channels)
+
+
 @dataclass(slots=True, eq=False)
 class Line:
     """A printed line, a table row, or a paragraph of a file that marks its paragraphs."""
 
     page: Page
-    words: list[int]
+    words: Sequence[int]  # A range where it can be: a long document has many lines.
     role: Role | None = None  # None until something claims it; what is left is an answer.
     table: int | None = None
     row: int | None = None
@@ -54,16 +62,16 @@ class Line:
 
     def __post_init__(self) -> None:
         words = [self.page.words[index] for index in self.words]
-        self.text = self.page.quote(self.words)
-        self.box = Box.around(self.page.upright(word.box) for word in words)
+        self.text = " ".join([word.text for word in words])
+        boxes = [word.box for word in words]
+        turned = self.page.turn or self.page.skew
+        self.box = Box.around(map(self.page.upright, boxes) if turned else boxes)
         self.ocr = all(word.ocr for word in words)
-        styles: Counter[Style] = Counter()
-        for word in words:
-            color = tuple(channel // COLOR_STEP for channel in word.color.to_bytes(3))
-            style = Style(round(word.size * 2) / 2, word.bold, word.italic, color)
-            styles[PLAIN if self.ocr else style] += len(word.text)
-        self.style, letters = styles.most_common(1)[0]
-        self.uniform = letters >= 0.75 * styles.total()
+        letters: dict[Style, int] = defaultdict(int)
+        for look, alike in groupby(words, attrgetter("size", "bold", "italic", "color")):
+            letters[PLAIN if self.ocr else _style(*look)] += sum([len(word.text) for word in alike])
+        self.style = max(letters, key=letters.__getitem__)
+        self.uniform = letters[self.style] >= 0.75 * sum(letters.values())
 
     @property
     def size(self) -> float:
@@ -98,10 +106,12 @@ class Line:
 def lines_of(page: Page) -> list[Line]:
     if page.form is not Form.PRINT and page.blocks:
         return [line for block in page.blocks for line in _paragraph(page, block)]
-    runs = groupby(range(len(page.words)), lambda i: (page.words[i].line, page.words[i].picture))
-    return [
-        Line(page, list(words), Role.PICTURE if picture else None) for (_, picture), words in runs
-    ]
+    lines, start = [], 0
+    for (_, picture), words in groupby(page.words, lambda word: (word.line, word.picture)):
+        stop = start + len(list(words))
+        lines.append(Line(page, range(start, stop), Role.PICTURE if picture else None))
+        start = stop
+    return lines
 
 
 def _paragraph(page: Page, block: Block) -> list[Line]:
@@ -134,9 +144,9 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     joined: list[Line] = []
     for line in (line for run in runs for line in run):
         if joined and _beside(joined[-1], line):
-            joined[-1] = Line(line.page, joined[-1].words + line.words, line.role)
+            joined[-1] = Line(line.page, [*joined[-1].words, *line.words], line.role)
         elif joined and _beside(line, joined[-1]):
-            joined[-1] = Line(line.page, line.words + joined[-1].words, line.role)
+            joined[-1] = Line(line.page, [*line.words, *joined[-1].words], line.role)
         else:
             joined.append(line)
     return _with_margin(joined)

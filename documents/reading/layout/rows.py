@@ -42,7 +42,7 @@ def with_table_rows(reading: Reading, pages: Sequence[list[Line]]) -> list[list[
         loose = []
         for line in (part for whole in lines for part in _without_requests(reading, whole)):
             left = [word for word in line.words if (page.number, word) not in taken]
-            if line.role is Role.CONTENTS or left == line.words:
+            if line.role is Role.CONTENTS or len(left) == len(line.words):
                 loose.append(line)
             elif left:
                 loose.append(Line(page, left, line.role))

@@ -7,7 +7,7 @@ import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from documents.reading.model import Box
+from documents.reading.model import Box, new_box
 
 _GRID = 1_000_000  # PDFium converts only whole device pixels, so the device is a fine one.
 _DECIMALS = 5  # A hundredth of a point, and short in JSON.
@@ -83,7 +83,7 @@ class Frame(NamedTuple):
 
     def boxes(self, rects: np.ndarray) -> list[Box]:
         edges = (rects.reshape(-1, 4) / ((self.width, self.height) * 2)).clip(0, 1)
-        return list(map(Box._make, edges.round(_DECIMALS).tolist()))
+        return list(map(new_box, edges.round(_DECIMALS).tolist()))
 
     def rect(self, box: Box) -> Rect:
         width, height = self.width, self.height

@@ -55,21 +55,21 @@ class Glyphs:
 
         codes = _codes(text_page)
         distinct, kind = np.unique(codes, return_inverse=True)
-        spelled = np.array([_spell(code) for code in distinct.tolist()], object)[kind]
-        printed = np.flatnonzero((spelled != " ") & (spelled != ""))
+        spelled = np.array([_spell(code) for code in distinct.tolist()], object)
+        printed = np.flatnonzero(((spelled != " ") & (spelled != ""))[kind])
         self.indices: list[int] = printed.tolist()
-        self.texts: list[str] = spelled[printed].tolist()
+        self.texts: list[str] = spelled[kind[printed]].tolist()
         self.objects = _objects(page, self.indices)
-        self.spaced = np.diff(np.cumsum(spelled == " ")[printed], prepend=0) > 0
+        self.spaced = np.diff(np.cumsum((spelled == " ")[kind])[printed], prepend=0) > 0
         self._alphabet: tuple[list[str], np.ndarray] | None = None
 
         _, firsts, run = np.unique(self.objects, return_index=True, return_inverse=True)
         runs = [self._run(self.objects[row], self.indices[row]) for row in firsts.tolist()]
-        table = np.array(runs).reshape(-1, 3)[run]
-        self.style = table[:, 0].astype(np.intp)
+        table = np.array(runs).reshape(-1, 3)
+        self.style = table[:, 0].astype(np.intp)[run]
         self.size = self.of_style([style.size for style in self.styles])
         self.turn = self.of_style([style.turn for style in self.styles])
-        self._origins = self._shown(np.tile(table[:, 1:], 2))[:, :2]
+        self._origins = self._shown(np.tile(table[:, 1:], 2))[run, :2]
         self.rects = self._rects()
         self._respell(codes.tolist())
 
@@ -120,12 +120,11 @@ class Glyphs:
     def _shown(self, edges: np.ndarray) -> np.ndarray:
         """Rectangles, each given by opposite corners, on the page as shown."""
         a, b, c, d, e, f = self._frame.matrix
-        corners = np.nan_to_num(edges).reshape(-1, 2, 2) @ np.array([[a, b], [c, d]], float) + (
-            e,
-            f,
-        )
-        one, other = corners[:, 0], corners[:, 1]
-        return np.hstack([np.minimum(one, other), np.maximum(one, other)])
+        finite = edges if np.isfinite(edges).all() else np.nan_to_num(edges)
+        x0, y0, x1, y1 = finite.T.astype(float, order="C")
+        xs = x0 * a + y0 * c + e, x1 * a + y1 * c + e
+        ys = x0 * b + y0 * d + f, x1 * b + y1 * d + f
+        return np.array([np.minimum(*xs), np.minimum(*ys), np.maximum(*xs), np.maximum(*ys)]).T
 
     def _run(self, handle: int, index: int) -> tuple[int, float, float]:
         """The style of a text object, and a point on its baseline."""

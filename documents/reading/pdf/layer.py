@@ -43,8 +43,10 @@ class TextLayer:
     def hidden(self) -> list[HiddenText]:
         """One entry for each stretch of text that is hidden in one way."""
         entries = []
-        shown = {(placed.word.text, _cell(placed.word.box)) for placed in self.words}
         rows = np.flatnonzero(self._sight)
+        if not len(rows):
+            return []
+        shown = {(placed.word.text, _cell(placed.word.box)) for placed in self.words}
         for sight, stretch in groupby(rows.tolist(), key=lambda row: Sight(self._sight[row])):
             words = [p.word for p in form_words(self.glyphs, np.array(list(stretch)), self.frame)]
             # A shadow or halo repeats a word that shows, and so hides nothing.

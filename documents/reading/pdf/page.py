@@ -1,6 +1,6 @@
 """The gate: for one page, keep its text layer or read it by OCR, and say why."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -116,7 +116,7 @@ class PageReader:
 
     def _from_text(self, is_repeated: Callable[[Region], bool]) -> Page:
         page, layer = self._page, self._layer
-        page.turn, page.rules = layer.turn, self._rules
+        page.turn = layer.turn
         placed = layer.with_fields()
         words, turns = [each.word for each in placed], [90 * each.turn for each in placed]
         fresh = [region for region in self._regions if not is_repeated(region)]
@@ -125,6 +125,7 @@ class PageReader:
         pictured = [word for region in fresh for word in self._picture_words(region)]
         if pictured:
             page.reasons.append(f"{len(pictured)} words were read from pictures by OCR.")
+        page.rules = self._rules
         page.words = arrange(page, words + pictured, turns + [page.turn] * len(pictured))
         return page
 
@@ -141,7 +142,7 @@ class PageReader:
             if not scan.legible:
                 self._page.reasons.append("The writing in a picture could not be made out.")
             elif not scan.sheet.turn:
-                self._page.rules += [_nested(rule, outer) for rule in scan.rules]
+                self._rules += [_nested(rule, outer) for rule in scan.rules]
         else:
             words = read_labels(image, self._engine)
         return [
@@ -158,7 +159,7 @@ def _nested(box: Box, outer: Box) -> Box:
     return Box(*edges.round(5).tolist())
 
 
-def _restyled(read: list[Word], drawn: list[Word]) -> list[Word]:
+def _restyled(read: Sequence[Word], drawn: list[Word]) -> list[Word]:
     """Give each word read by OCR the size and style of the word drawn at its place."""
     x0, y0, x1, y1 = np.array([word.box for word in drawn]).T
     styled = []

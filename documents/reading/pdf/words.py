@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from documents.reading.model import Word
+from documents.reading.model import Word, new_word
 from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
 
@@ -40,14 +40,18 @@ def form_words(glyphs: Glyphs, rows: np.ndarray, frame: Frame) -> list[Placed]:
     boxes = frame.boxes(np.hstack([lows, np.maximum.reduceat(rects[:, 2:], starts)]))
     # The middle letter gives the style: a word may begin with a bracket or end with a footnote.
     styles = glyphs.style[rows[(starts + ends - 1) // 2]].tolist()
+    looks = [
+        Word("", boxes[0], 0, style.size, style.bold, style.italic, style.color)[2:]
+        for style in glyphs.styles
+    ]
     placed = []
     for start, end, box, number in zip(starts.tolist(), ends.tolist(), boxes, styles, strict=True):
-        text, style = "".join(texts[start:end]), glyphs.styles[number]
+        text = "".join(texts[start:end])
         if not text.isascii():
             text = unicodedata.normalize("NFC", text)
         if text:
-            word = Word(text, box, 0, style.size, style.bold, style.italic, style.color)
-            placed.append(Placed(word, style.turn, rows[start:end]))
+            word = new_word((text, box, *looks[number]))
+            placed.append(Placed(word, glyphs.styles[number].turn, rows[start:end]))
     return placed
 
 

@@ -1,5 +1,6 @@
 """Stage 4: assign words to cells."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from documents.reading.model import Box, Cell, Orphan, Page, Table
@@ -33,7 +34,7 @@ def fill_cells(grids: list[Grid], page: Page) -> tuple[list[Part], Ledger]:
     return parts, ledger
 
 
-def words_in_cells(rows: list[list[Cell | None]]) -> list[int]:
+def words_in_cells(rows: Iterable[list[Cell | None]]) -> list[int]:
     return [word for row in rows for cell in row if cell for word in cell.words]
 
 
@@ -61,14 +62,15 @@ def _cells(slots: list[Slot], columns: int, page: Page) -> list[Cell | None]:
     cells: list[Cell | None] = [None] * columns
     for slot in slots:
         words = [token.word for phrase in slot.phrases for token in phrase.tokens]
-        text = page.quote(words)
+        printed = [page.words[word] for word in words]
+        text = " ".join([word.text for word in printed])
         stop = min([slot.last + 1] + [other.first for other in slots if other.first > slot.first])
         cells[slot.first] = Cell(
             text=TRAILING_LEADER.sub("", text) or text,
             page=page.number,
-            box=Box.around(page.words[word].box for word in words),
+            box=Box.around([word.box for word in printed]),
             words=words,
-            confidence=min(page.words[word].confidence for word in words),
+            confidence=min([word.confidence for word in printed]),
             span=stop - slot.first,
         )
     return cells

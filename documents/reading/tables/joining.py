@@ -1,12 +1,13 @@
 """Tables joined across pages, and confirmed once they are whole."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from rapidfuzz import fuzz
 
+from documents.reading.codec import pack_rows
 from documents.reading.model import Cell, Orphan, Table
 from documents.reading.tables.cells import Part, words_in_cells
 from documents.reading.tables.ledger import Ledger
@@ -68,7 +69,10 @@ class Joiner:
         if sequel and table and before and before.last and before.last not in self._kept:
             self._kept[before.last] = table
             self.tables.append(table)
+        ended = [kept for kept in self._kept.values() if not (sequel and kept is table)]
         ledgers = self.settle()
+        for kept in ended:
+            kept.rows = pack_rows(kept.rows)
         self._before = leaf
         self._open = leaf.last.table if leaf.last else None
         for part in leaf.parts:
@@ -121,7 +125,7 @@ def _sequel(table: Table, before: Leaf, leaf: Leaf) -> Part | None:
             and not _has_own_header(part, table)
             and _nothing_between(last, before, part, leaf)
             and _is_confirmed(
-                table.rows[: table.header_rows + LOOKED_AT] + added, table.header_rows, last
+                [*table.rows[: table.header_rows + LOOKED_AT], *added], table.header_rows, last
             )
         ):
             return part
@@ -137,7 +141,7 @@ def _has_own_header(part: Part, table: Table) -> bool:
     return begins_alike or (region.header > 0 and all(row.bold for row in region.head))
 
 
-def _is_confirmed(rows: list[list[Cell | None]], header_rows: int, part: Part) -> bool:
+def _is_confirmed(rows: Sequence[list[Cell | None]], header_rows: int, part: Part) -> bool:
     filled = [sum(cell is not None for cell in row) > 1 for row in rows]
     if part.grid.region.framed:
         return len(filled) >= CONFIRMING_ROWS and any(filled)
@@ -207,7 +211,7 @@ def _letters(row: Row) -> str:
     return "".join(filter(str.isalpha, row.text))
 
 
-def _text(rows: list[list[Cell | None]]) -> str:
+def _text(rows: Sequence[list[Cell | None]]) -> str:
     return " ".join(cell.text for row in rows for cell in row if cell).casefold()
 
 
@@ -233,6 +237,6 @@ def _extend(table: Table, part: Table) -> list[int]:
     repeated = words_in_cells(part.rows[:count])
     table.header_rows = table.header_rows or count
     table.pages += part.pages
-    table.rows += part.rows[count:]
+    table.rows = [*table.rows, *part.rows[count:]]
     table.orphans += part.orphans + [Orphan(part.pages[0], word, REPEATED) for word in repeated]
     return repeated

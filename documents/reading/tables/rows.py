@@ -10,7 +10,6 @@ from documents.reading.tables.shapes import (
     HEADER_KINDS,
     Kind,
     Panel,
-    Phrase,
     Row,
     Token,
     words_of,
@@ -91,22 +90,25 @@ def data_likelihood(row: Row, neighbours: list[Row]) -> float:
         return 0.0  # A list item, a footnote or a numbered heading.
     divided = DIVIDED_WEIGHT * min(len(phrases), 3)
     figures = sum(phrase.is_figure for phrase in phrases[1:]) / (len(phrases) - 1)
-    aligned = max((_alignment(row, other) for other in neighbours), default=0.0)
+    aligned = 0.0
+    for other in neighbours:
+        aligned = max(aligned, _alignment(row, other))
+        if aligned == 1:
+            break
     wordy = all(len(phrase.tokens) >= PROSE_WORDS - 2 for phrase in phrases)
     return max(0.0, divided + FIGURES_WEIGHT * (figures - wordy) + ALIGNED_WEIGHT * aligned)
 
 
 def _alignment(row: Row, other: Row) -> float:
     slack = ALIGNED * row.em
-    matches = sum(
-        any(_lines_up(phrase, match, slack) for match in other.phrases) for phrase in row.phrases
-    )
+    matches = 0
+    for phrase in row.phrases:
+        for match in other.phrases:
+            left, right = phrase.x0 - match.x0, phrase.x1 - match.x1
+            if abs(left) < slack or abs(right) < slack or abs(left + right) < 2 * slack:
+                matches += 1
+                break
     return matches / len(row.phrases)
-
-
-def _lines_up(one: Phrase, other: Phrase, slack: float) -> bool:
-    left, right = one.x0 - other.x0, one.x1 - other.x1
-    return abs(left) < slack or abs(right) < slack or abs(left + right) < 2 * slack
 
 
 def _kind_of_divided(row: Row, above: Row | None) -> Kind:

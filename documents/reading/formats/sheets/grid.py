@@ -82,8 +82,12 @@ class _SheetPage:
         shown = [cell for cell in self._cells if not cell.set_aside]
         self._rows = [list(row) for _, row in groupby(shown, lambda cell: cell.row)]
         self._edges = _column_edges(shown)
+        self._words: list[Word] = []
+        self._blocks: list[Block] = []
         self._page = Page(
             len(reading.pages) + 1,
+            words=self._words,
+            blocks=self._blocks,
             form=Form.SHEET,
             label=sheet.name,
             width=max(self._edges[-1], _WIDEST_COLUMN),
@@ -102,7 +106,7 @@ class _SheetPage:
     def _add_line(self, cell: SheetCell) -> None:
         is_title = cell.bold and len(cell.text) <= _LONGEST_TITLE and not _states_something(cell)
         role = Role.HEADING if is_title else Role.ANSWER
-        self._page.blocks.append(Block(role, self._place(cell).words))
+        self._blocks.append(Block(role, self._place(cell).words))
 
     def _add_table(self, rows: list[Row]) -> None:
         columns = sorted({cell.column for row in rows for cell in row})
@@ -110,17 +114,17 @@ class _SheetPage:
         slots = {column: slot for slot, column in enumerate(columns)}
         expected = self._reading.format == Format.CSV
         header_rows = count_header_rows([_labels(row) for row in rows], expected=expected)
-        table = Table([self._page.number], [], header_rows)
+        table_rows: list[list[Cell | None]] = []
         for row in rows:
-            block = Block(Role.TABLE_ROW, [], None, len(self._reading.tables), len(table.rows))
+            block = Block(Role.TABLE_ROW, [], None, len(self._reading.tables), len(table_rows))
             placed: list[Cell | None] = [None] * len(columns)
             for cell in row:
                 made = placed[slots[cell.column]] = self._place(cell)
                 made.span = sum(cell.column + step in slots for step in range(cell.span))
                 block.words += made.words
-            table.rows.append(placed)
-            self._page.blocks.append(block)
-        self._reading.tables.append(table)
+            table_rows.append(placed)
+            self._blocks.append(block)
+        self._reading.tables.append(Table([self._page.number], table_rows, header_rows))
 
     def _place(self, cell: SheetCell) -> Cell:
         """Add a cell's words to the page, squeezed where they are wider than their column."""
@@ -133,7 +137,7 @@ class _SheetPage:
         first, x = len(page.words), (left + _PADDING) / page.width
         for word in texts:
             box = Box(x, y0, x + len(word) * letter, y1)
-            page.words.append(
+            self._words.append(
                 Word(word, box, cell.row, _TYPE_SIZE, cell.bold, cell.italic, cell=name)
             )
             x = box.x1 + letter
