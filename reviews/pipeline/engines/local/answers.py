@@ -1,8 +1,10 @@
 """Decides where a document answers a requirement, and gathers the verdicts on what it says."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from checklists.spec.checklist import ValidationType
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.engines.base import Mapping, Source
 from reviews.pipeline.engines.local.judge import judge, shows_it_is_met
@@ -10,17 +12,20 @@ from reviews.pipeline.engines.local.objections import admissions, objections
 from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Place, Search
-from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, Verdict
-from reviews.pipeline.evidence import Stance
+from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, WEAK, Verdict
+from reviews.pipeline.evidence import Evidence, Stance
 
 RIGHT_PLACE = 0.53  # The score at which a plan's section is the one meant to answer.
-SURE_PLACE = 0.62
+SURE_PLACE = 0.62  # Below this, it may be a section on a neighbouring subject.
+PLAIN_PLACE = 0.8  # From this on, its heading all but names the requirement.
 RIGHT_PLACE_FOR_VALUE = 0.68  # A value is found wherever it stands, so a guess is not needed.
 # Other documents follow no template of the registry's, so their headings must leave no doubt.
 RIGHT_PLACE_ELSEWHERE = 0.72
 SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
+TIE = 0.02  # Sections that score this nearly alike are both meant to answer.
 BEARS_ON = 0.55  # Closeness at which a passage alone maps its document.
 MAY_ANSWER = 0.42  # Closeness at which a passage of the plan is worth weighing.
+WORTH_SHOWING = 0.33  # And at which a person should see it before the plan is called silent.
 NEIGHBOURS = 3  # Passages on each side of it that could take back what it says.
 LOOSE_PASSAGES = 3  # How many such passages are weighed.
 # In these the proponent speaks of the project, so what they admit anywhere counts.
@@ -51,7 +56,8 @@ def loose_hits(source: Source, search: Search, query: Query) -> list[Hit]:
     """Passages that bear on the requirement, in whatever section they stand."""
     passages = search.document.passages
     if source.kind is DocumentKind.PROJECT_PLAN:
-        hits, floor = search.hits(query.wanted, passages), MAY_ANSWER
+        shortlist = search.shortlist([*query.wanted, *query.criteria.mentions], passages)
+        hits, floor = search.hits(query.wanted, shortlist), WORTH_SHOWING
     else:
         hits, floor = search.hits(query.wanted, passages, LOOSE_PASSAGES), BEARS_ON
     return [hit for hit in hits if hit.score >= floor and hit.passage.stands_alone][:LOOSE_PASSAGES]
@@ -73,17 +79,39 @@ def verdicts(source: Source, search: Search, query: Query, mapping: Mapping) -> 
         for place in places[1:]:
             beside = _tempered(judge(search, query, place.part)[0], place)
             if beside.stance in (Stance.SUPPORTS, Stance.CONTRADICTS):
-                found.append(replace(beside, primary=False))
+                found.append(replace(beside, primary=places[0].score - place.score < TIE))
     else:
         found = _without_a_section(source, search, query, mapping)
     judged = [passage for place in places for passage in place.part.passages]
     return [*found, *admitted(source, search, query, judged)]
 
 
+def without_its_value(
+    source: Source, search: Search, query: Query, values: Sequence[Evidence]
+) -> list[Verdict]:
+    """A figure mentioned elsewhere does not fill the section that is there to give it."""
+    places = right_places(source, search, query)
+    is_value = query.requirement.validation_type is ValidationType.STRUCTURED_FIELD
+    if not (is_value and values and places and places[0].score >= PLAIN_PLACE):
+        return []
+    part = places[0].part
+    passages = part.passages
+    if part.parent and not part.name[0].isdigit():
+        passages = part.parent.passages
+    cited = {(found.citation.page, found.citation.words[0]) for found in values if found.citation}
+    words = {(span.page, word) for p in passages for span in p.spans for word in span.words}
+    if not passages or cited & words or any(re.search(r"\d", p.text) for p in passages):
+        return []
+    reason = f"Section “{part.name}” does not give the value that it is there for."
+    return [Verdict(Stance.UNANSWERED, LIKELY, reason, passages[0].spans)]
+
+
 def _tempered(verdict: Verdict, place: Place) -> Verdict:
-    """A section that may not be the right one cannot fail a requirement outright."""
+    """A section that may not be the right one cannot fail a requirement, nor pass it lightly."""
     if place.score >= SURE_PLACE:
         return verdict
+    if verdict.stance is Stance.SUPPORTS and verdict.confidence < SURE:
+        return replace(verdict, confidence=WEAK)
     stance = Stance.UNCLEAR if verdict.stance is Stance.UNANSWERED else verdict.stance
     return replace(verdict, stance=stance, confidence=min(verdict.confidence, LIKELY))
 
@@ -101,8 +129,8 @@ def _without_a_section(
     if mapping.by_reviewer:
         hits = search.hits(query.wanted, search.document.passages)[:LOOSE_PASSAGES]
     if mapping.by_reviewer or source.kind is DocumentKind.PROJECT_PLAN:
-        for _, passage in hits:
-            if not query.requirement.fields and shows_it_is_met(search, query, passage):
+        for score, passage in hits if not query.requirement.fields else ():
+            if score >= MAY_ANSWER and shows_it_is_met(search, query, passage):
                 reason = "No section is meant for this requirement, but this passage answers it."
                 support = Verdict(Stance.SUPPORTS, LIKELY, reason, passage.spans, primary=False)
                 return objections(search, query, _around(search, passage)) or [support]

@@ -9,11 +9,17 @@ from reviews.pipeline import extraction
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.citations import cite
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
-from reviews.pipeline.engines.local.answers import admitted, loose_hits, right_places, verdicts
+from reviews.pipeline.engines.local.answers import (
+    admitted,
+    loose_hits,
+    right_places,
+    verdicts,
+    without_its_value,
+)
 from reviews.pipeline.engines.local.meaning import Meaning, Models, load_models
 from reviews.pipeline.engines.local.query import Query, query_for
 from reviews.pipeline.engines.local.search import Search
-from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, Verdict
+from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, WEAK, Verdict
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance
 
 VERSION = 1
@@ -56,9 +62,16 @@ class LocalEngine:
         evidence: list[Evidence] = []
         for mapping in mappings:
             query = queries[mapping.requirement_id]
-            evidence += extraction.extract_values(source, checklist, query.requirement, self._memo)
-            for verdict in verdicts(source, search, query, mapping):
+            values = extraction.extract_values(source, checklist, query.requirement, self._memo)
+            evidence += values
+            for verdict in (
+                *verdicts(source, search, query, mapping),
+                *without_its_value(source, search, query, values),
+            ):
                 evidence += _evidence(source, query, verdict)
+        if source.kind is DocumentKind.OTHER:
+            chosen = {mapping.requirement_id for mapping in mappings if mapping.by_reviewer}
+            evidence = [e if e.requirement_id in chosen else _unvouched(e) for e in evidence]
         return ExtractionResult(evidence=evidence, notes=self._models.notes)
 
     def _prepare(self, source: Source, checklist: ChecklistSpec) -> tuple[Search, dict[str, Query]]:
@@ -115,6 +128,13 @@ def _evidence(source: Source, query: Query, verdict: Verdict) -> Iterator[Eviden
             suggestion = _suggestion(verdict, " ".join(cited.quote for cited in citations))
             record = record.model_copy(update={"suggested_answer": suggestion})
         yield record
+
+
+def _unvouched(record: Evidence) -> Evidence:
+    """A document of no known kind may be a rulebook, or about another project altogether."""
+    if record.stance is not Stance.SUPPORTS:
+        return record
+    return record.model_copy(update={"confidence": min(record.confidence, WEAK)})
 
 
 def _suggestion(verdict: Verdict, quote: str) -> str:

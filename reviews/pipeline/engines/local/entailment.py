@@ -1,4 +1,4 @@
-"""Whether one sentence implies another, by a DeBERTa-v3 inference model.
+"""Whether one sentence implies or denies another, by a DeBERTa-v3 inference model.
 
 Embeddings cannot tell "was consulted" from "was never consulted"; this can. The network is
 run in numpy from its published weights, which spares every installation a deep-learning library.
@@ -7,6 +7,7 @@ run in numpy from its published weights, which spares every installation a deep-
 import json
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,13 @@ Array = NDArray[np.float32]
 # Tokens in a pair. Up to 128, the model's relative positions are plain distances.
 LONGEST_PAIR = 112
 REMEMBERED_PAIRS = 20_000
+
+
+class Inference(NamedTuple):
+    """The chances that a statement is true, and that it is false, if some text is true."""
+
+    implies: float
+    denies: float
 
 
 class EntailmentModel:
@@ -39,7 +47,7 @@ class EntailmentModel:
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
         labels = {name.lower(): index for name, index in config["label2id"].items()}
-        self._label: int = labels["entailment"]
+        self._labels = [labels["entailment"], labels["contradiction"]]
         self._layers = [f"encoder.layer.{n}." for n in range(config["num_hidden_layers"])]
         table = self._weights["encoder.rel_embeddings.weight"]
         near = table[len(table) // 2 - LONGEST_PAIR : len(table) // 2 + LONGEST_PAIR]
@@ -49,10 +57,9 @@ class EntailmentModel:
             for layer in self._layers
             for part in ("query", "key")
         }
-        self.implies = lru_cache(REMEMBERED_PAIRS)(self._implies)
+        self.infer = lru_cache(REMEMBERED_PAIRS)(self._infer)
 
-    def _implies(self, text: str, statement: str) -> float:
-        """The chance that the statement is true if the text is."""
+    def _infer(self, text: str, statement: str) -> Inference:
         ids = self._tokenizer.encode((text, statement)).ids
         state = self._weights["embeddings.word_embeddings.weight"][ids]
         state = self._norm(state, "embeddings.LayerNorm")
@@ -63,7 +70,7 @@ class EntailmentModel:
             state += self._linear(wide, layer + "output.dense")
             state = self._norm(state, layer + "output.LayerNorm")
         pooled = _gelu(self._linear(state[0], "pooler.dense"))
-        return float(_softmax(self._linear(pooled, "classifier"))[self._label])
+        return Inference(*_softmax(self._linear(pooled, "classifier"))[self._labels].tolist())
 
     def _attend(self, state: Array, layer: str) -> Array:
         """Attention of content to content, content to distance, and distance to content."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from documents.reading.model import Role
 from reviews.pipeline.engines.local.objections import (
     IMPLIED,
     SENTENCES_WEIGHED,
     Length,
+    as_clause,
     chance_met,
     objections,
 )
@@ -13,7 +15,14 @@ from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Search
 from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, Verdict
-from reviews.pipeline.engines.local.wording import EXCEPTION, FUTURE, PAST, Form, asserted
+from reviews.pipeline.engines.local.wording import (
+    CLAUSE_BREAK,
+    EXCEPTION,
+    FUTURE,
+    PAST,
+    Form,
+    asserted,
+)
 from reviews.pipeline.evidence import Stance
 
 # What is wrong with a section that holds nothing better, worst first.
@@ -63,17 +72,9 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
     if doubt:
         reason = f"Section “{part.name}” {doubt}."
         return [Verdict(Stance.UNCLEAR, confidence, reason, hits[0].passage.spans)]
-    choice = dict.fromkeys([*hits, *search.hits(query.wanted, facts[:OPENING])])
-    first, *others = sorted(choice, key=lambda hit: -_worth_quoting(search, query, facts, hit))
-    others = [
-        hit
-        for hit in others
-        if hit.score >= ON_TOPIC and query.is_touched_on(hit.passage.claim.text)
-    ]
-    quoted = [first, *others][:MOST_QUOTES]
     return [
-        Verdict(Stance.SUPPORTS, confidence, _support(part, hit.passage), hit.passage.spans)
-        for hit in quoted
+        Verdict(Stance.SUPPORTS, confidence, _support(part, passage), passage.spans)
+        for passage in _quotes(search, query, facts, hits)
     ]
 
 
@@ -122,8 +123,9 @@ def _no_answer(part: Part) -> Verdict:
 
 def _gap(search: Search, query: Query, part: Part, length: Length) -> Passage | None:
     gaps = [passage for passage in part.passages if passage.claim.form in GAPS]
-    if length is Length.SHORT:
-        return next(iter(gaps), None)
+    own = [passage for passage in gaps if passage.section == part.section]
+    if own and length is Length.SHORT:
+        return own[0]
     hits = search.hits(query.wanted, gaps)
     return hits[0].passage if hits and hits[0].score >= GAP_ON_TOPIC else None
 
@@ -135,19 +137,21 @@ def _weigh(
 
     Finding nothing against a brief answer is not enough: it must be seen to say what is wanted.
     """
-    if all(passage.claim.form is Form.BARE_NO for passage in facts):
-        return SURE, ""
+    if facts[0].claim.form is Form.BARE_NO:
+        return (SURE if len(facts) == 1 else LIKELY), ""
     meaning, criteria, length = search.meaning, query.criteria, Length.of(facts)
     texts = [hit.passage.claim.text for hit in hits[:SENTENCES_WEIGHED]]
     if length is Length.SHORT:
         whole = " ".join(passage.claim.text for passage in facts)
-        texts = list(dict.fromkeys([*texts, whole]))
+        clauses = [clause for clause in CLAUSE_BREAK.split(whole) if len(clause.split()) > 3]
+        texts = list(dict.fromkeys([*texts, whole, *clauses[:SENTENCES_WEIGHED]]))
         if exception := EXCEPTION.search(whole):
             return DOUBTFUL, f"makes an exception: “{exception.group()}”"
     closeness = max(meaning.best(text, [*query.wanted, *query.headings]) for text in texts)
     mentioned = any(query.is_touched_on(passage.claim.text) for passage in facts)
-    if length is Length.LONG and mentioned and closeness >= ON_TOPIC:
-        return SURE, ""
+    is_table = sum(passage.role is Role.TABLE_ROW for passage in facts) > 1
+    if (length is Length.LONG or is_table) and mentioned and closeness >= ON_TOPIC:
+        return (SURE if length is Length.LONG else LIKELY), ""
     chance = 0.0
     for text in texts:
         chance = max(chance, chance_met(meaning, query, text))
@@ -158,8 +162,17 @@ def _weigh(
     if closeness < OFF_TOPIC:
         return LIKELY, "seems to be about something else"
     if criteria.meets and meaning.can_infer and chance < SUGGESTED[length]:
-        return DOUBTFUL, f"does not plainly say anything like “{criteria.meets[0].rstrip('.')}”"
+        return DOUBTFUL, f"does not plainly say that {as_clause(criteria.meets[0])}, or the like"
     return LIKELY, ""
+
+
+def _quotes(
+    search: Search, query: Query, facts: Sequence[Passage], hits: Sequence[Hit]
+) -> list[Passage]:
+    choice = dict.fromkeys([*hits, *search.hits(query.wanted, facts[:OPENING])])
+    first, *others = sorted(choice, key=lambda hit: -_worth_quoting(search, query, facts, hit))
+    more = [p for score, p in others if score >= ON_TOPIC and query.is_touched_on(p.claim.text)]
+    return [first.passage, *more][:MOST_QUOTES]
 
 
 def _worth_quoting(search: Search, query: Query, facts: Sequence[Passage], hit: Hit) -> float:

@@ -12,12 +12,14 @@ import numpy as np
 
 from reviews.pipeline.engines.base import Memo
 from reviews.pipeline.engines.local.embeddings import Embedder, Vector
-from reviews.pipeline.engines.local.entailment import EntailmentModel
-from reviews.pipeline.engines.local.words import overlap
+from reviews.pipeline.engines.local.entailment import EntailmentModel, Inference
+from reviews.pipeline.engines.local.wording import NEGATION
+from reviews.pipeline.engines.local.words import overlap, shares
 
 logger = logging.getLogger(__name__)
 Model = TypeVar("Model")
 FEWEST_KEPT = 16  # Fewer texts are embedded again faster than they are stored and fetched.
+SAME_WORDS = 0.8  # The share of a statement's words that a text must have to repeat it.
 _loading = threading.Lock()
 
 
@@ -96,6 +98,10 @@ class Meaning:
     def best(self, text: str, queries: Sequence[str]) -> float:
         return max((self.closeness(text, query) for query in queries), default=0.0)
 
-    def implies(self, text: str, statement: str) -> float:
-        model = self._models.entailment
-        return model.implies(text, statement) if model else 0.0
+    def infer(self, text: str, statement: str) -> Inference:
+        """Without the model, a text implies what it repeats and denies what it negates."""
+        if self._models.entailment:
+            return self._models.entailment.infer(text, statement)
+        repeats = shares(text, statement)[0] >= SAME_WORDS
+        same_sense = bool(NEGATION.search(text)) == bool(NEGATION.search(statement))
+        return Inference(float(repeats and same_sense), float(repeats and not same_sense))

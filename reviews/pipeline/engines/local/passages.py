@@ -9,6 +9,7 @@ from typing import NamedTuple
 from documents.reading.model import EVIDENCE_ROLES, Block, Form, Page, Reading, Role
 from reviews.pipeline.citations import sentences
 from reviews.pipeline.engines.local.wording import Claim, read_claim
+from reviews.pipeline.engines.local.words import COMMON
 
 LONGEST_ROW = 80  # Words. A longer row holds prose, and is quoted sentence by sentence.
 LONGEST_LABEL = 8  # Words in the first cell of a form's row, or before a colon.
@@ -82,13 +83,11 @@ class Document:
         self._drop_cover_titles()
 
     def _drop_cover_titles(self) -> None:
-        """A title above the first numbered section heads nothing, so it is no empty answer."""
-        first = next((at for at, s in enumerate(self._reading.sections) if s.number), 0)
-        self.parts = [
-            part
-            for part in self.parts
-            if part.passages or part.instructions or (part.section or 0) >= first
-        ]
+        """In a numbered document, a title above the first number heads no answer."""
+        numbered = [at for at, section in enumerate(self._reading.sections) if section.number]
+        if numbered and numbered[0] < len(numbered):
+            cover = [self._sections.get(at) for at in range(numbered[0])]
+            self.parts = [part for part in self.parts if part not in cover]
 
     def _add(self, page: Page, block: Block) -> None:
         part = self._sections.get(block.section) if block.section is not None else None
@@ -163,7 +162,7 @@ class Document:
             and last.section == passage.section
             and last.spans[-1].page == passage.spans[0].page - 1
             and not last.text.endswith((".", "!", "?", ":"))
-            and passage.text[0].islower()
+            and (passage.text[0].islower() or last.text.rpartition(" ")[2] in COMMON)
         )
 
     def _note_pictures(self, page: Page) -> None:

@@ -18,6 +18,7 @@ BY_MEANING = 0.6  # The share of a heading's likeness that is meaning; the rest 
 NO_SHARED_WORD = 0.12  # The most that a heading loses for saying the same in other words.
 PHRASE_BREAK = re.compile(r"\s*(?:[(),/&:–]|\b(?:and|or|of)\b)\s*", re.I)
 PHRASE_WEIGHT = 0.8  # A heading that is about other things too yields to one that is not.
+BY_INSTRUCTION = 0.95  # Under a vague heading, the instruction still says what is asked.
 LABEL_WEIGHT = 0.85  # A row's label yields to a heading that says the same.
 NEARLY_EMPTY = 3  # Passages. So few say nothing about whether this is the right place.
 EMPTY_BODY = 0.6  # What their words are taken to score.
@@ -49,6 +50,7 @@ class Search:
         )
         meaning.learn(text for query in queries for text in (*query.headings, *query.wanted))
         meaning.learn(part.label for part in parts if part.is_section)
+        meaning.learn(" ".join(part.instructions) for part in parts if part.instructions)
 
     def places(self, query: Query) -> list[Place]:
         """Where the answer is meant to stand, best first."""
@@ -58,13 +60,15 @@ class Search:
         places = []
         for at in shortlist[:PARTS_COMPARED]:
             part = self.document.parts[at]
-            prompt = " ".join([part.label, *part.instructions])
+            prompts = [part.label, " ".join(part.instructions) or part.label]
+            if not part.is_section and not likeness[at]:
+                continue
             body = (
                 by_words[at] if len(part.passages) > NEARLY_EMPTY else max(by_words[at], EMPTY_BODY)
             )
             score = (
                 HEADING_WEIGHT * likeness[at]
-                + PROMPT_WEIGHT * self.meaning.best(prompt, query.wanted)
+                + PROMPT_WEIGHT * max(self.meaning.best(p, query.wanted) for p in prompts)
                 + BODY_WEIGHT * body
             )
             places.append(Place(score * (1 if part.is_section else LABEL_WEIGHT), part))
@@ -79,7 +83,8 @@ class Search:
     def _likeness(self, part: Part, query: Query) -> float:
         """How like the label is to a heading that is looked for, whole or in one of its phrases."""
         phrases = dict.fromkeys(PHRASE_BREAK.split(part.label), PHRASE_WEIGHT) | {part.label: 1.0}
-        likeness = 0.0
+        asked = " ".join(part.instructions)
+        likeness = BY_INSTRUCTION * self.meaning.best(asked, query.wanted) if asked else 0.0
         for (phrase, share), (heading, weight) in product(phrases.items(), query.headings.items()):
             words = overlap(phrase, heading)
             if words or (part.is_section and phrase == part.label):

@@ -10,6 +10,7 @@ CERTAIN = 0.95  # The form of the answer settles it, as with an empty section.
 SURE = 0.9  # Two separate signs agree.
 LIKELY = 0.7  # One sign, with nothing against it.
 DOUBTFUL = 0.55
+WEAK = 0.4  # Too little to pass on.
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ NOT_APPLICABLE = re.compile(
 )
 FILLER = re.compile(r"[\W_]*|\W*(?:x+|pending|draft|blank|unknown|text|later|ditto)\W*", re.I)
 PLACEHOLDER = any_of(
-    r"t\.?b\.?[acd]\.?|to ?do(?=\W*$|:)|xxx+|\?\?+|lorem ipsum|placeholder",
+    r"t\.?b\.?[acd]\.?|to ?do(?=\W*$|:)|xx+|\?\?+|lorem ipsum|placeholder",
     r"[\[<{](?:insert|enter|add|describe|name|date|text|details?|to be|your)[^\]>}]*[\]>}]",
     r"(?:dd|mm)\W(?:mm|dd|month)\W[y]{2,4}",
     r"click (?:or tap )?here to|(?:text|answer|details?) (?:goes )?here(?=\W*$)",
@@ -103,7 +103,8 @@ OPINION = any_of(
     r"(?:we|i) (?:believe|feel|hope|think|trust|value|care|love)|passionate|proud|exciting",
     r"(?:we|i) (?:assume|presume|suppose|expect)|(?:is|are) (?:assumed|obvious|self-evident)",
     r"possibly|probably|perhaps|hopefully|in principle|sees? fit|from time to time|as and when",
-    r"(?:may|might) (?:be \w+ed|be taken|consider)|is a matter for|goes without saying",
+    r"(?:may|might) (?:be \w+ed|be taken|consider)|is a matter for",
+    r"(?:appropriate|relevant) parties|goes without saying",
     r"takes? (?:\w+ ){1,4}seriously|(?:aims?|hopes?|strives?|aspires?|endeavou?rs?) to",
 )
 GENERALITY = any_of(
@@ -112,6 +113,9 @@ GENERALITY = any_of(
     r"(?:is|are) an? (?:key|central|core|vital) (?:part|element)|^(?:\w+ ){1,3}(?:means|refers to)",
     r"there are (?:many|several|various|numerous)|(?:widely|commonly|often|typically) used",
     r"(?:around|across) the (?:world|globe)|worldwide|the planet|in many countries|in general",
+    r"^(?:all )?(?:projects|proponents|applicants|developers) (?:must|shall|should|need)",
+    r"(?:must|is required to) (?:demonstrate|show|prove|disclose|indicate|identify|include)",
+    r"(?:must|shall|should) (?:describe|explain|specify|state|set out|detail)",
 )
 EXCEPTION = any_of(
     r"except|save for|apart from|aside from|with (?:the|one|two|a few) exceptions?|limited to an?",
@@ -122,12 +126,17 @@ NEGATION = any_of(r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n['â€
 # What follows these is supposed, feared or ruled out, and so is not admitted.
 SUPPOSITION = any_of(
     r"if|unless|whether|in (?:the )?(?:case|event|absence)|should|could|may|might|any|potential",
-    r"possible|risks? of|prevent\w*|avoid\w*|prohibit\w*|against|without|rather than|instead of",
+    r"possible|risks?|prevent\w*|avoid\w*|prohibit\w*|against|without|rather than|instead of",
     r"baseline scenario|otherwise",
 )
 CLAUSE_BREAK = re.compile(
     r"[;:]|[.!?]\s|\b(?:but|however|although|though|whereas|because|except|apart from|"
     r"other than)\b|, (?:and|so|yet|while|which)\b|\band (?=(?:an?|the|it|we|they|nothing|no)\b)",
+    re.I,
+)
+WITHOUT_SUBJECT = re.compile(
+    r"^(?:(?:yes|no|confirmed)\W+)?"
+    r"(?=(?:fully |not )?(?:compliant|in (?:full )?compliance|(?:registered|listed) (?:with|on)))",
     re.I,
 )
 DENIED_AFTER = re.compile(r"(?: (?!and\b)\w+){0,3} (?:is|are|was|were|has|have) (?:not|never)")
@@ -140,6 +149,8 @@ def read_claim(text: str, *, prompt: str = "", label: str = "") -> Claim:
     question, mark, reply = text.rpartition("?")
     if mark and reply.strip(" ?"):
         prompt, text, label = question + mark, reply.strip(), ""
+    elif mark:  # An author's note to a colleague, or a question that nobody answered.
+        return Claim(Form.PLACEHOLDER, text)
     answer = text.removeprefix(label).strip()
     if OPTION.search(answer):
         answer = text = _ticked(answer)
@@ -151,7 +162,7 @@ def read_claim(text: str, *, prompt: str = "", label: str = "") -> Claim:
         return Claim(Form.STATEMENT, f"{'It is not so that' if says_no else 'Yes,'} {asked[1]}.")
     if says_no or says_yes:
         return Claim(Form.BARE_NO if says_no else Form.BARE_YES, text)
-    return Claim(_form(answer), text)
+    return Claim(_form(answer), WITHOUT_SUBJECT.sub("The project is ", text))
 
 
 def _ticked(text: str) -> str:
@@ -181,13 +192,13 @@ def _form(text: str) -> Form:
 
 
 def asserted(pattern: re.Pattern[str], text: str) -> str:
-    """The first match that the sentence neither denies nor merely supposes, or ""."""
+    """The first clause with a match that it neither denies nor merely supposes, or ""."""
     for clause in CLAUSE_BREAK.split(text) if pattern.search(text) else ():
         for match in pattern.finditer(clause):
             before, after = clause[: match.start()], clause[match.end() :]
             denied_after = DENIED_AFTER.match(after)
             if not (NEGATION.search(before) or SUPPOSITION.search(before) or denied_after):
-                return match.group()
+                return clause.strip(" .,")
     return ""
 
 
