@@ -13,7 +13,7 @@ from reviews import permissions
 from reviews.errors import Conflict
 from reviews.models import Review, Row, Stay
 from reviews.permissions import Action, Actor
-from reviews.workflow import Move
+from reviews.workflow import Move, State
 
 
 @contextmanager
