@@ -1,5 +1,6 @@
 """The `assay` command: Django's, with a database that makes itself ready."""
 
+import gc
 import os
 import sys
 
@@ -20,7 +21,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     arguments = sys.argv[1:] or ["help"]
     try:
-        django.setup()
+        _load_apps()
         if arguments[0] not in NEEDS_NO_DATABASE and not {"-h", "--help"} & set(arguments):
             from config.database import make_ready  # It needs the apps to be loaded.
 
@@ -33,6 +34,14 @@ def main() -> None:
         execute_from_command_line(["assay", *arguments])
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
+
+
+def _load_apps() -> None:
+    """What is loaded here lives as long as the process, so looking for garbage in it is waste."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()
 
 
 def _give_up(message: str) -> None:

@@ -92,13 +92,17 @@ def expire_all(*, queues: list[str]) -> None:
 
 def _claim(step_id: UUID | str) -> Step | None:
     this = Step.objects.filter(pk=step_id)
+    waiting = this.filter(status=Step.Status.WAITING)
     # The database lets one step of a key run at a time. Its twins are sent again when it ends.
-    with suppress(IntegrityError), transaction.atomic():
-        if this.filter(status=Step.Status.WAITING).update(
-            status=Step.Status.RUNNING, attempts=F("attempts") + 1, due_at=one_lease_on()
-        ):
-            return this.select_related("run__review__project", "run__version", "file").get()
-    return None
+    try:
+        with transaction.atomic():
+            claimed = waiting.update(
+                status=Step.Status.RUNNING, attempts=F("attempts") + 1, due_at=one_lease_on()
+            )
+    except IntegrityError:
+        return None
+    # After the commit, since on SQLite every other writer waits for it.
+    return this.select_related("run__review", "run__version", "file").get() if claimed else None
 
 
 def _held(step: Step) -> QuerySet[Step]:
