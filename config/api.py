@@ -16,6 +16,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
 from checklists.errors import ChecklistError
+from config import full_disk
 from reviews.api import cases, directory, files, findings, messages
 from reviews.api.access import PersonalToken
 from reviews.api.base import ERROR_CODES, Detail, Error, Problem
@@ -71,6 +72,8 @@ def _explain(request: HttpRequest, error: Any) -> JsonResponse:
         if isinstance(error, kind):
             return _error(status, str(error))
     logger.error("The API failed on %s", request.path, exc_info=error)
+    if full_disk.is_the_cause(error):
+        return _error(500, full_disk.MESSAGE)
     return _error(500, "Something went wrong on the server. It has been logged.")
 
 

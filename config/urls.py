@@ -1,7 +1,9 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from config import api
+from config import api, full_disk
+
+handler500 = full_disk.server_error
 
 urlpatterns = [
     path("", include("reviews.urls")),

@@ -1,6 +1,7 @@
 // Sends chosen or dropped files one at a time, each with its own progress and result.
 
 const uploader = document.querySelector("[data-upload]");
+const causes = { 413: "It is too large.", 507: "The server's disk is full. Tell an admin." };
 const waiting = [];
 let sending = false;
 
@@ -33,7 +34,7 @@ function showResult(item, { response, responseURL, status }) {
   if (arrivals.length) return item.replaceWith(...arrivals);
   const signedOut = responseURL && !responseURL.endsWith(uploader.dataset.upload);
   const reason = signedOut ? "Sign in again." : response?.querySelector("[data-reason]")?.textContent;
-  showFailure(item, reason ?? (status === 413 ? "It is too large." : "Try it again."));
+  showFailure(item, reason ?? causes[status] ?? "Try it again.");
 }
 
 function showState() {

@@ -1,16 +1,23 @@
 """Probes, logs, upkeep, and what the commands and settings say to a wrong call."""
 
+import errno
 import logging
 import re
 import runpy
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from accounts.tokens import create_token
+from config import full_disk
 from reviews.logs import ReviewFilter
 from reviews.models import Heartbeat
 from reviews.services import sweeper
@@ -53,6 +60,37 @@ def test_every_line_logged_for_a_request_names_its_review(client, reviewer, appr
         assert {record.review for record in caplog.records} == {str(review.pk)}
         client.get("/")
     assert caplog.records[-1].review == "-"
+
+
+def test_a_disk_that_fills_inside_a_request_is_named(client, reviewer, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    review, (_, token) = make.opened(reviewer), create_token(user=reviewer, name="A script")
+    monkeypatch.setattr(TemporaryFileUploadHandler, "receive_data_chunk", full)
+    client.force_login(reviewer)
+    client.raise_request_exception = False
+    for path in (f"/reviews/{review.pk}/files/upload/", f"/api/v1/reviews/{review.pk}/files"):
+        sent = {"file": SimpleUploadedFile("photo.jpg", bytes(3_000_000))}
+        answer = client.post(path, sent, headers={"Authorization": f"Bearer {token}"})
+        assert answer.status_code == 500 and "disk is full" in answer.text
+
+
+def test_a_full_database_is_told_from_its_other_faults():
+    def fault_of(sql):
+        with (
+            closing(sqlite3.connect(":memory:")) as small,
+            pytest.raises(OperationalError) as error,
+        ):
+            small.execute("PRAGMA max_page_count = 1")
+            try:
+                small.execute(sql)
+            except sqlite3.Error as cause:
+                raise OperationalError from cause  # As Django wraps it.
+        return error.value
+
+    assert full_disk.is_the_cause(fault_of("CREATE TABLE more (room)"))
+    assert not full_disk.is_the_cause(fault_of("SELECT nothing"))
 
 
 def test_a_sweep_forgets_workers_that_are_long_gone(db):

@@ -6,7 +6,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import httpx2
 import pytest
 
 from reviews.services.pool import usable_cores
@@ -123,8 +122,8 @@ def test_a_full_store_refuses_the_upload_and_keeps_no_part_of_it(site):
 def test_a_disk_too_full_to_receive_an_upload_fails_that_upload_alone(site):
     review, large = site.admin.open_review({}), os.urandom(3_000_000)
     with site.fault("full", site.variables["TMPDIR"]):
-        with pytest.raises(httpx2.TransportError):
-            site.admin.post(f"{review}/files/upload/", files={"file": ("photo.jpg", large)})
+        answer = site.admin.post(f"{review}/files/upload/", files={"file": ("photo.jpg", large)})
+        assert answer.status_code == 507 and "disk is full" in answer.text
         assert site.admin.list(f"{review}/files") == []
     assert site.admin.upload(review, "photo.jpg", large)["result"] == "added"
 

@@ -10,9 +10,10 @@ import waitress
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connection
+from waitress.channel import HTTPChannel
 
 from checklists.services import install_bundled
-from config import database, workers
+from config import database, full_disk, workers
 from config.wsgi import application
 from documents.reading import limits
 from reviews.models import Run
@@ -91,6 +92,7 @@ def _only_server() -> AbstractContextManager[object]:
 def _web_server(host: str, port: int) -> Any:
     if not 0 <= port < 2**16:
         raise CommandError("--port must be between 0 and 65535.", returncode=2)
+    HTTPChannel.parser_class = full_disk.RequestParser
     try:
         server = waitress.create_server(
             application,
