@@ -1,0 +1,1 @@
+"""The speed targets, measured on real processes. `python -m benchmarks.speed --help`."""
