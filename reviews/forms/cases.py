@@ -64,6 +64,12 @@ class AssignmentForm(forms.Form):
             people = User.objects.filter(who).order_by("first_name", "username")
             self.fields[name] = forms.ModelChoiceField(people, required=False, empty_label="Nobody")
         self.order_fields(list(held))
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def assignment(self) -> dict[str, Any]:
+        """What this person changed, over what holds now, which another may have just assigned."""
+        return {**self.initial, **{name: self.cleaned_data[name] for name in self.changed_data}}
 
 
 class MoveForm(forms.Form):

@@ -2,10 +2,10 @@
 
 from django.db.models import Q, QuerySet
 
-from reviews.models import Decision, Evidence, EvidenceMark, Review, Row, Run
+from reviews.models import Decision, Review, Row, Run
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import decided_before_a_clash, disputed_codes
-from reviews.workflow import State
+from reviews.workflow import GRANTED
 
 _NAMED_ROWS = 5
 
@@ -26,12 +26,6 @@ def failing_rows(review: Review) -> QuerySet[Row]:
     flagged = Q(finding__status__in=[Status.FAIL, Status.WARNING, Status.NOT_CHECKED])
     refused = Q(decision__outcome=Decision.Outcome.NOT_APPROVED, stale=False)
     return rows_of(review).filter(refused | (undecided & flagged))
-
-
-def marks_in_force(review: Review) -> QuerySet[EvidenceMark]:
-    """Those on which a present finding rests."""
-    evidence = Evidence.objects.filter(finding__in=review.rows.values("finding"))
-    return review.marks.filter(fingerprint__in=evidence.values("fingerprint")).select_related("by")
 
 
 def why_unsettled(review: Review) -> str:
@@ -63,7 +57,7 @@ def obstacle_in_shared_plan(review: Review) -> str:
     plan = review.parent
     if plan is None:
         return ""
-    if plan.state not in (State.APPROVED, State.CONDITIONAL):
+    if plan.state not in GRANTED:
         state = plan.get_state_display().lower()
         return f"The shared plan is {state}. It must be approved before its farms."
     if plan.version_id != review.version_id:

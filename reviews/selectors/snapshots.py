@@ -8,9 +8,10 @@ from audit import trail
 from reviews import snapshot
 from reviews.models import Approval, Review, Row, SubmittedFile
 from reviews.models.findings import Verdict
+from reviews.selectors.amendments import amendments_of
 from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
-from reviews.selectors.rows import marks_in_force, rows_of, why_unsettled
+from reviews.selectors.rows import rows_of, why_unsettled
 
 
 def snapshot_of(review: Review) -> snapshot.Snapshot:
@@ -24,9 +25,8 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
     run, project = review.current_run, review.project
     version = run.version if run else review.version
     comments = defaultdict(list)
-    for mark in marks_in_force(review):
-        said = snapshot.Said(by=str(mark.by), at=mark.created_at, text=mark.summary)
-        comments[mark.code].append(said)
+    for each in amendments_of(review):
+        comments[each.code].append(snapshot.Said(by=str(each.by), at=each.at, text=each.text))
     for comment in review.comments.select_related("by"):
         said = snapshot.Said(by=str(comment.by), at=comment.created_at, text=comment.text)
         comments[comment.code].append(said)

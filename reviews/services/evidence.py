@@ -136,7 +136,7 @@ def set_mapping(
             review=review,
             code=code,
             document_id=file.document_id,
-            defaults={"mapped": mapped, "by": actor},
+            defaults={"mapped": mapped, "by": actor, "created_at": timezone.now()},
         )
         audit(
             review,

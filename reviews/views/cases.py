@@ -18,6 +18,8 @@ from reviews import permissions
 from reviews.errors import Refused
 from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionForm
 from reviews.models import Review
+from reviews.selectors.amendments import amendments_of
+from reviews.selectors.files import files_of
 from reviews.selectors.passages import flagged_checks
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
@@ -57,7 +59,7 @@ def assign(request: HttpRequest, review_id: UUID) -> HttpResponse:
     form = AssignmentForm(request.POST, review=review)
     if form.is_valid():
         with errors_on(form):
-            cases.assign(review=review, actor=signed_in(request), **form.cleaned_data)
+            cases.assign(review=review, actor=signed_in(request), **form.assignment())
             messages.success(request, "The assignment is saved.")
             return redirect("reviews:details", review.pk)
     return _render_details(request, review, assignment_form=form)
@@ -98,6 +100,8 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         obstacles=[str(refusal)] if refusal else moves.obstacles_to(MOVES[name], review),
         worklist=worklist_of(review),
         checks=flagged_checks(review),
+        amendments=amendments_of(review),
+        set_aside=files_of(review).filter(replaced_in=None).exclude(set_aside=""),
     )
 
 
@@ -125,11 +129,12 @@ def _render_details(request: HttpRequest, review: Review, **sent: BaseForm) -> H
         "details",
         project_form=sent.get("project_form") or ProjectForm(review=review),
         assignment_form=sent.get("assignment_form") or AssignmentForm(review=review),
-        newer=_newer_version(review.version),
+        newer=_newer_version(review),
         approvals=review.approvals.defer("snapshot").select_related("by").order_by("-created_at"),
     )
 
 
-def _newer_version(version: ChecklistVersion) -> ChecklistVersion | None:
-    current = current_version(version.checklist.key)
+def _newer_version(review: Review) -> ChecklistVersion | None:
+    version, plan = review.version, review.parent
+    current = plan.version if plan else current_version(version.checklist.key)
     return current if current and (current.number or 0) > (version.number or 0) else None

@@ -128,6 +128,9 @@ def test_a_row_opens_after_its_corrected_field_has_left_the_checklist(client, re
 def test_the_report_says_where_a_finding_rests_on_a_reviewers_marks(review, reviewer):
     correct_buffer(review, "25%")
     reject_all(review, "MONITORING")
+    title = review.files.get(name="title.md")
+    evidence.set_mapping(review=review, actor=reviewer, code="TENURE", file=title, mapped=False)
     report = export_report(review=review, actor=reviewer, format="md").content.read().decode()
     assert "Corrected the buffer pool percentage to 25%, in: “The project will" in report
     assert "Rejected as evidence: “Soil carbon is sampled" in report
+    assert "Took off the mapping: title.md" in report

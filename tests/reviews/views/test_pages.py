@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from reviews.models import Project, Review
-from reviews.services import moves, pool, runs
+from reviews.services import cases, evidence, files, moves, pool, runs
 from tests import factories
 
 
@@ -192,3 +192,32 @@ def test_sending_back_an_unclaimed_review_ends_on_the_list(client, reviewer, app
 @pytest.mark.parametrize("status", [400, 403, 404, 500])
 def test_error_pages_need_neither_a_request_nor_the_database(status):
     assert "data-reason" in render_to_string(f"{status}.html")
+
+
+def test_the_approver_is_shown_a_pass_that_the_reviewer_made(client, review, reviewer, approver):
+    row = review.rows.get(code="BUFFER")
+    stated = next(each for each in row.finding.evidence.all() if each.record.values)
+    value = {"evidence": stated, "field": "buffer_pool_percentage", "index": 0, "text": "25%"}
+    evidence.correct_value(row=row, actor=reviewer, revision=row.revision, **value)
+    files.set_aside(file=review.files.get(name="title.md"), actor=reviewer, reason="Out of date.")
+    factories.run(review)
+    for code in factories.statuses(review):
+        factories.decide(review, reviewer, code)
+    moves.make_move(review=review, actor=reviewer, name="submit")
+    client.force_login(approver)
+    page = client.get(url("move", review, "approve")).text
+    assert "Corrected the buffer pool percentage to 25%" in page
+    assert "was set aside: Out of date." in page
+
+
+def test_setting_a_due_date_does_not_undo_anothers_assignment(client, review, manager, approver):
+    client.force_login(manager)
+    page = client.get(url("details", review)).text
+    seen = dict(re.findall(r'name="initial-(reviewer|approver)" value="([^"]*)"', page))
+    newcomer = factories.user("newcomer")
+    cases.assign(review=review, actor=manager, reviewer=newcomer, approver=approver, due_date=None)
+    sent = seen | {f"initial-{name}": key for name, key in seen.items()}
+    client.post(url("assign", review), sent | {"due_date": "2031-05-01"})
+    review.refresh_from_db()
+    assert (review.reviewer, review.approver, len(seen)) == (newcomer, approver, 2)
+    assert review.due_date == date(2031, 5, 1)
