@@ -3,6 +3,8 @@
 import hashlib
 from collections.abc import Iterator
 
+from django.db.models import OuterRef
+
 from accounts.models import Role, User
 from audit.models import AuditEvent
 from reviews import permissions
@@ -16,7 +18,7 @@ from reviews.selectors.rows import (
 from reviews.selectors.snapshots import take_snapshot
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
-from reviews.workflow import GRANTED, MOVES, Move, State
+from reviews.workflow import CLOSED, MOVES, Move, State
 
 
 def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None:
@@ -47,15 +49,13 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     obstacles = obstacles_to_submitting(review)
     if move.seals and (obstacle := obstacle_in_shared_plan(review)):
         obstacles.append(obstacle)
-    if move.seals and review.parent and review.parent.state not in GRANTED:
-        obstacles.append("A farm can be approved only once its shared plan is.")
     if move.name == "approve" and (obstacle := obstacle_to_plain_approval(review)):
         obstacles.append(obstacle)
     return obstacles
 
 
 def seal_faults() -> Iterator[str]:
-    """A sentence for each sealed snapshot that is not the one its audit trail recorded."""
+    """A sentence for each sealed snapshot that is missing, or not as its trail recorded."""
     for approval in Approval.objects.iterator(50):
         digest = hashlib.sha256(approval.snapshot.encode()).hexdigest()
         recorded = AuditEvent.objects.filter(
@@ -63,6 +63,11 @@ def seal_faults() -> Iterator[str]:
         )
         if digest != approval.snapshot_hash or not recorded.exists():
             yield f"The sealed snapshot of review {approval.review_id} was changed."
+    last = Approval.objects.filter(review=OuterRef("pk")).order_by("-created_at")[:1]
+    closed = Review.objects.filter(state__in=CLOSED).annotate(sealed=last.values("outcome"))
+    for key, state, sealed in closed.values_list("pk", "state", "sealed").iterator():
+        if sealed != state:
+            yield f"Review {key} is {State(state).label.lower()}, but was not sealed as such."
 
 
 def _seal(review: Review, actor: User, note: str) -> None:

@@ -166,3 +166,12 @@ def test_whoever_took_a_document_off_a_requirement_cannot_approve(reviewer, admi
     title = review.files.get(name="title.md")
     evidence.set_mapping(review=review, actor=admin, code="TENURE", file=title, mapped=False)
     assert permissions.had_a_hand_in(admin, review)
+
+
+def test_verify_finds_a_review_that_is_approved_without_a_seal(reviewer, approver):
+    review = make.submitted(reviewer, approver)
+    moves.make_move(review=review, actor=approver, name="reject", note="No.")
+    call_command("verify")
+    Review.objects.update(state=State.APPROVED)
+    with pytest.raises(CommandError, match="is approved, but was not sealed as such"):
+        call_command("verify")
