@@ -40,7 +40,8 @@ class InformationRequest(Record):
         return f"Proponent ({self.recipient})" if self.recipient else "Proponent"
 
     def files_sent(self) -> models.QuerySet[SubmittedFile]:
-        return self.review.files.filter(added_by=self.proponent, created_at__gte=self.created_at)
+        stored = self.review.files.exclude(document=None)  # A refused file was not received.
+        return stored.filter(added_by=self.proponent, created_at__gte=self.created_at)
 
 
 class RequestItem(models.Model):

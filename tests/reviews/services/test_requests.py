@@ -60,3 +60,11 @@ def test_an_expired_link_takes_nothing_and_can_be_replaced(link, reviewer):
     renewed = requests.renew_link(request=link.request, actor=reviewer)
     assert requests.request_for(link.token) is None
     assert requests.request_for(renewed.token).is_open
+
+
+def test_a_refused_file_is_not_shown_to_the_proponent_as_received(reviewer, monkeypatch):
+    review = make.reviewed(reviewer)
+    asked = requests.send_request(review=review, actor=reviewer, questions={"TENURE": "?"}).request
+    monkeypatch.setattr("documents.reading.limits.MAX_FILE_BYTES", 10)
+    [arrival] = requests.add_reply_file(request=asked, name="big.md", content=BytesIO(make.title()))
+    assert (arrival.result, list(asked.files_sent())) == ("refused", [])
