@@ -3,27 +3,31 @@
     python -m benchmarks.reading [PDF ...]
 
 Without a file it makes up a plan with a table on every other page. Each measurement runs in a
-new process. Exits 1 if reading is under 4 times as fast as pdfplumber, or memory is not flat.
+new process, and counts the child processes that it starts. Exits 1 if reading is under 4 times
+as fast as pdfplumber, or the peak memory of `assay read` is not flat.
 """
 
 import argparse
+import json
 import random
-import resource
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from multiprocessing import get_context
 from pathlib import Path
 from typing import TypeVar
 
+import psutil
 from reportlab.lib.styles import getSampleStyleSheet
 from reportlab.platypus import Flowable, PageBreak, Paragraph, SimpleDocTemplate, Table
 
-from documents.reading import codec, printed
-from documents.reading.model import Page, ReadOptions
-from documents.reading.tables import find_tables
+from documents.reading.limits import MB
+from documents.reading.model import ReadOptions
+from documents.reading.reader import read_file
 
 T = TypeVar("T")
 
@@ -31,6 +35,8 @@ TIMED_PAGES, SHORT, LONG = 40, 100, 1000
 TURNS = 3
 FASTER = 4.0
 FLAT = 1.25  # Ten times the pages may take this much more memory.
+SAMPLE_SECONDS = 0.05
+ASSAY = "from config.cli import main; main()"
 WORDS = "soil carbon field sample owner period credit survey the of and in was each 2024 12.5%"
 
 
@@ -52,22 +58,17 @@ def write_plan(path: Path, pages: int) -> Path:
     return path
 
 
-def pages_of(path: Path) -> Iterator[Page]:
-    """As a child process reads them, and as its parent gets them."""
-    options = ReadOptions()
-    for number in range(1, printed.count_pages(path, options) + 1):
-        yield codec.load_page(printed.read_page(path, options, number))
-
-
 def time_ours(path: Path) -> tuple[float, int]:
-    next(pages_of(path))  # Libraries load once for all files, so neither side is timed on that.
+    """All that `read_file` does, here and in its child process: tables, sections and blocks too."""
+    options = ReadOptions(workers=1)
+    read_file(path, options=options)  # Libraries load only once, so neither side is timed on that.
     start = cpu_seconds()
-    tables = find_tables(pages_of(path))
-    return cpu_seconds() - start, len(tables)
+    reading = read_file(path, options=options)
+    return cpu_seconds() - start, len(reading.tables)
 
 
 def time_pdfplumber(path: Path) -> tuple[float, int]:
-    import pdfplumber  # Kept out of the processes whose memory is measured.
+    import pdfplumber  # Kept out of the process in which Assay is timed.
 
     start, tables = cpu_seconds(), 0
     with pdfplumber.open(path) as document:
@@ -78,26 +79,30 @@ def time_pdfplumber(path: Path) -> tuple[float, int]:
     return cpu_seconds() - start, tables
 
 
-def peak_of_page_reader(path: Path) -> float:
-    for _ in pages_of(path):
-        pass
-    return peak_megabytes()
-
-
-def peak_with_all_pages_kept(path: Path) -> float:
-    find_tables(list(pages_of(path)))
-    return peak_megabytes()
-
-
 def cpu_seconds() -> float:
-    """With that of OCR, if a page needs it."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    """Of this process and all that it started, such as OCR if a page needs it."""
+    spent = (process.cpu_times() for process in family_of(psutil.Process()))
+    return sum(t.user + t.system + t.children_user + t.children_system for t in spent)
 
 
-def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+def family_of(process: psutil.Process) -> list[psutil.Process]:
+    return [process, *process.children(recursive=True)]
+
+
+def peak_of_command(path: Path, pages: int) -> tuple[float, float]:
+    """Megabytes at the peak of `assay read`: with its child processes, and by itself."""
+    arguments = ["read", str(path), "--out", str(path.parent)]
+    command = psutil.Popen([sys.executable, "-c", ASSAY, *arguments], stdout=subprocess.DEVNULL)
+    whole = own = 0
+    while command.poll() is None:
+        with suppress(psutil.Error):  # A process may end as it is looked at.
+            sizes = [process.memory_info().rss for process in family_of(command)]
+            whole, own = max(whole, sum(sizes)), max(own, sizes[0])
+        time.sleep(SAMPLE_SECONDS)
+    written = json.loads(Path(f"{path}.json").read_bytes())
+    if command.returncode or len(written["pages"]) != pages:
+        raise SystemExit(f"{path.name} was not read in full.")
+    return whole / MB, own / MB
 
 
 def apart(function: Callable[..., T], *arguments: object) -> T:
@@ -117,12 +122,13 @@ def compare_speed(path: Path) -> bool:
 
 
 def compare_memory(folder: Path) -> bool:
-    short, long = (apart(write_plan, folder / f"{pages}.pdf", pages) for pages in (SHORT, LONG))
-    low, high = apart(peak_of_page_reader, short), apart(peak_of_page_reader, long)
-    print(f"Page reader: {low:.0f} MB for {SHORT} pages, {high:.0f} MB for {LONG:,}")
-    kept = (apart(peak_with_all_pages_kept, long) - high) / LONG
-    print(f"The finished reading, which its caller holds: {kept:.2f} MB a page")
-    return high / low <= FLAT
+    peaks = []
+    for pages in (SHORT, LONG):
+        whole, own = peak_of_command(write_plan(folder / f"{pages}.pdf", pages), pages)
+        print(f"assay read, {pages:,} pages: {whole:.0f} MB, of which {own:.0f} in its own process")
+        peaks.append(whole)
+    print(f"Ten times the pages take {peaks[1] / peaks[0]:.2f} times the memory")
+    return peaks[1] / peaks[0] <= FLAT
 
 
 def main() -> int:
@@ -132,7 +138,7 @@ def main() -> int:
         held = [compare_speed(path) for path in files]
     else:
         with tempfile.TemporaryDirectory() as name:
-            plan = apart(write_plan, Path(name, "plan.pdf"), TIMED_PAGES)
+            plan = write_plan(Path(name, "plan.pdf"), TIMED_PAGES)
             held = [compare_speed(plan), compare_memory(Path(name))]
     return int(not all(held))
 

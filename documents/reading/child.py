@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gc
 import os
 import resource
 import select
@@ -17,6 +18,8 @@ from documents.reading.model import UnreadableFile
 OUT_OF_MEMORY = 86  # Exit status.
 IDLE_SECONDS = 300  # Then the process leaves, and gives its memory back.
 WATCH_SECONDS = 0.25
+# More than a page makes. Python's default has the collector go over each page's words many times.
+OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 class Answer(NamedTuple):
@@ -29,9 +32,11 @@ def serve(channel: int, lifeline: int, memory_bytes: int) -> None:
     _confine(lifeline, memory_bytes)
     os.set_inheritable(channel, False)
     parent = Connection(channel)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     with contextlib.suppress(EOFError, ConnectionError):
         while parent.poll(IDLE_SECONDS):
             parent.send(_answer(parent))
+            gc.collect(1)  # A cycle left by this page may hold its image.
     os._exit(0)
 
 

@@ -39,9 +39,9 @@ def arrange(page: Page, words: Sequence[Word], turns: Sequence[int] | None = Non
     if len(lines) <= MAX_ORDERED_LINES:
         lines = _in_reading_order(_join_pieces(lines))
     return [
-        new_word(words[index][:2] + (number,) + words[index][3:])
+        new_word((word.text, word.box, number, *word[3:]))
         for number, line in enumerate(lines)
-        for _, index in line.words
+        for word in [words[index] for _, index in line.words]
     ]
 
 

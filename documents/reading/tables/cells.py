@@ -1,5 +1,6 @@
 """Stage 4: assign words to cells."""
 
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -60,15 +61,16 @@ def _table(grid: Grid, page: Page) -> Table:
 
 def _cells(slots: list[Slot], columns: int, page: Page) -> list[Cell | None]:
     cells: list[Cell | None] = [None] * columns
+    firsts = sorted([*(slot.first for slot in slots), columns])
     for slot in slots:
         words = [token.word for phrase in slot.phrases for token in phrase.tokens]
         printed = [page.words[word] for word in words]
         text = " ".join([word.text for word in printed])
-        stop = min([slot.last + 1] + [other.first for other in slots if other.first > slot.first])
+        stop = min(slot.last + 1, firsts[bisect_right(firsts, slot.first)])
         cells[slot.first] = Cell(
             text=TRAILING_LEADER.sub("", text) or text,
             page=page.number,
-            box=Box.around([word.box for word in printed]),
+            box=Box.around([word.box for word in printed]) if len(words) > 1 else printed[0].box,
             words=words,
             confidence=min([word.confidence for word in printed]),
             span=stop - slot.first,

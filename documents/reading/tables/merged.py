@@ -44,13 +44,14 @@ def ruled_rows(groups: list[list[Line]], grid: Grid) -> list[list[Slot]]:
 def _ruled_off(upper: Line, lower: Line, grid: Grid) -> set[int]:
     """The columns in which a rule parts two lines."""
     rules = rules_between(upper, lower, grid)
-    return {
-        i for i, column in enumerate(grid.columns) if any(r.covers(column.middle) for r in rules)
-    }
+    middles = [column.middle for column in grid.columns]
+    return {i for _, start, end in rules for i, x in enumerate(middles) if start <= x <= end}
 
 
 def ruled_span(item: Placed, line: Line, group: list[Line], grid: Grid) -> tuple[int, int]:
     """The columns between the rules on each side of a phrase, if it has that cell to itself."""
+    if item.first == item.last and item.phrase.is_amount:
+        return item.first, item.last
     ruling, middle = grid.region.ruling, item.phrase.middle
     left, right = grid.columns[0].x0, grid.columns[-1].x1
     x0 = max([left] + [rule.at for rule in ruling.down_between(left, middle, line.row.middle)])
@@ -59,7 +60,5 @@ def ruled_span(item: Placed, line: Line, group: list[Line], grid: Grid) -> tuple
     if len(within) < 2 or any(
         sum(x0 < other.phrase.middle < x1 for other in each.placed) > 1 for each in group
     ):
-        return item.first, item.last
-    if item.phrase.is_amount and item.first == item.last:
         return item.first, item.last
     return within[0], within[-1]

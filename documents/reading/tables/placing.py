@@ -35,7 +35,9 @@ def place(row: Row, grid: Grid, page_width: float) -> tuple[Line, list[Phrase]]:
     tolerance = OVERLAP_TOLERANCE * page_width
     placed, strays = [], []
     for phrase in row.phrases:
-        overlaps = [phrase.overlap(*column) for column in grid.columns]
+        x0, x1 = phrase.x0, phrase.x1
+        # `Phrase.overlap` written out, since this runs for each cell times each column.
+        overlaps = [(x1 if x1 < b else b) - (x0 if x0 > a else a) for a, b in grid.columns]
         best = overlaps.index(max(overlaps))
         covered = [index for index, overlap in enumerate(overlaps) if overlap > tolerance]
         if overlaps[best] < -NEAREST_COLUMN * page_width:
@@ -45,9 +47,11 @@ def place(row: Row, grid: Grid, page_width: float) -> tuple[Line, list[Phrase]]:
         else:
             placed += _word_by_word(phrase, row, grid) or [Placed(phrase, covered[0], covered[-1])]
     for item in placed:
+        if item.first == item.last:
+            continue
         # A heading that is wider than its column does not take the column of its neighbour.
         others = [other for other in placed if other is not item and other.first == other.last]
-        if item.first < item.last and any(other.first == item.first for other in others):
+        if any(other.first == item.first for other in others):
             item.first += 1
         if item.first < item.last and any(other.first == item.last for other in others):
             item.last -= 1

@@ -27,18 +27,15 @@ class Token(NamedTuple):
 class Phrase:
     """Words of one row with no more than a space between them."""
 
-    __slots__ = ("is_figure", "text", "tokens", "x0", "x1")
+    __slots__ = ("is_figure", "middle", "text", "tokens", "x0", "x1")
 
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = tokens
         self.x0 = tokens[0].x0
         self.x1 = max([token.x1 for token in tokens])
+        self.middle = (self.x0 + self.x1) / 2
         self.text = " ".join([token.text for token in tokens])
         self.is_figure = len(tokens) <= 4 and bool(FIGURE.fullmatch(self.text))
-
-    @property
-    def middle(self) -> float:
-        return (self.x0 + self.x1) / 2
 
     @property
     def bold(self) -> bool:
