@@ -10,7 +10,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from accounts.models import User
 from checklists.models import Requirement
 from reviews import permissions
-from reviews.models import Batch, Clash, Decision, Review, Row, Run
+from reviews.models import Batch, Clash, Decision, Review, Row, Run, Step
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import standing_clashes
 from reviews.selectors.folders import in_natural_order
@@ -152,6 +152,17 @@ def confirmable(user: User, lines: list[Line]) -> list[UUID]:
         for cell in line.cells.values()
         if cell.standing is Standing.CLEAN
     ]
+
+
+def steps_ended(batch: Batch) -> tuple[int, int]:
+    """Of how many at most. Farms end late and together, so their count shows little progress."""
+    steps = Step.objects.filter(run__review__batch=batch, run__trial=False)
+    counts = steps.aggregate(
+        files=Count("pk", filter=Q(phase=Step.Phase.READ)),
+        runs=Count("run", distinct=True),
+        ended=Count("pk", filter=~Step.OPEN),
+    )
+    return counts["ended"], counts["files"] * (len(Step.Phase) - 1) + counts["runs"]
 
 
 def checks_flagged(lines: list[Line]) -> dict[UUID, list[str]]:

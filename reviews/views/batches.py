@@ -134,6 +134,7 @@ def _render_grid(request: HttpRequest, batch: Batch) -> HttpResponse:
         "compact": len(grid.columns) > _ROOM_FOR_WORDS,
         "confirmable": grids.confirmable(user, list(page)),
         "health": health() if grid.running else None,
+        "steps": grids.steps_ended(batch) if grid.running else None,
         "left_out": batch.files.all(),
         "oversees": permissions.oversees(user),
     }

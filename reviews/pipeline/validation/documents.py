@@ -17,6 +17,9 @@ from reviews.pipeline.validation.outcome import (
 )
 from reviews.pipeline.validation.wording import listed
 
+# A shared plan's map shows every farm. Its titles, outlines and records may be of other farms.
+_OF_ONE_FARM = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.RECORDS)
+
 
 def check_document(rule: DocumentRule, case: Case) -> Outcome:
     kinds = listed((kind.label for kind in rule.any_of), "or")
@@ -24,6 +27,9 @@ def check_document(rule: DocumentRule, case: Case) -> Outcome:
     held = [file for file in case.of_kind(*rule.any_of) if not _is_title_plan(file)]
     if held:
         names, cited = listed(file.name for file in held), _openings(held, case)
+        if all(file.shared and file.kind in _OF_ONE_FARM for file in held):
+            message = f"Only the shared plan holds {wanted} ({names}); does it cover this farm?"
+            return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited, Lack.ANSWER)
         years = {year for file in held for year in file.survey.years}
         if not years and (rule.dated or rule.years_covered or rule.years_before_start):
             message = f"No year with entries was found in {names}; the checklist asks for {wanted}."

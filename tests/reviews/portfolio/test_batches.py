@@ -152,6 +152,14 @@ def test_farms_that_waited_for_the_plan_are_all_woken_by_few_messages(run_farms,
     assert len(messages) <= 2 * 13
 
 
+def test_a_farm_does_not_pass_on_a_title_or_boundary_of_the_shared_plan(run_farms):
+    lacking = farms.Farm(1, farms.Defect.NO_TITLE), farms.Farm(2, farms.Defect.NO_BOUNDARY)
+    shared = {"title.md": farms.title(lacking[0].owner, 9), "all.geojson": farms.boundary(9)}
+    _, first, second = run_farms(*lacking, changes=shared)
+    assert make.statuses(first) == {"TENURE": "needs_review", "BOUNDARY": "pass"}
+    assert make.statuses(second)["BOUNDARY"] == "needs_review"
+
+
 def test_a_farm_is_approved_only_after_its_shared_plan(run_farms, reviewer, approver):
     _, farm = run_farms(farms.Farm(1))
     for review in (farm, farm.parent):
