@@ -10,6 +10,9 @@ from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
 INTERRUPTED = 130  # The exit status that a shell gives for Ctrl-C.
+# Every word of a document is an object. At Python's 700, a long one spends a quarter of its time
+# looking for garbage.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # These store nothing, or look after the database themselves.
 NEEDS_NO_DATABASE = {
     *("help", "version", "check", "read", "doctor"),
@@ -41,6 +44,7 @@ def _load_apps() -> None:
     gc.disable()
     django.setup()
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
 
 

@@ -9,9 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
-from benchmarks.reading import write_plan
 from benchmarks.speed import reviews, workers, workspace
-from benchmarks.speed.bench import SMALL, Bench, Sizes
+from benchmarks.speed.bench import SMALL, Bench, Sizes, invented_plan
 
 MEASUREMENTS = {
     "peer": reviews.against_peer,
@@ -58,7 +57,7 @@ def main() -> int:
         documents = chosen.documents or scratch / "documents"
         if not chosen.documents:
             documents.mkdir()
-            write_plan(documents / "plan.pdf", sizes.pages if chosen.small else INVENTED_PAGES)
+            invented_plan(documents / "plan.pdf", sizes.pages if chosen.small else INVENTED_PAGES)
         bench = Bench(scratch, documents.resolve(), sizes, chosen.peer, chosen.postgresql)
         for measurement in chosen.only:
             for result in MEASUREMENTS[measurement](bench):

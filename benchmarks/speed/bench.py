@@ -7,6 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pypdfium2 import PdfDocument
+
+from benchmarks.reading import write_plan
+from reviews import sample
 from tests import farms
 from tests.installations import Installation, Person, until
 
@@ -28,7 +32,7 @@ class Result:
     def __str__(self) -> str:
         target = f"at {'least' if self.at_least else 'most'} {self.target:g}"
         verdict = "met" if self.met else "MISSED"
-        return f"{verdict:<7}{self.name}: {self.value:.2f} ({target}). {self.details}"
+        return f"{verdict:<7}{self.name}: {self.value:.3g} ({target}). {self.details}"
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ class Sizes:
     busy_seconds: int = 40
 
 
-SMALL = Sizes(pages=2, farms=2, farms_for_two=3, reviewers=3, busy_seconds=10)
+SMALL = Sizes(pages=6, farms=2, farms_for_two=3, reviewers=3, busy_seconds=10)
 
 
 @dataclass
@@ -70,6 +74,14 @@ class Bench:
         with Installation(self.folder()) as site:
             site.serve()
             yield site, Person(site.url)
+
+
+def invented_plan(path: Path, pages: int) -> Path:
+    """The sample's plan, so that every phase has work, and then pages of prose and tables."""
+    plan = PdfDocument(sample.files()["Project plan.pdf"])
+    plan.import_pages(PdfDocument(write_plan(path, max(1, pages - len(plan))).read_bytes()))
+    plan.save(path)
+    return path
 
 
 def seconds_of(work: Callable[[], object]) -> float:

@@ -8,8 +8,14 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from benchmarks.reading import write_plan
-from benchmarks.speed.bench import Bench, Result, seconds_of, seconds_of_run, wait_for_runs
+from benchmarks.speed.bench import (
+    Bench,
+    Result,
+    invented_plan,
+    seconds_of,
+    seconds_of_run,
+    wait_for_runs,
+)
 from tests import farms
 from tests.installations import Installation, until
 
@@ -67,7 +73,7 @@ def ten_times(bench: Bench) -> Iterator[Result]:
 
 
 def _plan_of(bench: Bench, pages: int) -> tuple[float, int]:
-    plan = write_plan(bench.folder() / "plan.pdf", pages).read_bytes()
+    plan = invented_plan(bench.folder() / "plan.pdf", pages).read_bytes()
     with bench.server() as (site, person), _memory_of_workers(site) as samples:
         review = person.open_review({"Project plan.pdf": plan})
         return seconds_of_run(site, person, review), max(samples)
