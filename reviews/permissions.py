@@ -104,6 +104,6 @@ def had_a_hand_in(user: User, review: Review) -> bool:
     )
 
 
-def _any_of(parties: Collection[Party]) -> str:
+def _any_of(parties: Collection[str]) -> str:
     *others, last = parties or ["Assay itself"]
     return f"{', '.join(others)} or {last}" if others else last

@@ -1,7 +1,7 @@
 """Projects, their reviews, and the workflow."""
 
 from datetime import date, datetime
-from typing import Any, Literal
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
@@ -22,8 +22,6 @@ from reviews.services import cases, moves
 from reviews.workflow import MOVES, State
 
 router = Router()
-
-MoveName = Literal[*(name for name, move in MOVES.items() if move.parties)]  # type: ignore[valid-type]
 
 
 class Details(Given):
@@ -85,7 +83,7 @@ class ChecklistChoice(Given):
 
 
 class NewMove(Given):
-    move: MoveName
+    move: str = Field(json_schema_extra={"enum": [name for name in MOVES if MOVES[name].parties]})
     note: Text = ""
 
 

@@ -23,7 +23,7 @@ from reviews.workflow import CLOSED, MOVES, Move, State
 
 def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None:
     if name not in MOVES:
-        raise Invalid(f"There is no move called {name}.")
+        raise Invalid(f"There is no move called {typed(name)}.")
     move, note = MOVES[name], typed(note)
     with changing(review, actor, move):
         if obstacles := obstacles_to(move, review):
