@@ -1,5 +1,7 @@
 """Citations, the values in them, and the check of those values against the print."""
 
+from dataclasses import replace
+
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -154,7 +156,8 @@ def test_real_pixels_overrule_a_text_layer(tmp_path):
     canvas.drawString(72, 700, "The project will contribute 15% of its credits to the buffer pool.")
     canvas.save()
     reading = read_file(path)
-    words = reading.pages[0].words
-    words[:] = [word._replace(text=word.text.replace("15", "20")) for word in words]
+    (page,) = reading.pages
+    words = [word._replace(text=word.text.replace("15", "20")) for word in page.words]
+    reading = replace(reading, pages=[replace(page, words=words)])
     (found,) = evidence_in(Source("sha", DocumentKind.PROJECT_PLAN, reading, path), BUFFER)
     assert (found.values[0].value, found.citation.ocr) == (15, True)
