@@ -9,6 +9,7 @@ from django.core.management import call_command
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Model
 from filelock import FileLock
 
 _ADVISORY_LOCK = 0x4153534159  # Any number that no other program on the server uses.
@@ -29,8 +30,9 @@ def _create_tables(executor: MigrationExecutor) -> None:
     So a migration may change tables and rows, but what a new database needs besides its tables
     belongs in a handler of `post_migrate`.
     """
+    models: list[type[Model]] = [*apps.get_models(), executor.recorder.Migration]
     with connection.schema_editor() as editor:  # One transaction.
-        for model in [*apps.get_models(), executor.recorder.Migration]:
+        for model in models:
             if not model._meta.proxy:
                 editor.create_model(model)
         while editor.deferred_sql:  # The handlers below need the indexes.

@@ -4,6 +4,7 @@ Run it on an idle machine, with the dev extra installed. All five take several m
 """
 
 import argparse
+import signal
 import tempfile
 from pathlib import Path
 
@@ -52,6 +53,7 @@ def options() -> argparse.Namespace:
 
 def main() -> int:
     chosen, missed = options(), False
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers end with it.
     with tempfile.TemporaryDirectory(prefix="assay-speed-") as name:
         scratch, sizes = Path(name), SMALL if chosen.small else Sizes()
         documents = chosen.documents or scratch / "documents"

@@ -173,6 +173,7 @@ def _end(step: Step, outcome: Outcome, following: Step | None = None) -> None:
 
 
 def _note_on_file(step: Step, outcome: Outcome) -> None:
+    assert step.file_id  # Only the step that validates has none.
     result = outcome.result or {}
     SubmittedFile.objects.filter(pk=step.file_id, review=step.run.review_id).update(
         reading=result.get("reading"), survey_data=result.get("survey", {}), failure=outcome.error

@@ -9,7 +9,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
-from kombu.transport import get_transport_cls
 
 from config.celery import app
 from reviews.services.delivery import LONG, SHORT, SWEEPS
@@ -41,7 +40,7 @@ class Command(BaseCommand):
             threading.Thread(target=_stop_with_input, daemon=True).start()
         queues = [options["queue"]] if options["queue"] else [SHORT, LONG]
         if not settings.REDIS_URL:
-            get_transport_cls("sqla").polling_interval = _POLL_SECONDS
+            app.connection().get_transport_cls().polling_interval = _POLL_SECONDS
         elif SHORT in queues:
             queues.append(SWEEPS)
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every page of the site.
