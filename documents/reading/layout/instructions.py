@@ -7,6 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz.distance import Levenshtein
+
 from documents.reading.layout.lines import BULLET, PLAIN, Line, Style, continues
 from documents.reading.model import Role
 
@@ -34,6 +36,17 @@ ORDERS = re.compile(
     rf"upload|record|declare|see) {_OBJECT})",
     re.I,
 )
+USUAL_VERBS = (
+    "Describe",
+    "Indicate",
+    "Explain",
+    "Demonstrate",
+    "Specify",
+    "Provide",
+    "Detail",
+    "Identify",
+    "Define",
+)
 ABOUT_THE_FORM = re.compile(
     r"(?:guidance|instructions?|hint)(?: notes?)?\s*:|"
     r"\W*(?:in )?this (?:\w+ ){0,3}(?:section|template|box)\b"
@@ -58,9 +71,19 @@ FEWEST_REQUESTS = 2
 
 def is_request(text: str) -> bool:
     """Whether words, wherever they stand, ask the author for something."""
-    text = text.lstrip("[<( ")
+    text = _with_verb_mended(text.lstrip("[<( "))
     opens_sentence = text[:1].isupper()
     return opens_sentence and bool(ASKS.match(text) or ABOUT_THE_FORM.match(text))
+
+
+def _with_verb_mended(text: str) -> str:
+    """One letter that OCR misread must not turn an instruction into an answer."""
+    first, space, rest = text.partition(" ")
+    if not first.endswith(("s", "d")):  # "Details" and "Provided" are words in their own right.
+        for verb in USUAL_VERBS:
+            if Levenshtein.distance(first, verb, score_cutoff=1) == 1:
+                return verb + space + rest
+    return text
 
 
 def mark_instructions(lines: Sequence[Line], body: Style) -> None:
@@ -104,7 +127,7 @@ def _is_instruction(run: list[Line], before: list[Line], *, styled: bool) -> boo
     if styled and TO_THE_AUTHOR.search(text):
         return True
     after = before[-1].role if before else None
-    if ORDERS.match(text) and text[:1].isupper():
+    if ORDERS.match(_with_verb_mended(text)) and text[:1].isupper():
         opens_section = after in (Role.HEADING, Role.INSTRUCTION) and not run[0].is_bullet
         return styled or opens_section
     if after is not Role.INSTRUCTION:

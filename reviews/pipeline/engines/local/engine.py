@@ -113,11 +113,13 @@ def _evidence(source: Source, query: Query, verdict: Verdict) -> Iterator[Eviden
     requirement = query.requirement
     settles = verdict.stance in (Stance.SUPPORTS, Stance.CONTRADICTS)
     citations = [cite(source, *span) for span in verdict.spans]
+    # OCR can lose a "not", so an adverse answer on a scan is for a person to confirm.
+    misreadable = verdict.stance is Stance.CONTRADICTS and any(cited.ocr for cited in citations)
     for citation in citations:
         record = evidence_for(
             requirement,
             status=EvidenceStatus.FOUND if settles else EvidenceStatus.PARTIAL,
-            confidence=verdict.confidence,
+            confidence=min(verdict.confidence, LIKELY) if misreadable else verdict.confidence,
             method=LocalEngine.name,
             citation=citation,
             stance=verdict.stance,

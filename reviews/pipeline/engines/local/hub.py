@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+ANSWER_SECONDS = 30  # A mirror may fetch the file itself before it answers.
+
 
 class ModelUnavailable(Exception):
     """A model cannot be loaded. The engine carries on without it, and says so."""
@@ -16,12 +18,21 @@ def model_file(model: str, names: Sequence[str]) -> Path:
                 return Path(model) / name
         raise ModelUnavailable(f"its folder has no {names[-1]}")
 
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import (
+        get_hf_file_metadata,
+        hf_hub_download,
+        hf_hub_url,
+        try_to_load_from_cache,
+    )
 
-    for at_hand in (True, False):
-        for name in names:
-            try:
-                return Path(hf_hub_download(model, name, local_files_only=at_hand))
-            except Exception as error:  # The hub's client raises many unrelated types.
-                cause = error
+    for name in names:
+        if isinstance(cached := try_to_load_from_cache(model, name), str):
+            return Path(cached)
+    for name in names:
+        try:
+            # Asked once first: with no network, the download itself retries for half a minute.
+            get_hf_file_metadata(hf_hub_url(model, name), timeout=ANSWER_SECONDS)
+            return Path(hf_hub_download(model, name))
+        except Exception as error:  # The hub's client raises many unrelated types.
+            cause = error
     raise ModelUnavailable("it could not be downloaded") from cause

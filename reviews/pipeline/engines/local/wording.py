@@ -73,6 +73,7 @@ PROMISE = any_of(
     rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
     r"(?:to|will) follow(?=\W*$| (?:in|at|once|when|shortly|later|separately|after))",
     r"yet to|not (?:\w+ ){0,2}yet|(?:nobody|nothing|no \w+(?: \w+)?) (?:has|have|is) yet",
+    r"(?:is|are) (?:planned|scheduled|pencilled in) for",
     r"awaited|awaiting|forthcoming|undecided|postponed|deferred|on hold|coming soon",
     r"(?:is|are|remains?|still) (?:pending|outstanding)|pending(?=\W*$)",
     r"in (?:preparation|progress|draft|development|the pipeline|the process of)",
@@ -118,7 +119,8 @@ GENERALITY = any_of(
     r"(?:must|shall|should) (?:describe|explain|specify|state|set out|detail)",
 )
 EXCEPTION = any_of(
-    r"except|save for|apart from|aside from|with (?:the|one|two|a few) exceptions?|limited to an?",
+    r"all but|except|save for|apart from|aside from",
+    r"with (?:the|one|two|a few) exceptions?|limited to an?",
     r"only (?:\w+ )?(?:of the|partly|in part)|for the most part|broadly|in most respects",
 )
 PAST = any_of(r"was|were|been|had")

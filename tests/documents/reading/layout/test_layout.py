@@ -50,6 +50,7 @@ def test_an_answer_typed_in_the_instructions_italics_is_still_an_answer():
         "Guidance: one paragraph is enough.",
         "In this section, the applicant should set out the risks.",
         "List the permits that are held.",
+        "Descrihe the soils of the site.",
     ],
 )
 def test_requests_are_known_by_their_wording(line):
