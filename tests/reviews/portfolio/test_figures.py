@@ -77,7 +77,7 @@ def test_each_figure_opens_a_list_of_as_many_reviews(client, manager, version, m
     portfolio.seed(version, 30, batch_size=3)
     newer = make.version(version="2", requirements=make.CHECKLIST["requirements"][:1])
     portfolio.seed(newer, 30, batch_size=3)
-    make.opened(files={})
+    Review.objects.filter(pk=make.opened(files={}).pk).update(due_date="2020-01-01")
     make.opened(files={}, is_sample=True)
     client.force_login(manager)
     page = client.get("/portfolio/").text
@@ -85,11 +85,8 @@ def test_each_figure_opens_a_list_of_as_many_reviews(client, manager, version, m
     # A link's figure is the first number in it, or else in the number cell of its line.
     before_it = r"(?:<strong>|latest |<strong>\$[^<]+</strong> on )?"
     own = re.findall(rf'href="(/\?[^"]+)"[^>]*>{before_it}(\d+)', page)
-    beside = re.findall(
-        r'<th scope="row"[^>]*><a href="(/\?[^"]+)">(?:(?!</tr>).)*?class="number[^>]*>(\d+)(?:<| <)',
-        page,
-        re.DOTALL,
-    )
+    heading = r'<th scope="row"[^>]*><a href="(/\?[^"]+)">'
+    beside = re.findall(rf'(?s){heading}(?:(?!</tr>).)*?class="number[^>]*>(\d+) ?<', page)
     links = {html.unescape(address): int(figure) for address, figure in own + beside}
     for term in ("unassigned", "overdue", "state=", "person=", "failing=", "overruled=", "costly"):
         assert any(term in address and figure for address, figure in links.items()), term
@@ -125,7 +122,9 @@ def test_no_page_makes_more_queries_for_more_reviews(client, manager, version):
             assert client.get(address).status_code == 200
         return len(made)
 
-    review, counts = make.reviewed(checklist=version), []
+    # Overdue and failing, since an empty list makes fewer queries.
+    review, counts = make.reviewed(files={"plan.md": make.plan("15%")}, checklist=version), []
+    Review.objects.update(due_date="2020-01-01")
     for count, batch_size in ((30, 3), (300, 60)):
         portfolio.seed(version, count, batch_size=batch_size)
         pages = portfolio.pages(manager, review)
