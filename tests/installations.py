@@ -10,7 +10,8 @@ import subprocess
 import sys
 import time
 import uuid
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -61,14 +62,14 @@ class Installation:
         inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed Assay has its bytecode.
         own = {"ASSAY_HOME": self.home, "ASSAY_ADMIN_PASSWORD": PASSWORD, "PYTHONPATH": ROOT}
         self.variables = {k: str(v) for k, v in (inherited | own | variables).items()}
-        self.started = []
+        self.started, self._opened = [], ExitStack()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *error):
-        family = self.family()
-        for process in family:
+        self._opened.close()
+        for process in self.family():
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(signal.SIGKILL)
         for process in self.started:
@@ -107,17 +108,24 @@ class Installation:
         return server
 
     def family(self):
-        running = [process for process in self.started if process.poll() is None]
-        return [each for process in running for each in (process, *process.children(True))]
+        members = []
+        for process in self.started:
+            with suppress(psutil.NoSuchProcess):
+                members += [process, *process.children(True)] if process.poll() is None else []
+        return members
 
     def logs(self):
         return "".join(process.log.read_text() for process in self.started)
 
     def query(self, sql):
-        url = self.variables.get("DATABASE_URL")
-        opened = psycopg.connect(url) if url else sqlite3.connect(self.home / "assay.sqlite3", 60)
-        with closing(opened) as database:
-            return database.execute(sql).fetchall()
+        return self._database.execute(sql).fetchall()
+
+    @cached_property
+    def _database(self):
+        """Kept open, so that watching a benchmark takes little from its workers."""
+        if url := self.variables.get("DATABASE_URL"):
+            return self._opened.enter_context(closing(psycopg.connect(url, autocommit=True)))
+        return self._opened.enter_context(closing(sqlite3.connect(self.home / "assay.sqlite3", 60)))
 
 
 class Person:

@@ -57,7 +57,7 @@ class Reviewer:
             self.errors += 1
 
     def _load_images(self, shown: str) -> None:
-        for image in set(re.findall(r'src="(/reviews/[^"]+)"', shown)) - self._cached:
+        for image in set(re.findall(r'<image href="([^"]+)"', shown)) - self._cached:
             answer = self._person.http.get(image).raise_for_status()
             self.images.append(answer.elapsed.total_seconds())
             self._cached.add(image)
