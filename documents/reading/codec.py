@@ -5,6 +5,7 @@ That is several times smaller and quicker than an object for each word.
 Words, rules, blocks and the rows of tables are loaded packed.
 """
 
+import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -168,26 +169,27 @@ def _load_blocks(blocks: list[Any]) -> list[Block]:
 
 
 def _dump_table(table: Table) -> Json:
+    """Packed rows become one string, or every cell of the reading would be in memory at once."""
+    rows = table.rows
     return {
         "pages": table.pages,
         "header_rows": table.header_rows,
-        "rows": _dump_rows(table.rows),
+        "rows": json.dumps(rows.plain()) if isinstance(rows, Packed) else _dump_rows(rows),
         "orphans": [[orphan.page, orphan.word, orphan.reason] for orphan in table.orphans],
     }
 
 
 def _load_table(data: Json) -> Table:
+    rows = json.loads(data["rows"]) if isinstance(data["rows"], str) else data["rows"]
     return Table(
         pages=data["pages"],
         header_rows=data["header_rows"],
-        rows=pack(data["rows"], _load_rows, len(data["rows"])),
+        rows=pack(rows, _load_rows, len(rows)),
         orphans=[Orphan(*orphan) for orphan in data["orphans"]],
     )
 
 
 def _dump_rows(rows: Sequence[list[Cell | None]]) -> list[Any]:
-    if isinstance(rows, Packed):
-        return rows.plain()
     return [[cell and _dump_cell(cell) for cell in row] for row in rows]
 
 

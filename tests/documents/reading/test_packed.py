@@ -1,4 +1,5 @@
 import gc
+import json
 import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
@@ -62,6 +63,14 @@ def test_packing_changes_nothing_in_a_reading(monkeypatch):
     monkeypatch.setattr(packed, "MOST_BYTES", 0)
     assert len(reading.tables) == 8
     assert reading == laid_out(page_of_figures(number) for number in range(1, 9))
+
+
+def test_a_packed_reading_survives_json_whole():
+    reading = laid_out(loaded(page_of_figures(number)) for number in range(1, 4))
+    dumped = [codec.dump_parts(reading), *map(codec.dump_page, reading.pages)]
+    parts, *pages = json.loads(json.dumps(dumped))
+    assert isinstance(reading.tables[0].rows, packed.Packed)
+    assert codec.load_reading(parts, map(codec.load_page, pages)) == reading
 
 
 def test_threads_that_push_out_each_others_pages_get_their_own_words():
