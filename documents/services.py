@@ -62,10 +62,11 @@ def read(document: Document, companions: Mapping[str, str], *, ocr_every_page: b
         complete=all(page.method is not Method.FAILED for page in content.pages),
         parts=codec.dump_parts(content),
     )
-    pages = [Page.of(reading, page) for page in content.pages]
     with transaction.atomic():
         reading.save(force_insert=True)
-        Page.objects.bulk_create(pages, batch_size=_PAGES_A_WRITE)
+        for start in range(0, len(content.pages), _PAGES_A_WRITE):
+            pages = content.pages[start : start + _PAGES_A_WRITE]
+            Page.objects.bulk_create([Page.of(reading, page) for page in pages])
     return reading
 
 
