@@ -31,7 +31,7 @@ def mark_running(pages: Sequence[list[Line]]) -> None:
                 line.role = Role.RUNNING
             elif letters := re.sub(r"[\W\d]", "", line.text.casefold()):
                 alike[letters].append(line)
-    needed = max(2, min(REPEATS, len(pages)))
+    needed = max(2, min(REPEATS, len(pages) - 1))  # A cover has no header.
     for lines in alike.values():
         for line in lines:
             twins = {twin.page.number for twin in lines if abs(twin.middle - line.middle) < DRIFT}

@@ -69,7 +69,7 @@ def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Ite
     """What counts against it elsewhere. A mere negative there answers some other requirement."""
     suspects = [p for p in passages if p.is_sentence and _alarm(query, p.claim.text)]
     for _, passage in search.hits(query.criteria.defeats, suspects, SENTENCES_WEIGHED):
-        if defeat := _defeat(search.meaning, query, passage.claim.text, Length.LONG):
+        if defeat := _defeat(search.meaning, query, passage.claim.text, Length.MEDIUM):
             yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _admits(defeat), passage.spans, False)
 
 

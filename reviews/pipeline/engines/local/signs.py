@@ -25,7 +25,7 @@ _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
     r"consulted|contacted|approached|informed|told|tested|applied|prepared|commissioned|signed|"
     r"agreed|looked (?:at|into)|worked out|considered|examined|studied|replied|responded|"
-    r"answered|addressed|kept|recorded|documented|obtained|taken place|take place|exists?|"
+    r"answered|addressed|kept|recorded|documented|obtained|taken place|take place|"
     r"in place|in writing|proposed|offered|happened|"
     r"set up|established|surveyed|measured|mapped|classified|defined|decided)"
 )

@@ -59,7 +59,7 @@ _WHEN = (
     r"later|in due course|at a (?:later|future) \w+|(?:up)?on request|shortly|soon|separately|"
     r"in (?:a|the) (?:later|future|next|subsequent|revised|updated|final) "
     r"(?:version|revision|draft|submission|update|edition|stage|phase)|in (?:the )?future|"
-    r"next (?:year|month|quarter|spring|summer|autumn|winter|season)|(?:once|as soon as) \w+|"
+    r"next (?:year|month|quarter|spring|summer|autumn|winter|season)|"
     r"when (?:\w+ ){0,3}(?:available|ready|known|allows?|permits?)|in the coming \w+|"
     r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
     r"(?:verification|validation|registration|issuance)"
@@ -69,6 +69,7 @@ FUTURE = any_of(
     r"(?:plans?|intends?|hopes?|aims?|expects?|proposes?|undertakes?) to|would",
 )
 LATER = any_of(_WHEN)
+ONCE, SUPPLIED = any_of(r"once|as soon as"), any_of(_SUPPLIED, r"choose|decide|complete|send")
 PROMISE = any_of(
     rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
     r"(?:to|will) follow(?=\W*$| (?:in|at|once|when|shortly|later|separately|after))",
@@ -184,7 +185,8 @@ def _form(text: str) -> Form:
         return Form.PLACEHOLDER
     if asserted(EVASION, text):
         return Form.EVASION
-    if asserted(PROMISE, text) or (asserted(FUTURE, text) and LATER.search(text)):
+    later = LATER.search(text) or (ONCE.search(text) and SUPPLIED.search(text))
+    if asserted(PROMISE, text) or (later and asserted(FUTURE, text)):
         return Form.PROMISE
     if POINTER.fullmatch(text):
         return Form.POINTER
