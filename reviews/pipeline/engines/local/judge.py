@@ -42,6 +42,7 @@ NO_ANSWER = {
 GAPS = (Form.PLACEHOLDER, Form.PROMISE, Form.EVASION)
 OFF_TOPIC = 0.25  # Closeness below which words are about something else.
 ON_TOPIC = 0.38  # Closeness at which they are plainly about the requirement.
+AN_ACCOUNT = 0.45  # A fuller answer that is this close need not use the expected words.
 GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
 # The least chance that the model must give to an answer's meeting the requirement.
 SUGGESTED = {Length.SHORT: 0.4, Length.MEDIUM: 0.3, Length.LONG: 0.0}
@@ -150,6 +151,7 @@ def _weigh(
     closeness = max(meaning.best(text, [*query.wanted, *query.headings]) for text in texts)
     mentioned = any(query.is_touched_on(passage.claim.text) for passage in facts)
     is_table = sum(passage.role is Role.TABLE_ROW for passage in facts) > 1
+    is_account = length is Length.MEDIUM and closeness >= AN_ACCOUNT
     if (length is Length.LONG or is_table) and mentioned and closeness >= ON_TOPIC:
         return (SURE if length is Length.LONG else LIKELY), ""
     chance = 0.0
@@ -161,7 +163,7 @@ def _weigh(
         return LIKELY, "does not touch on what is asked"
     if closeness < OFF_TOPIC:
         return LIKELY, "seems to be about something else"
-    if criteria.meets and meaning.can_infer and chance < SUGGESTED[length]:
+    if criteria.meets and meaning.can_infer and chance < SUGGESTED[length] and not is_account:
         return DOUBTFUL, f"does not plainly say that {as_clause(criteria.meets[0])}, or the like"
     return LIKELY, ""
 

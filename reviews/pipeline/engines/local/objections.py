@@ -18,6 +18,8 @@ IMPLIED = 0.75  # The model's chance at which a sentence is taken to make a stat
 # The model hears a denial in any change of subject, so one counts only in much the same words.
 DENIED, SAME_SUBJECT, SAME_WORDS = 0.9, 0.45, 0.5
 SENTENCES_WEIGHED = 4
+THE_WHOLE_THING = 0.6  # Closeness at which what was left undone is the very thing asked for.
+LONGEST_NAME = 5  # Words. A line so short, with no alarming word, only names something.
 
 
 class Length(Enum):
@@ -36,18 +38,22 @@ class Length(Enum):
 # The closeness below which a sentence is not about a statement, and the model's view is noise.
 RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.4, Length.LONG: 0.45}
 # In a fuller answer, a sentence with no alarming word must also have some of the statement's.
-SHARED_WORDS = {Length.SHORT: 0.0, Length.MEDIUM: 0.25, Length.LONG: 0.7}
+SHARED_WORDS = {Length.SHORT: 0.0, Length.MEDIUM: 0.5, Length.LONG: 0.7}
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
     """What counts against the requirement in the section that is meant to answer it."""
     meaning, length, defeats = search.meaning, Length.of(answer), query.criteria.defeats
     said = [p for p in answer if p.claim.form not in (Form.UNTICKED, Form.BARE_NO, Form.BARE_YES)]
+    said = [
+        passage
+        for at, passage in enumerate(said)
+        if not _is_explained(query, said[at : at + 2], length)
+    ]
     suspects = {
         passage: clause
-        for at, passage in enumerate(said)
+        for passage in said
         if (clause := _suspect_clause(meaning, query, passage.claim.text, length))
-        and not _is_mitigated(query, said[at : at + 2])
     }
     weighed = search.hits(defeats, list(suspects))[:SENTENCES_WEIGHED]
     if length is not Length.LONG:
@@ -58,7 +64,9 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
             is_plain = passage in suspects and length is not Length.LONG
             is_sure = is_plain and not signs.LONG_AGO.search(passage.text)
             found[passage] = SURE if is_sure else LIKELY, _admits(defeat)
-    for passage in said if length is not Length.LONG else ():
+    for passage in said:
+        if length is Length.LONG and not asserted(signs.GRAVE, passage.claim.text):
+            continue
         if doubt := _doubt(meaning, query, passage.claim.text, suspects.get(passage, "")):
             found.setdefault(passage, (DOUBTFUL, doubt))
     verdicts = [Verdict(Stance.CONTRADICTS, *why, passage.spans) for passage, why in found.items()]
@@ -67,7 +75,11 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
 
 def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Iterator[Verdict]:
     """What counts against it elsewhere. A mere negative there answers some other requirement."""
-    suspects = [p for p in passages if p.is_sentence and _alarm(query, p.claim.text)]
+    suspects = [
+        p
+        for p in passages
+        if p.is_sentence and _alarm(query, p.claim.text) and not signs.BACKGROUND.search(p.text)
+    ]
     for _, passage in search.hits(query.criteria.defeats, suspects, SENTENCES_WEIGHED):
         if defeat := _defeat(search.meaning, query, passage.claim.text, Length.MEDIUM):
             yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _admits(defeat), passage.spans, False)
@@ -116,30 +128,35 @@ def _denied(meaning: Meaning, query: Query, text: str) -> str:
 
 def _alarm(query: Query, text: str) -> str:
     alert = "" if signs.EXCLUSIVE.search(text) else asserted(query.alerts, text)
-    return alert or asserted(signs.TROUBLE, text)
+    return alert or asserted(signs.TROUBLE, text) or asserted(signs.GRAVE, text)
 
 
-def _is_mitigated(query: Query, passages: Sequence[Passage]) -> bool:
-    """A disclosure is meant to name its risks, so long as it says what is done about them."""
-    text = " ".join(passage.claim.text for passage in passages)
-    remedied = asserted(signs.MITIGATED, text) and not asserted(signs.TROUBLE, text)
-    return query.criteria.negative_is_complete and bool(remedied)
+def _is_explained(query: Query, passages: Sequence[Passage], length: Length) -> bool:
+    """Whether a sentence, read with the one after it, is no admission though it may look so."""
+    text, following = passages[0].claim.text, passages[-1].claim.text
+    if asserted(signs.GRAVE, text):
+        return False
+    if query.criteria.negative_is_complete and not asserted(signs.TROUBLE, text):
+        # A disclosure is meant to name its risks, and to say why something was not needed.
+        remedied = any(asserted(signs.MITIGATED, words) for words in (text, following))
+        excused = signs.EXCUSED.search(text) and NEGATION.search(text) and not _alarm(query, text)
+        if remedied or excused:
+            return True
+    if len(passages) > 1 and asserted(signs.REPLIED, following):
+        return True
+    return length is not Length.SHORT and bool(signs.BACKGROUND.search(text))
 
 
 def _suspect_clause(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The clause that makes a sentence look like an admission, or ""."""
     if clause := _alarm(query, text):
-        return "" if length is Length.MEDIUM and signs.RULED_OUT.search(clause) else clause
-    clause = asserted(signs.NOT_DONE, text)
-    excused = query.criteria.negative_is_complete and signs.EXCUSED.search(text)
-    if not clause or excused or signs.REPORTED.search(text):
-        return ""
-    if length is Length.LONG:
         return clause
-    if length is Length.MEDIUM and (
-        signs.ASIDE.search(text)
-        or meaning.best(text, query.criteria.defeats or query.wanted) < RELATED[Length.LONG]
-    ):
+    clause = asserted(signs.NOT_DONE, text)
+    if not clause or signs.REPORTED.search(text):
+        return ""
+    # A fuller answer names steps that it skipped, beside those that it took.
+    against = query.criteria.defeats or query.wanted
+    if length is not Length.SHORT and meaning.best(text, against) < THE_WHOLE_THING:
         return ""
     # A negative can be the answer itself, as "no harm was done" is.
     is_answer = query.criteria.negative_is_complete and chance_met(meaning, query, text) >= IMPLIED
@@ -150,6 +167,8 @@ def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The defeating statement that a sentence makes, or ""."""
     alarming = bool(_alarm(query, text))
     is_denial = bool(NEGATION.search(text)) and not alarming
+    if len(text.split()) <= LONGEST_NAME and text.istitle() and not alarming:
+        return ""
     nearest = meaning.nearest(text, query.criteria.defeats)
     for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:
         anchored = alarming or shares(text, statement)[0] >= SHARED_WORDS[length]

@@ -16,7 +16,7 @@ TROUBLE = any_of(
     r"without (?:\w+ ){0,3}(?:consent|permission|permit|licen[sc]e|approval|consulting|telling)",
     r"(?:do|does|did|is|are|was|were) not (?:\w+ly )?(?:comply|compliant|meet|satisfy|pass)",
     r"unmitigated|uncompensated|nothing (?:is|was|has been) (?:planned|done)|broke down",
-    r"contrary to|(?:was|were|been) (?:refused|denied|rejected|suspended)|turned (?:it|them) down",
+    r"contrary to|(?:was|were|been) (?:refused|denied|rejected)|turned (?:it|them) down",
     r"(?:been|remains?|still) open|(?:was|were|have|has|did) not(?=\W*$)",
     r"called off|turned down|embargoed|(?:is|are) (?:\w+ ){0,2}short of",
     r"has withdrawn|too (?:expensive|costly)|no (?:attempt|effort|statement|thought)",
@@ -37,11 +37,23 @@ NOT_DONE = any_of(
     r"not (?:considered|thought|deemed|judged|felt) (?:to be )?necessary",
 )
 # Where "none" is an answer, a thing left undone is no admission if a reason comes with it.
-EXCUSED = any_of(r"because|since|as (?:the|it|this|there|no)|given that|not (?:required|needed)")
+EXCUSED = any_of(
+    r"because|since|as (?:the|it|this|there|no|per)|given that|hence|therefore|exempt\w*",
+    r"not (?:required?|needed)",
+)
 LONG_AGO = any_of(r"1[6-9]\d\ds?|200\d|century|centuries|decades")  # It may no longer count.
 EXCLUSIVE = any_of(r"(?:only|solely|exclusively) (?:with|under|in|on)")  # And so nowhere else.
-ASIDE = any_of(r"excluded|although")  # A fuller answer also says what it leaves out.
-RULED_OUT = any_of(r"excluded|ineligible|outside the project")
+# Fuller answers describe the world around the project, and what they leave out.
+BACKGROUND = any_of(
+    r"excluded|ineligible|outside the project|scenario|alternative \w|in the (?:region|baseline)",
+    r"(?:does|do) not (?:oblige|restrict|mandate|prohibit|impose)",
+)
+REPLIED = any_of(r"^instead|^nevertheless|answered|replied|responded|explained|in response")
+# So grave that it is shown to a person however long and sound the rest of the answer is.
+GRAVE = any_of(
+    r"exceed\w+ (?:\w+ ){0,4}limits?|(?:was|were|been) (?:fined|prosecuted|convicted|discontinued)",
+    r"(?:built|operat\w+|done|started|began) without (?:\w+ ){0,2}(?:approval|permit|licen[sc]e)",
+)
 REPORTED = any_of(r"(?:said|commented|remarked|complained|noted) that")
 
 MITIGATED = any_of(r"mitigat\w+|minimi[sz]\w+|managed by|addressed by|to (?:limit|reduce|prevent)")

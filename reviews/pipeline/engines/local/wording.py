@@ -60,16 +60,20 @@ _WHEN = (
     r"in (?:a|the) (?:later|future|next|subsequent|revised|updated|final) "
     r"(?:version|revision|draft|submission|update|edition|stage|phase)|in (?:the )?future|"
     r"next (?:year|month|quarter|spring|summer|autumn|winter|season)|"
-    r"when (?:\w+ ){0,3}(?:available|ready|known|allows?|permits?)|in the coming \w+|"
-    r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
-    r"(?:verification|validation|registration|issuance)"
+    r"when (?:\w+ ){0,3}(?:available|ready|known|allows?|permits?)|in the coming \w+"
 )
 FUTURE = any_of(
     r"will|shall|(?:is|are) (?:to be|going to|due|planned|scheduled|expected)",
     r"(?:plans?|intends?|hopes?|aims?|expects?|proposes?|undertakes?) to|would",
 )
 LATER = any_of(_WHEN)
-ONCE, SUPPLIED = any_of(r"once|as soon as"), any_of(_SUPPLIED, r"choose|decide|complete|send")
+# A plan schedules its field work by these too, so they put off only what is to be supplied.
+MILESTONE = any_of(
+    r"once(?! (?:in|an?|every|per)\b)|as soon as",
+    r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
+    r"(?:verification|validation|registration|issuance)",
+)
+SUPPLIED = any_of(_SUPPLIED, r"choose|decide|complete|send")
 PROMISE = any_of(
     rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
     r"(?:to|will) follow(?=\W*$| (?:in|at|once|when|shortly|later|separately|after))",
@@ -94,8 +98,9 @@ EVASION = any_of(
     r"(?:cannot|can't|could not|will not) (?:be )?(?:confirm|say|verif|disclos|attest|establish|"
     r"rule|guarantee|locat)\w*",
     r"(?:do|does|did) not know|(?:is|are|remains?) (?:unclear|unknown|uncertain|not known)",
-    r"(?:is|are) (?:commercially )?(?:confidential|withheld|unavailable|not available|missing)",
-    r"(?:were|was|been) (?:lost|mislaid|withheld|redacted)|not sure|no (?:information|idea)",
+    r"(?:is|are) (?:commercially )?(?:confidential|unavailable|not available|missing)",
+    r"(?:is|are) withheld(?! (?:in|for|as|from each))",
+    r"(?:were|was|been) (?:lost|mislaid|redacted)|not sure|no (?:information|idea)",
     r"(?:outside|beyond) the scope|not certain|anyone['’]s guess|not aware of (?:the|whether|how)",
 )
 POINTER = re.compile(
@@ -125,7 +130,10 @@ EXCEPTION = any_of(
     r"only (?:\w+ )?(?:of the|partly|in part)|for the most part|broadly|in most respects",
 )
 PAST = any_of(r"was|were|been|had")
-NEGATION = any_of(r"no|not|never|none|nor|neither|nobody|nothing|cannot|\w+n['’]t|free (?:of|from)")
+NEGATION = any_of(
+    r"no(?!-|\.? ?\d)",  # Not as in "no-till" or "No. 12".
+    r"not|never|none|nor|neither|nobody|nothing|cannot|\w+n['’]t|free (?:of|from)",
+)
 # What follows these is supposed, feared or ruled out, and so is not admitted.
 SUPPOSITION = any_of(
     r"if|unless|whether|in (?:the )?(?:case|event|absence)|should|could|may|might|any|potential",
@@ -185,7 +193,7 @@ def _form(text: str) -> Form:
         return Form.PLACEHOLDER
     if asserted(EVASION, text):
         return Form.EVASION
-    later = LATER.search(text) or (ONCE.search(text) and SUPPLIED.search(text))
+    later = LATER.search(text) or (MILESTONE.search(text) and SUPPLIED.search(text))
     if asserted(PROMISE, text) or (later and asserted(FUTURE, text)):
         return Form.PROMISE
     if POINTER.fullmatch(text):
