@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.parts import fields_of
-from checklists.spec.rules import DateDistanceRule, PatternRule, RangeRule, Rule
+from checklists.spec.rules import AfterCreditingRule, DateDistanceRule, PatternRule, RangeRule, Rule
 
 NUMERIC_TYPES = {FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA}
 
@@ -77,6 +77,8 @@ def rule_problems(rule: Rule, known: Mapping[str, FieldSpec]) -> Iterator[Proble
             yield Problem(("field",), "Both fields must be dates.")
         if rule.field == rule.other_field:
             yield Problem(("other_field",), "A date is always close to itself. Choose another.")
+    elif isinstance(rule, AfterCreditingRule) and types - {FieldType.YEARS}:
+        yield Problem(("field",), "The field must be a number of years.")
 
 
 def _limit_problems(rule: RangeRule) -> Iterator[Problem]:

@@ -58,6 +58,13 @@ class DateDistanceRule(BaseRule):
     maximum_days: int = Field(120, ge=0)
 
 
+class AfterCreditingRule(BaseRule):
+    """A period begins when crediting ends."""
+
+    kind: Literal["after_crediting"] = "after_crediting"
+    field: str
+
+
 class DocumentRule(BaseRule):
     """The submission holds a document of one of these kinds."""
 
@@ -72,6 +79,12 @@ class DocumentRule(BaseRule):
 
 
 Rule = Annotated[
-    RangeRule | PatternRule | VersionRule | AgreementRule | DateDistanceRule | DocumentRule,
+    RangeRule
+    | PatternRule
+    | VersionRule
+    | AgreementRule
+    | DateDistanceRule
+    | AfterCreditingRule
+    | DocumentRule,
     Field(discriminator="kind"),
 ]

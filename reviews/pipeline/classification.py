@@ -59,7 +59,7 @@ _TITLE = _Signs(
     DocumentKind.LAND_TITLE,
     titles=(
         r"register of title|official copy of (?:the )?register",
-        r"title (?:register|deed|sheet|search)",
+        r"title (?:register|deed|sheet|search)|transfer of (?:whole|part) of registered title",
         r"certificate of (?:title|ownership)|(?:warranty|grant|quitclaim) deed|\bdeed of \w+",
         r"(?:lease|tenancy|land use|grazing) (?:agreement|licen[cs]e)|farm business tenancy",
         r"this (?:lease|conveyance|indenture)|^lease\b",
@@ -120,7 +120,7 @@ _MAP_WORDS = re.compile(
     r"google earth|imagery|ordnance survey|openstreetmap|\b(?:site|field|location) plan"
 )
 _TITLE_PLAN = re.compile(r"\b(?:title|transfer) plan\b")
-_NAMES_A_HOLDER = re.compile(r"proprietor|\b(?:land)?owner|tenant")
+_NAMES_A_HOLDER = re.compile(r"proprietor|\b(?:land)?owner|tenant|transferee")
 _PROSE = re.compile(r"(?:\b[a-z]+,? ){12}[a-z]+\.")
 
 Marks = dict[_Signs, list[str]]
@@ -133,12 +133,14 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
     words = [word.text.lower() for page in reading.pages for word in page.words]
     body = " ".join(words)[:BODY_CHARACTERS]
     marks = {s: [seen[0] for mark in s.marks if (seen := re.search(mark, body))] for s in _SIGNS}
-    brief = len(words) <= WORDS_OF_A_TITLE_PLAN
-    if brief and _TITLE_PLAN.search(body) and not _NAMES_A_HOLDER.search(body):
+    opening = " ".join(words[:OPENING_WORDS])
+    # The labels on a large estate's map can run to any length.
+    title_plan = _TITLE_PLAN.search(body if len(words) <= WORDS_OF_A_TITLE_PLAN else opening)
+    if title_plan and not _NAMES_A_HOLDER.search(body):
         return DocumentKind.MAP, "It is the plan of a land title, and names no owner."
     if _is_record_sheet(reading, marks):
         return DocumentKind.RECORDS, "It tabulates what was done on the land."
-    if titled := _by_title(" ".join(words[:OPENING_WORDS]), marks):
+    if titled := _by_title(opening, marks):
         return titled
     for signs, found in marks.items():
         if len(found) >= signs.alone:

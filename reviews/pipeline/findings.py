@@ -1,5 +1,6 @@
 """What validation is told about a submission's files, and what it concludes."""
 
+from datetime import date
 from enum import StrEnum
 
 from checklists.spec.kinds import DocumentKind
@@ -26,6 +27,11 @@ class Claim(Record):
     citation: Citation
 
 
+class LeaseEnd(Record):
+    day: date
+    citation: Citation
+
+
 class Survey(Record):
     """What one document says of itself, whatever the checklist."""
 
@@ -39,6 +45,8 @@ class Survey(Record):
     title_numbers: list[str] = []
     years: list[int] = []  # Those that it speaks for.
     start_year: int | None = None  # The project's, where the document is its plan.
+    crediting_end: date | None = None  # Likewise.
+    lease_end: LeaseEnd | None = None
     unsigned: bool = False  # A paper of tenure that calls itself a draft, or waits for a signature.
     claims: list[Claim] = []
     sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.

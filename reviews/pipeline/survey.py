@@ -5,22 +5,22 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 
-from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form, Method, Reading, Role
+from reviews.pipeline import terms
 from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.classification import classify
 from reviews.pipeline.evidence import Citation, Value
-from reviews.pipeline.extraction.figures import find_figures
 from reviews.pipeline.extraction.passages import Passage, passages_of
-from reviews.pipeline.findings import CitedValue, Claim, Survey
+from reviews.pipeline.findings import CitedValue, Claim, LeaseEnd, Survey
+from reviews.pipeline.parsing.mentions import Conventions
 from reviews.pipeline.parsing.project_ids import ProjectId, find_project_ids
 from reviews.pipeline.parsing.quantities import conventions_of
 from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
 from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "1"
+SURVEY_VERSION = "2"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
@@ -49,6 +49,8 @@ def survey(document: str, reading: Reading) -> Survey:
     kind, reason = classify(reading)
     passages = passages_of(reading)
     project_ids = _project_ids(document, reading)
+    conventions = conventions_of("\n".join(page.text for page in reading.pages))
+    is_plan, is_title = kind is DocumentKind.PROJECT_PLAN, kind is DocumentKind.LAND_TITLE
     of_land = kind in (DocumentKind.LAND_TITLE, DocumentKind.MAP)
     numbers = [title_number(page.text) for page in reading.pages if of_land]
     return Survey(
@@ -61,8 +63,10 @@ def survey(document: str, reading: Reading) -> Survey:
         project_ids=project_ids,
         title_numbers=list(dict.fromkeys(filter(None, numbers))),
         years=years_covered(reading),
-        start_year=_start_year(reading, passages) if kind is DocumentKind.PROJECT_PLAN else None,
-        unsigned=kind is DocumentKind.LAND_TITLE and _is_unsigned(reading),
+        start_year=terms.start_year(passages, conventions) if is_plan else None,
+        crediting_end=terms.crediting_end(passages, conventions) if is_plan else None,
+        lease_end=_lease_end(document, reading, passages, conventions) if is_title else None,
+        unsigned=is_title and _is_unsigned(reading),
         claims=list(_claims(document, reading, passages)),
         sketch=_sketch(reading),
         details=propose_details(kind, passages, project_ids),
@@ -105,11 +109,13 @@ def _project_ids(document: str, reading: Reading) -> list[CitedValue]:
     return list(found.values())
 
 
-def _start_year(reading: Reading, passages: Sequence[Passage]) -> int | None:
-    conventions = conventions_of("\n".join(page.text for page in reading.pages))
-    field = BUILT_IN_FIELDS["project_start_date"]
-    stated = find_figures(field, passages, conventions, DocumentKind.PROJECT_PLAN)
-    return next((int(str(s.mention.value)[:4]) for s in stated if not s.mention.refusal), None)
+def _lease_end(
+    document: str, reading: Reading, passages: Sequence[Passage], conventions: Conventions
+) -> LeaseEnd | None:
+    if not (found := terms.lease_end(passages, conventions)):
+        return None
+    day, passage = found
+    return LeaseEnd(day=day, citation=cite_reading(document, reading, passage.page, passage.words))
 
 
 def _is_unsigned(reading: Reading) -> bool:

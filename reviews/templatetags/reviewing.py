@@ -12,6 +12,7 @@ from django.utils.formats import date_format
 from accounts.models import User
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.rules import (
+    AfterCreditingRule,
     AgreementRule,
     DateDistanceRule,
     DocumentRule,
@@ -97,6 +98,8 @@ def rule_sentence(rule: Rule) -> str:
         case DateDistanceRule():
             other = _title(rule.other_field)
             return f"The {name} is within {rule.maximum_days} days of the {other}."
+        case AfterCreditingRule():
+            return f"The {name} follows the crediting period."
         case DocumentRule():
             kinds = " or ".join(kind.label for kind in rule.any_of)
             return f"The submission holds {rule.description or kinds}."

@@ -75,6 +75,9 @@ def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list
     if exact or tied or not in_plan:
         return exact or tied
     if hinted := [s for s in own if not s.bound]:
+        in_table = all(s.passage.role is Role.TABLE_ROW for s in hinted)
+        if field.type is FieldType.DATE and in_table:  # A project starts with its first site.
+            hinted.sort(key=lambda s: (bool(s.mention.refusal), s.mention.value))
         return [_doubted(hinted[0], f"the document does not call this figure the {field.title}")]
     adopted = [s for s in found if s.voice is Voice.ADOPTED and s.tie > Tie.HINT]
     quoted = [s for s in found if s.voice is Voice.QUOTED and s.tie is Tie.LABEL]
@@ -95,7 +98,7 @@ def _doubted(statement: Statement, doubt: str) -> Statement:
 def _contradicts(rough: Statement, exact: Statement) -> bool:
     stated, value = rough.mention.value, exact.mention.value
     if isinstance(stated, str) or isinstance(value, str):
-        return str(stated)[:7] != str(value)[:7]
+        return rough.tie >= exact.tie and str(stated)[:7] != str(value)[:7]
     if rough.bound:
         return rough.tie is Tie.LABEL and (
             value < stated if rough.bound == "at least" else value > stated

@@ -21,7 +21,13 @@ from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit
 
 _END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
+_PLEDGES = any_case(
+    r"\b(?:(?:commit|agree|sign)\w*(?: \w+)? (?:to|for)|"
+    r"(?:offer|contribut|guarantee|pledg|promis|withh[eo]ld|manag)\w*|aside)(?: only| just)? $"
+)
+_CLAUSE_ENDS = any_case(r"[.,;]|$| (?:only|instead|because|as|at most)\b")
 _A_PERCENTAGE = any_case(r"overall (?:non-permanence )?risk rating")
+LARGEST_PLEDGE = 100  # "We commit to 2031" names a year, and no length.
 
 
 def find_figures(
@@ -93,13 +99,16 @@ def _tie(
     field: FieldSpec, words: Vocabulary, passage: Passage, mention: Mention, primary: bool
 ) -> Tie | None:
     labelled, in_prose = ties.labelled(field, words, passage, mention), passage.role is Role.ANSWER
+    may_be_the_start = primary and field.name == "project_start_date"
     if labelled:
         return Tie.LABEL
     if labelled is False:
         # A project starts with some event, so in its own section a rival's date may still be it.
-        return Tie.HINT if primary and in_prose and field.name == "project_start_date" else None
+        return Tie.HINT if may_be_the_start else None
     if primary and (in_prose or passage.is_form_row):
         return Tie.SECTION
+    if may_be_the_start:
+        return Tie.HINT  # A table of sites, each with its date.
     text = passage.text
     acts = field.type is FieldType.PERCENTAGE and words.names(text) and words.verbs.search(text)
     return Tie.HINT if in_prose and (acts or words.hints.search(text)) else None
@@ -115,12 +124,36 @@ def _statement(
 
 
 def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Mention]:
-    """Values with their unit beside them, or else bare numbers whose label gives the unit."""
+    """Every value of the field's type, whether its unit is beside it or understood."""
     found = find_mentions(field, passage.text, conventions)
     if field.name == "leakage_percentage":
         found = found or yields.falls_between_figures(passage.text, conventions)
-    if found or field.type not in (FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA):
+    if field.type not in (FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA):
         return found
+    found = found or _with_unit_in_label(field, passage, conventions)
+    return found + _with_unit_understood(field, passage, conventions)
+
+
+def _with_unit_understood(
+    field: FieldSpec, passage: Passage, conventions: Conventions
+) -> list[Mention]:
+    """As in 'The rules ask for ten years. We can commit to six.'"""
+    text = passage.text
+    pledged = [
+        in_named_unit(field, number, f"{passage.lead} {text[: number.start]}")
+        for number in find_numbers(text, conventions)
+        if _PLEDGES.search(text, 0, number.start)
+        and _CLAUSE_ENDS.match(text, number.end)
+        and float(number.value) <= LARGEST_PLEDGE
+    ]
+    return [mention for mention in pledged if mention]
+
+
+def _with_unit_in_label(
+    field: FieldSpec, passage: Passage, conventions: Conventions
+) -> list[Mention]:
+    """As in 'Crediting period (years) | 10'."""
+    found: list[Mention] = []
     for number in find_numbers(passage.text, conventions):
         before, after = passage.text[: number.start], passage.text[number.end :]
         if not re.match(r"\.?\s*(?:\||$)", after):
@@ -129,5 +162,7 @@ def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> l
         if re.search(r"(?:[|:)\]]|\bis)\s*$", before):
             label = before.rstrip(" |:").rpartition("|")[2]
             labels.insert(0, f"{label} (%)" if _A_PERCENTAGE.search(label) else label)
+            if ties.is_label(vocabulary_of(field), label):  # Its row of a long table.
+                labels.append(passage.column_heading(number.start))
         found += [m for label in labels if (m := in_named_unit(field, number, label))][:1]
     return found

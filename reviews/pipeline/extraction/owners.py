@@ -42,6 +42,10 @@ _BY_VERB = any_case(
     r"registered (?:to|in the names? of)):? "
     rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|(?-i:(?:[a-z]+ ){{1,3}}[a-z]+), )?"
 )
+_ANNOUNCES_HOLDERS = any_case(
+    rf"\b(?:{_HOLDER}|in (?:\w+ ){{1,2}}names|(?:owned|held|registered) (?:\w+ )?as follows)"
+    r"(?!\w)[^:]{0,50}:$"
+)
 _LIST_ITEM = re.compile(r"(?:[^\w\s]|\(?\w[.)]) ")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
@@ -81,23 +85,27 @@ def find_owners(passages: Sequence[Passage]) -> list[Statement]:
     in_list = False
     for passage in passages:
         names = [] if passage.role is Role.PICTURE else holders_in(passage)
-        # A sentence that ends in "owned by" goes on over the page, or in a list.
         item = _LIST_ITEM.match(passage.text)
-        if _left_open(passage.lead) or (in_list and item):
+        # A list may have lost its bullets, but its items are no sentences.
+        goes_on = in_list and (item or not passage.text.endswith("."))
+        listed = []
+        if goes_on or _announces_holders(passage):
             listed = parties_at(passage.text, item.end() if item else 0)
-            names, in_list = names or listed, bool(listed)
-        else:
-            in_list = False
+        names, in_list = names or listed, bool(listed)
         primary = _OWNERSHIP_HEADING.search(passage.heading) is not None
         found += [Statement(passage, name, Tie.LABEL, primary) for name in names]
     found.sort(key=lambda statement: not statement.primary)
     return found + list(_contacts(passages))
 
 
-def _left_open(sentence: str) -> bool:
-    text = f"{sentence} "
-    if sentence.endswith(".") or not _LAND.search(text):
+def _announces_holders(passage: Passage) -> bool:
+    """Whether the sentence before it leaves the names to a list, or to the next page."""
+    text = f"{passage.lead} "
+    about_land = _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading)
+    if passage.lead.endswith(".") or not about_land:
         return False
+    if announcement := _ANNOUNCES_HOLDERS.search(passage.lead):
+        return _of_the_land(text, announcement)
     introductions = [*_BY_VERB.finditer(text), *_BY_LABEL.finditer(text)]
     return any(match.end() == len(text) and _of_the_land(text, match) for match in introductions)
 

@@ -75,11 +75,13 @@ class Passage:
         first = max(bisect_right(self.starts, start) - 1, 0)
         return self.words[first : bisect_right(self.starts, end - 1)]
 
+    def column_heading(self, position: int) -> str:
+        return next((heading for start, heading in reversed(self.columns) if start <= position), "")
+
     def label_above(self, position: int) -> str:
         """The column heading over this place, or the label before a passage that it opens."""
-        above = [heading for start, heading in self.columns if start <= position]
-        if above and above[-1] and not self.one_of_many:
-            return above[-1]
+        if not self.one_of_many and (heading := self.column_heading(position)):
+            return heading
         return "" if re.search(r"\w", self.text[self.opens_at : position]) else self.lead
 
 

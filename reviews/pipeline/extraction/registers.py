@@ -1,47 +1,68 @@
 """The owners that a land title names, title by title.
 
 A register also names sellers, trustees and lenders, and calls a lender the proprietor of its
-charge. So it is read line by line, and only its proprietorship part gives owners.
+charge. So it is read line by line, and only its proprietorship part gives owners. Blocks are no
+guide here: a register's columns are often taken for a table.
 """
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from documents.reading.model import Page, Reading
+from documents.reading.model import Box, Form, Page, Reading, Role
 from reviews.pipeline.extraction.owners import find_owners
 from reviews.pipeline.extraction.passages import Passage
 from reviews.pipeline.extraction.statements import Statement, Tie
+from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.parsing.titles import proprietors, title_number
 
-_PART = re.compile(
-    r"^(?:[A-D] ?[:.;] ?)?(?P<part>property|proprietorship|charges|securities|burdens)\s+"
-    r"(?:register|section)\b(?: continued)?.{0,3}$",
-    re.IGNORECASE | re.MULTILINE,
+# A Welsh register gives each heading in two languages.
+_PART = any_case(
+    r"(?:[A-D] ?[:.;] ?)?(?:[^/\n]{1,40}/ ?)?"
+    r"(?P<part>property|proprietorship|charges|securities|burdens)\s+"
+    r"(?:register|section)\b(?: continued)?.{0,3}$"
 )
-_ENTRY = re.compile(
-    r"^.{0,22}?\b(?:(?:registered )?proprietor|registered owner)(?:s|\(s\))? ?[:;]\s*",
-    re.IGNORECASE | re.MULTILINE,
+_PAGE_FURNITURE = any_case(
+    r"(?:page )?\d+ of \d+$|(?:[^/]{1,20}/ ?)?title number:? \S+(?: edition date.*)?$|"
+    r"entry number entry date$"
 )
-_ENTRY_ENDS = re.compile(
-    r"(?<!\bCo)(?<!Regn)(?<!\bNo)(?<!\bSt)(?<!\b[A-Z])\.$|(?<=\d[A-Z]{2})\.$|"
-    r"\n(?=\d{1,2} \(\d|\d{1,2}$|\(\d\d\.|[A-D] ?: |End of|Page \d|[A-Z][\w() ]{2,25} ?: )|\Z",
-    re.MULTILINE,
+# An entry's number and date stand in columns of their own, so they can land on any of its lines.
+_MARGIN = re.compile(r"(?:\d{1,2}\.? )?(?:\(\d\d\.\d\d\.\d{4}\)|\d{4}-\d\d-\d\d)(?: |$)|\d{1,2}$")
+_OWNERS_LABEL = any_case(
+    r".{0,26}?\b(?:(?:registered )?proprietor|registered owner)(?:s|\(s\))? ?[:;]\s*"
 )
-LONGEST_ENTRY = 1500  # Characters: four proprietors, each with three addresses.
+_OTHER_LABEL = re.compile(r"(?:\d{1,2} )?[A-Z][\w() ]{2,25} ?: |End of")
+_FULL_STOP = any_case(r"(?<!\bco)(?<!regn)(?<!\bno)(?<!\bst)(?<!\bhon)(?<!bros)(?<!\b[a-z])\.$")
+_TRANSFEREE_LABEL = any_case(r"transferee for entry in the register ?:?\s*")
+_AFTER_TRANSFEREES = any_case(r"for (?:UK|overseas)|(?:\d{1,2} )?transferee")
+LONGEST_ENTRY = 25  # Lines: four proprietors, each with three addresses.
+COLUMN_SLACK = 0.02  # Of a page's width: how far left of its label a panel's text can begin.
+
+
+@dataclass(frozen=True, slots=True)
+class _Line:
+    page: Page
+    words: list[int]  # Without the entry's number and date.
+    numbered: bool = False  # It had them.
+
+    @property
+    def text(self) -> str:
+        return self.page.quote(self.words)
 
 
 def find_title_owners(reading: Reading, passages: Sequence[Passage]) -> list[Statement]:
+    """A register's proprietors, a transfer's buyers, or the holders in a lease or attestation."""
+    lines = list(_lines(reading))
+    found = list(_proprietors(lines))
+    if not found and not is_register(reading):
+        found = list(_transferees(lines)) or find_owners(passages)
     numbers = _numbers_by_page(reading)
-    if is_register(reading):
-        found = list(_registered(reading))
-    else:
-        found = list(_registered(reading)) or find_owners(passages)
     return [replace(owner, title=numbers[owner.passage.page], primary=False) for owner in found]
 
 
 def is_register(reading: Reading) -> bool:
-    return any(_PART.search(page.text) for page in reading.pages)
+    return any(_PART.match(line) for page in reading.pages for line in page.text.splitlines())
 
 
 def _numbers_by_page(reading: Reading) -> dict[int, str]:
@@ -52,27 +73,96 @@ def _numbers_by_page(reading: Reading) -> dict[int, str]:
     return numbers
 
 
-def _registered(reading: Reading) -> Iterator[Statement]:
-    part = "proprietorship"  # A summary of a title has no parts.
+def _lines(reading: Reading) -> Iterator[_Line]:
+    """The lines of all pages as one run, without what stands around the entries."""
     for page in reading.pages:
-        text = page.text
-        marks = sorted([*_PART.finditer(text), *_ENTRY.finditer(text)], key=lambda m: m.start())
-        for mark in marks:
-            if mark.re is _PART:
-                part = mark["part"].lower()
-            elif part in ("proprietorship", "property") and not _follows_charge(text, mark.start()):
-                yield from _entry(page, text, mark)
+        for words in _across_columns(page):
+            text = page.quote(words)
+            margin = _MARGIN.match(text)
+            words = words[len(margin[0].split()) :] if margin else words
+            if words and not _PAGE_FURNITURE.match(text):
+                yield _Line(page, words, numbered=margin is not None)
 
 
-def _follows_charge(text: str, position: int) -> bool:
-    """In case the heading of the charges was misread."""
-    return re.search(r"charge dated[^\n]*\n(?:.*\n)?$", text[:position], re.IGNORECASE) is not None
+def _across_columns(page: Page) -> list[list[int]]:
+    """The page's lines as the eye sees them. A text layer can give one column after another."""
+    by_line = groupby(range(len(page.words)), key=lambda word: page.words[word].line)
+    pieces = [list(words) for _, words in by_line]
+    if page.form is not Form.PRINT:
+        return pieces
+    placed = [(page.upright(page.words[piece[0]].box), piece) for piece in pieces]
+    rows: list[list[tuple[Box, list[int]]]] = []
+    for box, piece in sorted(placed, key=lambda each: each[0].y0 + each[0].y1):
+        if not rows or (box.y0 + box.y1) / 2 > rows[-1][0][0].y1:
+            rows.append([])
+        rows[-1].append((box, piece))
+    return [[word for _, piece in sorted(row) for word in piece] for row in rows]
 
 
-def _entry(page: Page, text: str, label: re.Match[str]) -> Iterator[Statement]:
-    ending = _ENTRY_ENDS.search(text, label.end(), label.end() + LONGEST_ENTRY)
-    whole = Passage.of(page, range(len(page.words)))
-    words = whole.words_in(label.start(), ending.start() + 1 if ending else len(text))
-    passage = Passage.of(page, words)
-    for name in proprietors(passage.text, label.end() - whole.starts[words[0]]):
-        yield Statement(passage, name, Tie.LABEL)
+def _proprietors(lines: list[_Line]) -> Iterator[Statement]:
+    part = "proprietorship"  # A summary of a title has no parts.
+    for index, line in enumerate(lines):
+        if heading := _PART.match(line.text):
+            part = heading["part"].lower()
+        elif part in ("proprietorship", "property") and (label := _OWNERS_LABEL.match(line.text)):
+            # In case the heading of the charges was misread.
+            above = " ".join(each.text for each in lines[max(index - 2, 0) : index])
+            if "charge dated" not in above.lower():
+                yield from _named_in(_entry(lines[index : index + LONGEST_ENTRY]), label.end())
+
+
+def _entry(lines: list[_Line]) -> list[_Line]:
+    """The first line, and those that go on with it, even over the page."""
+    entry = lines[:1]
+    for line in lines[1:]:
+        heading = _PART.match(line.text)
+        if (heading and "continued" in heading[0].lower()) or _runs_across_pages(line):
+            continue
+        next_entry = line.numbered and any(each.numbered for each in entry)
+        if heading or next_entry or _OTHER_LABEL.match(line.text):
+            break
+        if _FULL_STOP.search(entry[-1].text):
+            break
+        entry.append(line)
+    return entry
+
+
+def _runs_across_pages(line: _Line) -> bool:
+    return any(b.role is Role.RUNNING and line.words[0] in b.words for b in line.page.blocks)
+
+
+def _transferees(lines: list[_Line]) -> Iterator[Statement]:
+    """Forms TR1 and TP1 name the new owner in a panel, with guidance printed to its left."""
+    for index, line in enumerate(lines):
+        if label := _TRANSFEREE_LABEL.search(line.text):
+            first = line.words[line.text.count(" ", 0, label.start())]
+            edge = line.page.words[first].box.x0 - COLUMN_SLACK
+            panel = [_Line(line.page, line.words[line.words.index(first) :])]
+            for below in lines[index + 1 : index + LONGEST_ENTRY]:
+                inside = _right_of(edge, below)
+                if _AFTER_TRANSFEREES.match(inside.text):
+                    break
+                panel += [inside] if inside.words else []
+            yield from _named_in(panel, len(label[0]))
+
+
+def _right_of(edge: float, line: _Line) -> _Line:
+    if line.page.form is not Form.PRINT:
+        return line
+    return replace(line, words=[w for w in line.words if line.page.words[w].box.x0 >= edge])
+
+
+def _named_in(entry: list[_Line], label_length: int) -> Iterator[Statement]:
+    """The names after the entry's label, each cited on the page where it begins."""
+    text = " ".join(line.text for line in entry)
+    names = proprietors(text, len(text) - len(text[label_length:].lstrip()))
+    start = 0
+    for _, group in groupby(entry, key=lambda line: line.page.number):
+        on_page = list(group)
+        passage = Passage.of(on_page[0].page, [word for line in on_page for word in line.words])
+        end = start + len(passage.text)
+        for name in names:
+            if start <= name.start < end:
+                here = replace(name, start=name.start - start, end=min(name.end, end) - start)
+                yield Statement(passage, here, Tie.LABEL)
+        start = end + 1

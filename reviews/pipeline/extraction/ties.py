@@ -32,6 +32,7 @@ _ADVERBIAL = re.compile(
     r"until|to|from|(?:end|%|part|portion|rest|half|most) of) (?:the |this |its |each )?(?:\w+ )?$",
     re.IGNORECASE,
 )
+_ALL_THE_LAND = any_case(r"(?:^|\| )(?:(?:the|total|number|of|land|area|hectares|acres) )+$")
 _APPOSITION = re.compile(r"\s*(?:of|[(,:|])?\s*(?:about|approximately|from)?\s*", re.IGNORECASE)
 # Each of these three is what can stand between a value and a label that follows it.
 _ATTRIBUTIVE = r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|yield) ){0,2}"
@@ -55,6 +56,8 @@ _OTHER_BEFORE = {
         r"\b(?:every|each|within|past|previous|preceding|rolling|another|after|extended by|"
         r"(?:in|during) (?:the|its) (?:first|last)|(?:further|additional|second|subsequent)|"
         r"renew(?:ed|able|al)\b(?! credit)[^.;]{0,50}\b(?:for|to|of)(?: a| an)?)\s*$|"
+        r"\brenew(?:ed|able|als?)\b(?! credit)[^.;]{0,50}\b(?:total\w*|max\w*\.?|up to)"
+        r"(?: \w+){0,2}[\s:]*$|\d ?[x×] ?\d+(?: years)? ?= ?$|"
         r"(?<!crediting )\b(?:periods|intervals|phases|cycles) of $|\bend of (?:\w+ ){1,5}\($"
     ),
     FieldType.DATE: any_case(
@@ -141,10 +144,13 @@ def _is_own(term: Term, terms: list[Term], text: str) -> bool:
 def _links(field: FieldSpec, text: str, label: Term, mention: Mention) -> bool:
     gap = _ASIDE.sub(" ", text[label.end : mention.start])
     gap = re.sub(r"^, [^,]+,(?= (?:is|has|covers|comprises|totals)\b)", "", gap)
-    if _ADVERBIAL.search(text[: label.start]) and not re.search(r"(?:[:|]|\bis)\s*$", gap):
-        if field.type is FieldType.AREA:  # "In the project area, 12 ha are ponds."
-            return gap.strip() == "of"
-        return _APPOSITION.fullmatch(gap) is not None
+    if adverbial := _ADVERBIAL.search(text[: label.start]):
+        announces = re.search(r"(?:[:|]|\bis)\s*$", gap)
+        if field.type is FieldType.AREA:  # "Ponds in the project area: 12 ha" is of the ponds.
+            if not (announces and _ALL_THE_LAND.search(text, 0, adverbial.start())):
+                return gap.strip() == "of"
+        elif not announces:
+            return _APPOSITION.fullmatch(gap) is not None
     if _BREAKS.search(gap) or len(gap.split()) > LONGEST_LINK or gap.count("|") > 2:
         return False
     if gap.rstrip().endswith(",") and _strangers(gap):  # The label's clause has ended.

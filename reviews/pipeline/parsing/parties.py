@@ -32,9 +32,10 @@ BUSINESS_WORDS = word_set(
 PARTICLES = word_set("van von de der den da do dos das del della di du la le bin al el")
 # Capitalised, and yet no part of a name: a plan's defined terms and a form's labels.
 _TERMS = word_set(
-    "the an this that these those our its their all each both such said we it he she they project "
-    "projects owner owners landowner landowners stewards proponent proponents developer area areas "
-    "credit credits issued class tenant tenants landlord lessor lessee proprietor proprietors "
+    "the an there this that these those our its their all each both such said we it he she they "
+    "project projects owner owners landowner landowners stewards proponent proponents developer "
+    "area areas credit credits issued class tenant tenants landlord lessor lessee proprietor "
+    "proprietors "
     "registered registry title freehold freeholder leasehold ownership tenure name names contact "
     "person address email telephone phone role organisation organization signed signature date "
     "dated appendix annex section table figure yes no none na tbc tbd unknown confidential "

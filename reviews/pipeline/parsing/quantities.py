@@ -46,6 +46,19 @@ _SHARE = re.compile(
     r"(?(by)|(?= of\b))",
     re.IGNORECASE,
 )
+_THINGS = r"(?: [a-z]+){0,3}?"
+_RATIOS = [
+    re.compile(spelling, re.IGNORECASE)
+    for spelling in (
+        rf"(?P<part>{NUMBER}){_THINGS} (?:of|in|from|for) (?:every|each) (?P<whole>{NUMBER})",
+        rf"\b(?:of|for|from|in) (?:every|each) (?P<whole>{NUMBER}){_THINGS},{_THINGS} "
+        rf"(?P<part>{NUMBER})",
+        rf"\b(?P<part>one|1)(?: [a-z]+)? (?:in|out of) (?P<whole>{NUMBER})",
+        r"(?<![\w/.])(?P<part>\d)[/⁄](?P<whole>\d\d?)(?:th)?(?= of\b)",
+    )
+]
+# "One year in five" is how often, and "of every 100 credits, 20%" has its own percentage.
+_NO_RATIO = re.compile(r"\b(?:years?|months?|seasons?)\b|%|per ?cent", re.IGNORECASE)
 _DECADES = re.compile(r"\b(a|one|two|three|half a) decades?\b", re.IGNORECASE)
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "half a": 0.5}
 _AND_MONTHS = re.compile(r",? (?:and )?")
@@ -74,6 +87,7 @@ def find_mentions(field: FieldSpec, text: str, conventions: Conventions) -> list
             found = _plain_numbers(field, text, conventions)
         case FieldType.PERCENTAGE:
             found = _quantities(field, text, conventions) + _shares(text)
+            found += _ratios(text, conventions)
         case FieldType.YEARS:
             found = _periods(field, text, conventions)
         case FieldType.AREA:
@@ -129,6 +143,20 @@ def _shares(text: str) -> list[Mention]:
     for match in _SHARE.finditer(text):
         share = _COUNTS[match["count"].lower()] / _SHARES[match["part"].lower()]
         found.append(Mention(*match.span("share"), round(100 * share, 2)))
+    return found
+
+
+def _ratios(text: str, conventions: Conventions) -> list[Mention]:
+    """As in '120 of every 1,000', 'one credit in five' and '1/5 of'."""
+    found: list[Mention] = []
+    for match in (match for spelling in _RATIOS for match in spelling.finditer(text)):
+        part, whole = (read_number(match, group, conventions) for group in ("part", "whole"))
+        with_unit = " ".join([match[0], *text[match.end() :].split()[:1]])
+        if not part or not whole or _A_YEAR.fullmatch(match["whole"]):
+            continue
+        if 0 <= float(part.value) < float(whole.value) and not _NO_RATIO.search(with_unit):
+            share = round(100 * float(part.value) / float(whole.value), 2)
+            found.append(Mention(*match.span(), share, part.doubt or whole.doubt))
     return found
 
 

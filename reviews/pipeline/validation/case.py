@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
-from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.evidence import Citation, Evidence, Value
 from reviews.pipeline.findings import FileFacts
@@ -49,6 +50,8 @@ class Stated:
         return f"{self.file.name}, {page}"
 
     def shown(self, field: FieldSpec) -> str:
+        if field.type is FieldType.DATE and self.value.doubt and not self.value.corrected:
+            return self.value.raw  # "May 2020" is not the first of May.
         return f"{self.value.bound} {wording.shown(field, self.value.value)}".strip()
 
 
@@ -86,6 +89,11 @@ class Case:
 
     def of_kind(self, *kinds: DocumentKind) -> list[FileFacts]:
         return [file for file in reversed(self.files.values()) if file.kind in kinds]
+
+    @property
+    def crediting_end(self) -> date | None:
+        plans = self.of_kind(DocumentKind.PROJECT_PLAN)
+        return next(filter(None, (plan.survey.crediting_end for plan in plans)), None)
 
     def file_of(self, citation: Citation) -> FileFacts:
         unlisted = FileFacts(document=citation.document, name="a file", kind=DocumentKind.OTHER)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from checklists.spec import parts
 from checklists.spec.checklist import ValidationType
 from checklists.spec.fields import FieldSpec, FieldType
-from checklists.spec.rules import AgreementRule, DocumentRule, Rule
+from checklists.spec.rules import AfterCreditingRule, AgreementRule, DocumentRule, Rule
 from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import answers
 from reviews.pipeline.validation.agreement import check_agreement
@@ -43,8 +43,13 @@ def check_files(case: Case) -> list[Outcome]:
 def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterator[Outcome]:
     """What holds for any field, with or without a rule: it is stated, once, and beyond doubt."""
     stated = case.stated(field.name)
-    # For each of the field's rules, whether it only compares values and so needs none.
-    compares = [isinstance(r, AgreementRule) for r in rules if field.name in parts.fields_of(r)]
+    own_rules = [
+        rule
+        for rule in rules
+        if field.name in parts.fields_of(rule) and not isinstance(rule, AfterCreditingRule)
+    ]
+    # An agreement only compares values. Any other rule reports a missing one itself.
+    compares = [isinstance(rule, AgreementRule) for rule in own_rules]
     if case.requirement.validation_type is ValidationType.STRUCTURED_FIELD and all(compares):
         if stated:
             message = (

@@ -1,20 +1,11 @@
 """Whether the submission holds a required kind of document, or only says that it does."""
 
 from checklists.spec.kinds import DocumentKind
-from checklists.spec.rules import (
-    DocumentRule,
-)
+from checklists.spec.rules import DocumentRule
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.findings import FileFacts, Status
 from reviews.pipeline.validation.case import Case
-from reviews.pipeline.validation.outcome import (
-    COUNTED,
-    IN_DOUBT,
-    NOT_FOUND,
-    Lack,
-    Outcome,
-    broken,
-)
+from reviews.pipeline.validation.outcome import COUNTED, IN_DOUBT, NOT_FOUND, Lack, Outcome, broken
 from reviews.pipeline.validation.wording import listed
 
 # A shared plan's map shows every farm. Its titles, outlines and records may be of other farms.

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import (
+    AfterCreditingRule,
     AgreementRule,
     DateDistanceRule,
     DocumentRule,
@@ -18,18 +19,14 @@ from reviews.pipeline.validation import tenure
 from reviews.pipeline.validation.agreement import check_agreement, days_apart, version_parts
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.documents import check_document
-from reviews.pipeline.validation.outcome import (
-    IN_DOUBT,
-    Lack,
-    Outcome,
-    broken,
-)
+from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome, broken
+from reviews.pipeline.validation.periods import check_after_crediting
 from reviews.pipeline.validation.ranges import check_range
 from reviews.pipeline.validation.verdicts import not_stated, verdict
 
 
 def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:
-    """Yields nothing only where an agreement that is not required has nothing to compare."""
+    """Yields nothing where a rule only compares values, and has none to compare."""
     match rule:
         case RangeRule():
             yield check_range(rule, case)
@@ -39,6 +36,8 @@ def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:
             yield _version(rule, case)
         case DateDistanceRule():
             yield _date_distance(rule, case)
+        case AfterCreditingRule():
+            yield from check_after_crediting(rule, case)
         case DocumentRule():
             yield check_document(rule, case)
         case AgreementRule():
@@ -100,9 +99,7 @@ def _date_distance(rule: DateDistanceRule, case: Case) -> Outcome:
 
 def _agreement(rule: AgreementRule, case: Case) -> Iterator[Outcome | None]:
     if rule.field == "owner_name" and case.of_kind(DocumentKind.LAND_TITLE):
-        yield tenure.check_titles(rule, case)
-        yield tenure.check_signed(case)
-        yield tenure.check_terms(case)
+        yield from tenure.check_tenure(rule, case)
     elif rule.required and not case.stated(rule.field):
         yield not_stated(
             case.checklist.field(rule.field), broken(rule), "two documents should give it"

@@ -1,16 +1,18 @@
 """Whether the declared parties are the owners on each land title."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.findings import Status
+from reviews.pipeline.parsing.dates import spell
 from reviews.pipeline.validation import names
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.names import Likeness
-from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome, broken
+from reviews.pipeline.validation.outcome import IN_DOUBT, NOT_FOUND, Lack, Outcome, broken
 from reviews.pipeline.validation.wording import listed
 
 
@@ -30,11 +32,15 @@ class _Title:
             default=Likeness.DIFFERENT,
         )
 
-    def __str__(self) -> str:
-        return f"{self.name} names {_names(self.owners) or 'no owner that could be read'}"
+
+def check_tenure(rule: AgreementRule, case: Case) -> Iterator[Outcome]:
+    yield _check_owners(rule, case)
+    yield from _check_signed(case)
+    yield from _check_owned_or_leased(case)
+    yield from _check_leases_last(case)
 
 
-def check_titles(rule: AgreementRule, case: Case) -> Outcome:
+def _check_owners(rule: AgreementRule, case: Case) -> Outcome:
     """Asks of each title whether one of its proprietors is a declared party."""
     stated = case.stated(rule.field)
     declared = _declared(stated)
@@ -79,30 +85,39 @@ def check_titles(rule: AgreementRule, case: Case) -> Outcome:
     return Outcome(broken(rule), message, confidence, cited)
 
 
-def check_signed(case: Case) -> Outcome | None:
-    drafts = [file for file in case.of_kind(DocumentKind.LAND_TITLE) if file.survey.unsigned]
-    if not drafts:
-        return None
-    which = listed(file.name for file in drafts)
-    message = f"A signed copy of {which} is wanted, as what was sent seems to be a draft."
-    cited = [file.survey.opening for file in drafts if file.survey.opening]
-    return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
+def _check_signed(case: Case) -> Iterator[Outcome]:
+    if drafts := [file for file in case.of_kind(DocumentKind.LAND_TITLE) if file.survey.unsigned]:
+        which = listed(file.name for file in drafts)
+        message = f"A signed copy of {which} is wanted, as what was sent seems to be a draft."
+        cited = [file.survey.opening for file in drafts if file.survey.opening]
+        yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
 
 
-def check_terms(case: Case) -> Outcome | None:
+def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
     """Land that the plan says is owned, where every title is of a lease."""
     stated = case.stated("tenure_type")
     on_titles = [s for s in stated if s.file.kind is DocumentKind.LAND_TITLE]
     declared = [s for s in stated if s not in on_titles]
-    if {s.value.value for s in declared} != {"owned"} or {s.value.value for s in on_titles} != {
-        "leased"
-    }:
-        return None
-    message = (
-        f"The land is declared as owned, but {on_titles[0].file.name} shows a lease; the "
-        "landlord's consent is wanted."
-    )
-    return Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation, on_titles[0].citation])
+    claimed, shown = ({s.value.value for s in side} for side in (declared, on_titles))
+    if claimed == {"owned"} and shown == {"leased"}:
+        message = (
+            f"The land is declared as owned, but {on_titles[0].file.name} shows a lease; the "
+            "landlord's consent is wanted."
+        )
+        cited = [declared[0].citation, on_titles[0].citation]
+        yield Outcome(Status.WARNING, message, IN_DOUBT, cited)
+
+
+def _check_leases_last(case: Case) -> Iterator[Outcome]:
+    crediting_end = case.crediting_end
+    for file in case.of_kind(DocumentKind.LAND_TITLE):
+        lease = file.survey.lease_end
+        if lease and crediting_end and lease.day < crediting_end:
+            message = (
+                f"The lease in {file.name} ends on {spell(lease.day)}, and crediting on "
+                f"{spell(crediting_end)}; a right to the land for the whole period is wanted."
+            )
+            yield Outcome(Status.WARNING, message, NOT_FOUND, [lease.citation])
 
 
 def _declared(stated: Sequence[Stated]) -> list[Stated]:
@@ -134,7 +149,14 @@ def _names(parties: Sequence[Stated]) -> str:
 
 
 def _each(titles: Sequence[_Title]) -> str:
-    return "; ".join(map(str, titles))
+    """Who is named on which title. Titles with the same owners are told together."""
+    by_owners: dict[str, list[str]] = defaultdict(list)
+    for title in titles:
+        by_owners[_names(title.owners) or "no owner that could be read"].append(title.name)
+    return "; ".join(
+        f"{listed(held)} {'names' if len(held) == 1 else 'name'} {owners}"
+        for owners, held in by_owners.items()
+    )
 
 
 def _cite(titles: Sequence[_Title]) -> list[Citation]:

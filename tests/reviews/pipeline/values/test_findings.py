@@ -320,3 +320,20 @@ def test_a_required_document_must_go_back_far_enough(setting, text, status):
     files = [facts_of(PLAN), facts_of(plan), facts_of(document(text, DocumentKind.RECORDS))]
     checklist = checklist_of(rule, type="document_presence")
     assert judged(said(), checklist=checklist, files=files).status == status
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("01/01/2032 to 31/12/2041.", "pass"),
+        ("Ten years.", "pass"),
+        ("Ten years after the crediting period (01/01/2022 to 31/12/2031).", "pass"),
+        ("01/01/2022 to 31/12/2031.", "fail"),
+        ("Ten years, concurrent with crediting.", "fail"),
+        ("To be confirmed.", "fail"),
+    ],
+)
+def test_permanence_must_follow_crediting(answer, status):
+    checklist = checklist_of({"kind": "after_crediting", "field": "permanence_period_years"})
+    plan = "Project plan\n# Crediting period\n01/01/2022 to 31/12/2031.\n# Permanence period\n"
+    assert finding_for(checklist, plan + answer).status == status

@@ -261,3 +261,49 @@ def test_of_a_gross_and_a_net_area_one_must_agree(measured, status):
 def test_an_attestation_must_not_be_a_draft(ending, status):
     text = f"Landowner attestation\nI, Tom Finch, confirm that I own the land.\n{ending}"
     assert finding_for(TENURE, PLAN, document(text, DocumentKind.LAND_TITLE)).status == status
+
+
+@pytest.mark.parametrize(
+    ("term", "ends"),
+    [
+        ("The term is 21 years from 29 September 2003.", "28 September 2024"),
+        ("Term : five years commencing on 29 February 2020", "28 February 2025"),
+        ("The tenancy runs from 1 May 2020 to 30 April 2030.", "30 April 2030"),
+        ("This lease expires on 30 December 2031.", "30 December 2031"),
+        ("The term is ten years from 1 January 2022.", None),
+        ("The term is 999 years from 25 March 1920.", None),
+        ("The term ends on 1 May 2025.\nThe term is extended until 1 May 2040.", None),
+        ("Under this lease the rent-free period ends on 1 May 2023.", None),
+        ("The freehold is subject to a term of 5 years from 1 May 2020.", None),
+    ],
+)
+def test_a_lease_must_last_as_long_as_crediting(term, ends):
+    plan = (
+        "Project plan\n# Ownership\nThe land is leased to Tom Finch.\n"
+        "# Crediting period\n01/01/2022 to 31/12/2031."
+    )
+    lease = document(f"Tenancy agreement\n{term}\nTenant: Tom Finch", DocumentKind.LAND_TITLE)
+    if "freehold" in term:
+        lease = title(term, "1 PROPRIETOR: TOM FINCH of Bath.")
+    finding = finding_for(TENURE, plan, lease)
+    assert finding.status is (Status.WARNING if ends else Status.PASS)
+    assert not ends or f"ends on {ends}, and crediting on 31 December 2031" in finding.message
+
+
+def test_titles_with_the_same_owners_are_told_together():
+    finding = finding_for(TENURE, PLAN, held_by("TOM FINCH", "AB10"), held_by("TOM FINCH", "AB20"))
+    assert "title AB10 and title AB20 name Tom Finch" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The deeds are in two names:\n• Tom Finch (north)\n• Eve Moss, for the rest", 2),
+        ("There are two registered owners:\nTom Finch\nEve Moss\nOak Bank has a charge.", 2),
+        ("The land is held as follows:\n1. Tom Finch, 40 ha\n2. Eve Moss, 60 ha", 2),
+        ("The neighbouring owners are these:\n• Tom Finch\n• Eve Moss", 0),
+        ("The credits will be held in two names:\n• Tom Finch\n• Eve Moss", 0),
+    ],
+)
+def test_owners_can_be_declared_in_a_list(text, expected):
+    assert values_in(f"# Ownership\n{text}", "owner_name") == ["Tom Finch", "Eve Moss"][:expected]

@@ -561,3 +561,53 @@ def test_a_rulebook_among_the_files_gives_no_values():
 )
 def test_the_wordings_of_other_templates(field, text, expected):
     assert values_in(text, field) == expected
+
+
+@cases(
+    ("The standard calls for ten years. The farmer will commit to seven.", [7]),
+    ("The rules ask for ten years, but we can guarantee only 5.", [5]),
+    ("Ten years. The owner has committed to 2041.", [10]),
+    ("Ten years. We will commit to two more surveys.", [10]),
+)
+def test_a_unit_is_understood_from_the_figure_before(text, expected):
+    assert values_in(PERMANENCE + text, "permanence_period_years") == expected
+
+
+@cases(
+    ("Of every 1,000 credits issued, 150 will be placed in the buffer.", [15]),
+    ("We put 120 of every 1,000 credits into the buffer.", [12]),
+    ("One credit in five goes to the buffer pool.", [20]),
+    ("The buffer takes 1/8 of each issuance.", [12.5]),
+    ("Of every 100 credits, 25% go to the buffer.", [25]),
+    ("The pool is reviewed one year in five.", []),
+    ("It covers a 1 in 100 year flood.", []),
+    ("The first deposit was one in 2023.", []),
+)
+def test_a_share_can_be_a_ratio(text, expected):
+    assert values_in(BUFFER + text, "buffer_pool_percentage") == expected
+
+
+@cases(
+    ("7 years, twice renewable (total 21 years).", [7]),
+    ("It is 7 years, renewable up to a maximum of 21 years.", [7]),
+    ("The total length of the renewable crediting period is 21 years.", [21]),
+)
+def test_renewals_do_not_lengthen_the_crediting_period(text, expected):
+    assert values_in(CREDITING + text, "crediting_period_years") == expected
+
+
+@cases(
+    ("Forest saved in the project area | 1,240 ha", []),
+    ("Total land in the project area | 1,240 ha", [1240]),
+    ("! Zone | Area (ha)\nReference region | 900\nProject area | 64\nLeakage belt | 30", [64]),
+)
+def test_an_area_within_the_project_is_not_the_projects(text, expected):
+    assert values_in(text, "area_hectares") == expected
+
+
+@cases(
+    ("! Site | MW | Commissioned\nA | 5 | 20 June 2019\nB | 4 | 15 March 2019", ["2019-03-15"]),
+    ("The project start date is 22 May 2006. The land was bought in May 2005.", ["2006-05-22"]),
+)
+def test_other_dates_in_the_section_on_the_start(text, expected):
+    assert values_in(START + text, "project_start_date") == expected
