@@ -32,6 +32,8 @@ _START = (
 )
 # Pages are the unit of parallel work; threads inside a library would only compete with them.
 _ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# Left alone, glibc hands back each page image's memory, and faults it in again for the next.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 # A parser has no use for keys, passwords or the addresses that hold them.
 _PRIVATE = ("KEY", "SECRET", "TOKEN", "PASSWORD", "_URL")
 _EXIT_SECONDS = 2  # From closing its channel to having an exit status.
@@ -67,7 +69,7 @@ class Child:
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 pass_fds=shared,
-                env=inherited | _ONE_THREAD,
+                env=inherited | _ONE_THREAD | _KEEP_MEMORY,
                 start_new_session=True,  # So that it and its OCR program can be ended together.
             )
         finally:

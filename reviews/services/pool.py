@@ -39,8 +39,10 @@ def work_off(runs: QuerySet[Run] | None = None, *, threads: int = 0) -> None:
 
 
 def _ready(pending: QuerySet[Step]) -> QuerySet[Step]:
+    """A large file goes through all its phases first, or it would end alone on one core."""
     running = Step.objects.filter(status=Step.Status.RUNNING).values("key")
-    return pending.filter(status=Step.Status.WAITING).exclude(key__in=running)
+    waiting = pending.filter(status=Step.Status.WAITING).exclude(key__in=running)
+    return waiting.order_by("run__created_at", "-file__document__size", "created_at")
 
 
 def _wait_for_one(in_hand: dict[Future[None], UUID]) -> bool:
