@@ -1,6 +1,5 @@
 """Does the steps of runs in this process, with no broker, as `assay review` does."""
 
-import os
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from uuid import UUID
@@ -13,10 +12,6 @@ from reviews.services import steps
 from reviews.services.delivery import one_lease_on
 
 _PAUSE_SECONDS = 0.5
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def work_off(runs: QuerySet[Run] | None = None, *, threads: int = 0) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from reviews.services.pool import usable_cores
+from documents.reading.isolation import usable_cores
 from reviews.services.steps import MAX_ATTEMPTS
 from tests.installations import has_ended, until
 from tests.processes.faults import POISON

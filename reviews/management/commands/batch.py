@@ -6,6 +6,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from checklists.errors import ChecklistError
 from checklists.services import resolve_checklist
+from documents.reading.isolation import usable_cores
 from reviews.errors import Invalid, ReviewError
 from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Batch, Review, Run
@@ -89,7 +90,7 @@ class Command(TerminalCommand):
 
     def _run(self, batch: Batch) -> int:
         """Gives the number of reviews with something left unchecked."""
-        pool.work_off(Run.objects.filter(review__batch=batch), threads=pool.usable_cores() + 1)
+        pool.work_off(Run.objects.filter(review__batch=batch), threads=usable_cores() + 1)
         grid = grid_of(batch, Review.objects.all())
         lines = [grid.plan, *grid.lines] if grid.plan else grid.lines
         for line in lines:

@@ -9,6 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 from checklists.errors import ChecklistError
 from checklists.services import resolve_checklist
 from documents.reading.archives import is_clutter
+from documents.reading.isolation import usable_cores
 from reviews.errors import ReviewError
 from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Project, Run
@@ -47,7 +48,7 @@ class Command(TerminalCommand):
             run = self._start(options)
         except (ChecklistError, ReviewError) as error:
             raise CommandError(str(error), returncode=WRONG_CALL) from error
-        pool.work_off(Run.objects.filter(pk=run.pk), threads=pool.usable_cores() + 1)
+        pool.work_off(Run.objects.filter(pk=run.pk), threads=usable_cores() + 1)
 
         run.refresh_from_db()
         results = results_of(run)
