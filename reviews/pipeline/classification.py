@@ -10,6 +10,7 @@ OPENING_WORDS = 90  # A document names itself on its cover, or after a short cov
 BODY_CHARACTERS = 150_000
 WORDS_ON_A_MAP = 250  # A title, a legend and labels. More than this on a page is prose.
 WORDS_OF_A_TITLE_PLAN = 800  # With its covering note, and the labels on the map.
+WORDS_OF_A_LETTER = 800
 PAGES_OF_MAPS = 12
 MAP_SHARE_OF_PAGE = 0.3
 MARKS_OF_A_RECORD_SHEET = 3
@@ -23,9 +24,14 @@ class _Signs:
     marks: tuple[str, ...] = ()  # What it goes on to speak of.
     with_title: int = 0  # Marks needed beside a title.
     alone: int = NEVER  # Marks that are enough without one.
+    needs: str = ""  # What it cannot fail to speak of.
     handicap: int = 0  # Characters by which its title must come before another kind's.
 
 
+_HOLDER = r"(?:(?:land)?owner|tenant|proprietor|freeholder)"
+_LAND = (
+    r"land|farm|propert|premises|estate|title|holding|field|parcel|acre|hectare|proprietor|tenan"
+)
 _REVIEW = _Signs(
     DocumentKind.FINISHED_REVIEW,
     titles=(
@@ -47,6 +53,7 @@ _PLAN = _Signs(
     DocumentKind.PROJECT_PLAN,
     titles=(
         r"project (?:and monitoring )?(?:plan|description|design document|document)\b|\bpdd\b",
+        r"monitoring report (?:and|&) project description",
     ),
     marks=(
         *(r"start(?:ing)? date", r"crediting (?:period|term)", "additionality", "monitoring plan"),
@@ -65,7 +72,8 @@ _TITLE = _Signs(
         r"this (?:lease|conveyance|indenture)|^lease\b",
         r"(?:attestation|declaration|confirmation|proof) of (?:land )?(?:ownership|tenure)",
         r"(?:tenure|ownership|land ?owner(?:['’]s)?) (?:attestation|declaration|consent)",
-        r"\b(?:i am|we are) the (?:\w+ ){0,3}(?:(?:land)?owner|tenant|proprietor|freeholder)",
+        rf"\b(?:i am|we are) the (?:\w+ ){{0,3}}{_HOLDER}",
+        r"(?:landlord|freeholder)(?:['’]s)? consent",
     ),
     marks=(
         *(r"proprietorship (?:register|section)", r"property (?:register|section)"),
@@ -74,6 +82,7 @@ _TITLE = _Signs(
         *("the tenant|lessee|grantee", "hereby|demised|yearly rent"),
     ),
     alone=3,
+    needs=_LAND,
 )
 _EMISSIONS = _Signs(
     DocumentKind.EMISSIONS_REPORT,
@@ -92,6 +101,7 @@ _RECORDS = _Signs(
     DocumentKind.RECORDS,
     titles=(
         r"(?:farm|field|crop(?:ping)?|management|yield|grazing) (?:records?|history|diary|log)\b",
+        r"\bfield report\b|\bcropping (?:plan|summary|\d{4})|\brotation (?:history|record)",
         r"historic(?:al)? (?:\S+ ){0,2}(?:management|yields?|cropping)|year management plan",
     ),
     marks=(
@@ -117,10 +127,16 @@ _SIGNS = (
 )
 _MAP_WORDS = re.compile(
     r"\bmaps?\b|land (?:cover|use)|\blegend\b|\bscale\b|corine|sentinel|landsat|\bndvi\b|satellite|"
+    r"aerial (?:photo|image|view)|"
     r"google earth|imagery|ordnance survey|openstreetmap|\b(?:site|field|location) plan"
 )
 _TITLE_PLAN = re.compile(r"\b(?:title|transfer) plan\b")
 _NAMES_A_HOLDER = re.compile(r"proprietor|\b(?:land)?owner|tenant|transferee")
+_ATTESTS = re.compile(
+    r"\b(?:confirm|attest|certif[yi]|declare|swear)\w* that\b[^.]{0,80}?"
+    rf"\b(?:(?:owns?|owned|leases?|rents?)\b|(?:am|is|are|been) the (?:\w+ ){{0,3}}{_HOLDER})"
+    rf"[^.]{{0,60}}(?:{_LAND}|freehold)"
+)
 _PROSE = re.compile(r"(?:\b[a-z]+,? ){12}[a-z]+\.")
 
 Marks = dict[_Signs, list[str]]
@@ -140,11 +156,14 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
         return DocumentKind.MAP, "It is the plan of a land title, and names no owner."
     if _is_record_sheet(reading, marks):
         return DocumentKind.RECORDS, "It tabulates what was done on the land."
+    marks = {signs: found for signs, found in marks.items() if re.search(signs.needs, body)}
     if titled := _by_title(opening, marks):
         return titled
     for signs, found in marks.items():
         if len(found) >= signs.alone:
             return signs.kind, f"It speaks of {', '.join(f'“{mark}”' for mark in found[:3])}."
+    if len(words) <= WORDS_OF_A_LETTER and _ATTESTS.search(body):
+        return DocumentKind.LAND_TITLE, "It is a statement of who holds the land."
     pictured = any(map(_mostly_picture, reading.pages)) or not _PROSE.search(body)
     if _few_words(reading) and pictured and _MAP_WORDS.search(body):
         return DocumentKind.MAP, "It is a picture of land, with few words."
@@ -154,14 +173,13 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
 def _by_title(opening: str, marks: Marks) -> tuple[DocumentKind, str] | None:
     """The first title wins, since a document goes on to name others."""
     titled = [
-        (title.start() + signs.handicap, signs.kind, title[0])
-        for signs in _SIGNS
-        if (title := re.search("|".join(signs.titles), opening))
-        and len(marks[signs]) >= signs.with_title
+        (title.start() + signs.handicap, -len(title[0]), signs.kind, title[0])
+        for signs, found in marks.items()
+        if (title := re.search("|".join(signs.titles), opening)) and len(found) >= signs.with_title
     ]
     if not titled:
         return None
-    _, kind, words = min(titled)
+    _, _, kind, words = min(titled)
     return kind, f"It opens with the words “{words}”."
 
 

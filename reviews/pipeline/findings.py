@@ -47,7 +47,7 @@ class Survey(Record):
     start_year: int | None = None  # The project's, where the document is its plan.
     crediting_end: date | None = None  # Likewise.
     lease_end: LeaseEnd | None = None
-    unsigned: bool = False  # A paper of tenure that calls itself a draft, or waits for a signature.
+    flaw: str = ""  # Why a paper of tenure may prove nothing, such as "seems to be a draft".
     claims: list[Claim] = []
     sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.
     # Project details to propose: any of name, registry_id, proponent and location.

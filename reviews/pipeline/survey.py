@@ -20,7 +20,7 @@ from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
 from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "2"
+SURVEY_VERSION = "3"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
@@ -32,7 +32,16 @@ _ATTACHED = re.compile(
     re.IGNORECASE,
 )
 _NOT_YET = re.compile(r"\b(?:no|not|never|will be|to be|cannot)\b", re.IGNORECASE)
-_DRAFT = re.compile(r"\bDRAFT\b|^Draft\b|(?i:\bnot (?:yet )?(?:been )?signed|\bunsigned)", re.M)
+_DRAFT = re.compile(
+    r"\bDRAFT\b|^Draft\b|(?i:\bnot (?:yet )?(?:been )?signed|\bunsigned|\bawaiting signature|"
+    r"\[(?:to be signed|signature|insert)|\bsign(?:ed|ature):? ?(?:to follow|pending|tbc))",
+    re.MULTILINE,
+)
+_LAPSED = re.compile(
+    r"\b(?:title (?:is|was|has been) (?:closed|cancelled)|no longer (?:own|hold|the owner)|"
+    r"(?:lease|tenancy) has (?:expired|ended|been (?:terminated|surrendered)))",
+    re.IGNORECASE,
+)
 _UNSIGNED_LINE = re.compile(r"\bsign(?:ed|ature):?\s*[_.…]{4}", re.IGNORECASE)
 _CLAIMED = {
     DocumentKind.LAND_TITLE: r"tenure|ownership|\btitles?\b|\bdeeds?\b|\blease|tenancy",
@@ -62,11 +71,11 @@ def survey(document: str, reading: Reading) -> Survey:
         hidden_text_pages=[page.number for page in reading.pages if page.hidden],
         project_ids=project_ids,
         title_numbers=list(dict.fromkeys(filter(None, numbers))),
-        years=years_covered(reading),
+        years=years_covered(reading, kind),
         start_year=terms.start_year(passages, conventions) if is_plan else None,
         crediting_end=terms.crediting_end(passages, conventions) if is_plan else None,
         lease_end=_lease_end(document, reading, passages, conventions) if is_title else None,
-        unsigned=is_title and _is_unsigned(reading),
+        flaw=_flaw(reading) if is_title else "",
         claims=list(_claims(document, reading, passages)),
         sketch=_sketch(reading),
         details=propose_details(kind, passages, project_ids),
@@ -118,12 +127,16 @@ def _lease_end(
     return LeaseEnd(day=day, citation=cite_reading(document, reading, passage.page, passage.words))
 
 
-def _is_unsigned(reading: Reading) -> bool:
-    """Ink can lie over a printed line, so an empty one counts only where there is no print."""
-    return any(
-        _DRAFT.search(page.text) or (page.form is Form.FLOW and _UNSIGNED_LINE.search(page.text))
-        for page in reading.pages
-    )
+def _flaw(reading: Reading) -> str:
+    for page in reading.pages:
+        # Ink can lie over a printed line, so an empty one counts only where there is no print.
+        if _DRAFT.search(page.text) or (
+            page.form is Form.FLOW and _UNSIGNED_LINE.search(page.text)
+        ):
+            return "seems to be an unsigned draft"
+        if lapsed := _LAPSED.search(" ".join(page.text.split())):
+            return f"says “{lapsed[0]}”"
+    return ""
 
 
 def _claims(document: str, reading: Reading, passages: Sequence[Passage]) -> Iterator[Claim]:

@@ -9,7 +9,7 @@ from reviews.pipeline.extraction.figures import find_figures
 from reviews.pipeline.extraction.owners import find_tenure
 from reviews.pipeline.extraction.passages import Passage
 from reviews.pipeline.parsing.dates import DAYS_IN_YEAR, find_dates, find_periods
-from reviews.pipeline.parsing.mentions import Conventions
+from reviews.pipeline.parsing.mentions import Conventions, Mention
 from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.parsing.quantities import find_mentions
 
@@ -22,6 +22,9 @@ _ENDS_ON = any_case(
 _RUNS_FROM = any_case(
     r"[\s,]*(?:from|commencing|beginning|starting)(?: on| from)?(?: and including)? (?:the )?"
 )
+_A_FORM = any_case(r"(?:end|expiry|termination) date\b")
+_FIRST_DAY = any_case(r"(?:\w+ )?(?:start|commencement) date\b")
+_TERM = any_case(r"(?:\w+ )?(?:term|duration)\s*[:|]")
 LONGEST_TERM = 1000  # Years: the longest usual lease is of 999.
 
 
@@ -44,15 +47,33 @@ def lease_end(passages: Sequence[Passage], conventions: Conventions) -> tuple[da
     ends = [
         (end, passage)
         for passage in passages
-        if _OF_THE_LEASE.search(f"{passage.heading} {passage.text}")
+        if _OF_THE_LEASE.search(f"{passage.heading} {passage.text}") or _A_FORM.match(passage.text)
         for end in _ends(passage.text, conventions)
         if end
     ]
-    return max(ends, key=lambda end: end[0], default=None)
+    return max(ends or _end_by_form(passages, conventions), key=lambda end: end[0], default=None)
+
+
+def _end_by_form(
+    passages: Sequence[Passage], conventions: Conventions
+) -> Iterator[tuple[date, Passage]]:
+    """A lease's particulars give its first day on one line, and its term on another."""
+    starts = (find_dates(p.text, conventions) for p in passages if _FIRST_DAY.match(p.text))
+    start = next((day for days in starts for day in days if not day.refusal), None)
+    for passage in passages:
+        if start and _TERM.match(passage.text):
+            for length in _lengths(passage.text, conventions)[:1]:
+                if end := _last_day(str(start.value), float(length.value)):
+                    yield end, passage
+
+
+def _lengths(text: str, conventions: Conventions) -> list[Mention]:
+    found = find_mentions(BUILT_IN_FIELDS["crediting_period_years"], text, conventions)
+    return [length for length in found if not length.refusal]
 
 
 def _ends(text: str, conventions: Conventions) -> Iterator[date | None]:
-    lengths = find_mentions(BUILT_IN_FIELDS["crediting_period_years"], text, conventions)
+    lengths = _lengths(text, conventions)
     closing = {period.years.end for period in find_periods(text, conventions)}
     for day in find_dates(text, conventions):
         before = text[: day.start]
@@ -61,7 +82,7 @@ def _ends(text: str, conventions: Conventions) -> Iterator[date | None]:
         if day.end in closing or _ENDS_ON.search(before):
             yield date.fromisoformat(str(day.value))
         for length in lengths:
-            if not length.refusal and _RUNS_FROM.fullmatch(text, length.end, day.start):
+            if _RUNS_FROM.fullmatch(text, length.end, day.start):
                 yield _last_day(str(day.value), float(length.value))
 
 

@@ -1,13 +1,16 @@
-"""The years that a document speaks for. In a sheet, a year counts only if it has entries."""
+"""The years that a document speaks for. In a table, a year counts only if it has entries."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from documents.reading.model import Form, Page, Reading
+from checklists.spec.kinds import DocumentKind
+from documents.reading.model import Form, Page, Reading, Table
 
 _YEAR = r"(?<![\d,:])(?<!\b0\.)((?:19[5-9]|20[0-4])\d)(?!\d|[.,]\d{1,3}\b(?!\.))"
 _RANGE = re.compile(rf"{_YEAR}(?: ?(?:[-–—]|to) ?{_YEAR})?")
+# A base map's copyright is older than what was drawn on it.
+_COPYRIGHT = re.compile(r"\b(?:copyright|database rights?)\b\D{0,30}\d{4}", re.IGNORECASE)
 _CELL = re.compile(r"([A-Z]+)(\d+)")
 ENTRIES_IN_A_ROW = 3  # A year, a field, and what was done there.
 ROWS_UNDER_A_YEAR = 2  # The first can be a second line of headings.
@@ -16,7 +19,12 @@ ROWS_LOOKED_AT = 50
 Row = dict[int, str]  # The filled cells, by column.
 
 
-def years_covered(reading: Reading) -> list[int]:
+def years_covered(reading: Reading, kind: DocumentKind) -> list[int]:
+    if kind is DocumentKind.RECORDS and reading.pages[0].form is not Form.SHEET:
+        tables = [_filled(table) for table in reading.tables]
+        # Where the years head the tables and stand in none of them, the text must do.
+        if any(_named(text) for rows in tables for row in rows for text in row.values()):
+            return sorted({year for rows in tables for year in _with_entries("", rows)})
     years: set[int] = set()
     for page in reading.pages:
         rows = _rows(page) if page.form is Form.SHEET else []
@@ -25,8 +33,16 @@ def years_covered(reading: Reading) -> list[int]:
 
 
 def _named(text: str) -> set[int]:
-    ranges = (range(int(first), int(last or first) + 1) for first, last in _RANGE.findall(text))
+    found = _RANGE.findall(_COPYRIGHT.sub("", text))
+    ranges = (range(int(first), int(last or first) + 1) for first, last in found)
     return {year for each in ranges for year in each}
+
+
+def _filled(table: Table) -> list[Row]:
+    return [
+        {column: cell.text for column, cell in enumerate(row) if cell and cell.text}
+        for row in table.rows
+    ]
 
 
 def _rows(page: Page) -> list[Row]:

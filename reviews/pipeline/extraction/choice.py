@@ -21,10 +21,12 @@ def choose(
 ) -> list[Statement]:
     """Best first. `asked_in` is the title of the section that asks for the field, if one does."""
     times = Counter(statement.mention.value for statement in found)
-    ranked = sorted(
-        _without_asides(words, found),
-        key=lambda s: (not s.primary, bool(s.mention.doubt), -s.tie, -times[s.mention.value]),
-    )
+
+    def rank(s: Statement) -> tuple[bool, bool, int, int]:
+        answers = s.primary and (field.type is not FieldType.AREA or s.tie is Tie.LABEL)
+        return not answers, bool(s.mention.doubt), -s.tie, -times[s.mention.value]
+
+    ranked = sorted(_without_asides(field, words, found), key=rank)
     chosen = _firmest(field, ranked, in_plan=in_plan)
     if not chosen or not in_plan or field.type not in _ASKED_OUTRIGHT:
         return chosen
@@ -41,7 +43,7 @@ def choose(
     ]
 
 
-def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement]:
+def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement]) -> list[Statement]:
     """A section answers first and goes on to other things: later figures need a reason."""
     kept: list[Statement] = []
     # A length and a pair of dates are each a section's first answer, and they must agree.
@@ -50,7 +52,7 @@ def _without_asides(words: Vocabulary, found: list[Statement]) -> list[Statement
         passage, mention = statement.passage, statement.mention
         if statement.voice is Voice.OWN and statement.tie >= Tie.SECTION and not statement.bound:
             answer = answers.setdefault((passage.section, mention.computed), statement)
-            if isinstance(mention.value, str):  # A sentence about one date often names others.
+            if field.type is FieldType.DATE:  # A sentence about one date often names others.
                 counts = bool(words.verbs.search(passage.text[: mention.start].rpartition(",")[2]))
             else:
                 speaks = _ITSELF.search(passage.text) or words.verbs.search(passage.text)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from checklists.spec.fields import FieldSpec, FieldType
@@ -10,23 +11,30 @@ from documents.reading.model import Role
 from reviews.pipeline.extraction import ties, yields
 from reviews.pipeline.extraction.choice import choose
 from reviews.pipeline.extraction.passages import Passage
-from reviews.pipeline.extraction.pools import with_parts_added_up
+from reviews.pipeline.extraction.pools import as_a_contribution, with_parts_added_up
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
 from reviews.pipeline.extraction.vocabulary import Vocabulary, has_stand_ins, vocabulary_of
 from reviews.pipeline.extraction.voice import voice_of
-from reviews.pipeline.parsing.dates import find_dates, find_periods
+from reviews.pipeline.parsing.dates import find_dates, find_periods, years_between
 from reviews.pipeline.parsing.mentions import Conventions, Mention
 from reviews.pipeline.parsing.numbers import find_numbers
 from reviews.pipeline.parsing.patterns import any_case
-from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit
+from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit, may_hold_a_figure
 
 _END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
 _PLEDGES = any_case(
     r"\b(?:(?:commit|agree|sign)\w*(?: \w+)? (?:to|for)|"
-    r"(?:offer|contribut|guarantee|pledg|promis|withh[eo]ld|manag)\w*|aside)(?: only| just)? $"
+    r"(?:offer|contribut|guarantee|pledg|promis|withh[eo]ld|manag)\w*|aside|ours is|"
+    r"(?:cut|reduced|shortened|lowered|down) to)(?: only| just)? $"
 )
-_CLAUSE_ENDS = any_case(r"[.,;]|$| (?:only|instead|because|as|at most)\b")
-_A_PERCENTAGE = any_case(r"overall (?:non-permanence )?risk rating")
+_CLAUSE_ENDS = any_case(r"[.,;]|$| (?:only|instead|because|as|at|by)\b")
+_A_PERCENTAGE = any_case(r"(?:overall|total) (?:non-permanence )?risk (?:rating|score)")
+# Words by which a promise can be taken back.
+_WAY_OUT = any_case(
+    r"\b(?:(?:may|can|free to|right to) (?:\w+ )?(?:withdraw|leave|opt out|cancel|terminate)|"
+    r"not binding|non-binding|first (?:issuance|year) only|only (?:\w+ ){0,2}first issuance)\b"
+)
+_PROMISES = ("permanence_period_years", "buffer_pool_percentage")
 LARGEST_PLEDGE = 100  # "We commit to 2031" names a year, and no length.
 
 
@@ -34,10 +42,12 @@ def find_figures(
     field: FieldSpec, passages: Sequence[Passage], conventions: Conventions, kind: DocumentKind
 ) -> list[Statement]:
     """Every value that the document gives as the project's own, best first."""
+    figured = [passage for passage in passages if may_hold_a_figure(passage.text)]
     if field.type is FieldType.YEARS:
-        passages = [*passages, *_split_periods(passages, conventions)]
+        figured += _split_periods(passages, conventions)
     words = vocabulary_of(field)
     headings = dict.fromkeys(passage.heading for passage in passages)
+    asked_in = next((heading for heading in headings if ties.is_label(words, heading)), "")
     in_plan = kind is DocumentKind.PROJECT_PLAN
     # Under its own title, a methodology gives its version and not the project's.
     has_sections = in_plan or field.type is not FieldType.VERSION
@@ -46,7 +56,7 @@ def find_figures(
         own_sections = {heading for heading in headings if has_sections and words.heads(heading)}
         return [
             statement
-            for passage in passages
+            for passage in figured
             for statement in _statements(
                 field, words, passage, conventions, passage.heading in own_sections
             )
@@ -57,7 +67,9 @@ def find_figures(
         found = statements(vocabulary_of(field, stand_ins=True))
     if field.name == "buffer_pool_percentage":
         found = with_parts_added_up(found)
-    asked_in = next((heading for heading in headings if ties.is_label(words, heading)), "")
+    if field.type is FieldType.YEARS and not any(s.primary and s.voice is Voice.OWN for s in found):
+        own_section = [p for p in passages if asked_in and p.heading == asked_in]
+        found += _between_its_dates(own_section, conventions)
     return choose(field, words, found, in_plan=in_plan, asked_in=asked_in)
 
 
@@ -80,6 +92,21 @@ def _split_periods(passages: Sequence[Passage], conventions: Conventions) -> Ite
             alone = all(len(find_dates(each.text, conventions)) == 1 for each in (first, last))
             if alone and find_periods(f"{first.text} {last.text}", conventions):
                 yield Passage.joining([first, last])
+
+
+def _between_its_dates(section: Sequence[Passage], conventions: Conventions) -> list[Statement]:
+    """Where a period's section holds just two dates, they are its ends, however it words them."""
+    if len({passage.page for passage in section}) != 1:
+        return []
+    whole = Passage.joining(section)
+    days = find_dates(whole.text, conventions)
+    if len(days) != 2 or any(day.refusal for day in days):
+        return []
+    years = years_between(whole.text, *sorted(days, key=lambda day: day.value))
+    if not years.value or float(years.value) % 1:  # Two events, more likely.
+        return []
+    span = replace(years, start=days[0].start, end=days[1].end)
+    return [Statement(whole, span, Tie.SECTION, primary=True)]
 
 
 def _statements(
@@ -111,15 +138,20 @@ def _tie(
         return Tie.HINT  # A table of sites, each with its date.
     text = passage.text
     acts = field.type is FieldType.PERCENTAGE and words.names(text) and words.verbs.search(text)
-    return Tie.HINT if in_prose and (acts or words.hints.search(text)) else None
+    sums_areas = field.type is FieldType.AREA and text.lower().startswith("total")
+    return Tie.HINT if (in_prose or sums_areas) and (acts or words.hints.search(text)) else None
 
 
 def _statement(
     field: FieldSpec, passage: Passage, mention: Mention, tie: Tie, *, primary: bool
 ) -> Statement:
-    voice, bound = voice_of(field, passage.text, mention)
+    voice, bound = voice_of(field, passage, mention)
     if field.name == "leakage_percentage" and not bound:
         mention = yields.as_a_fall(passage.text, mention)
+    if field.name == "buffer_pool_percentage":
+        mention = as_a_contribution(passage.text, mention)
+    if field.name in _PROMISES and (way_out := _WAY_OUT.search(f"{passage.text} {passage.sequel}")):
+        mention = replace(mention, doubt=f"the document qualifies it with “{way_out[0]}”")
     return Statement(passage, mention, tie, primary, voice, bound)
 
 

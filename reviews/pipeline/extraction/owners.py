@@ -21,7 +21,7 @@ _HOLDERS = rf"{_HOLDER}(?: ?(?:/|and) ?{_HOLDER})?"
 _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
 _A_ROLE = any_case(rf"(?:[\w ]+[,/] ?)?{_HOLDERS}(?:[,/][\w ,/]+)?")
 _HEADS_NAMES = any_case(rf"(?:names? of )?{_HOLDERS}(?: names?)?:?")
-_ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|propri|land|ee\b")
+_ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|prop|land|ee\b")
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
     r"originally|was|were|not|never)\b"
@@ -38,26 +38,30 @@ _BY_LABEL = any_case(
 )
 _BY_VERB = any_case(
     r"\b(?:(?:owned|held|leased|rented|tenanted|(?:farmed|occupied)(?=.*(?:tenan|lease)))"
-    r"(?: [\w%]+){0,5}? (?:by|from)|belongs? to|(?:leased|let) to|vested in|rests with|"
-    r"registered (?:to|in the names? of)):? "
+    r"(?: [\w%]+){0,5}? (?:by|from)|belongs? to|(?:leased|let) to|vested in|(?:rests|lies) with|"
+    r"registered to|in the (?:joint )?names? of|(?:is|are) the property of|"
+    r"in the (?:\w+ )?ownership of|(?:conveys|warrants|grants) (?:un)?to):? "
     rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|(?-i:(?:[a-z]+ ){{1,3}}[a-z]+), )?"
 )
 _ANNOUNCES_HOLDERS = any_case(
     rf"\b(?:{_HOLDER}|in (?:\w+ ){{1,2}}names|(?:owned|held|registered) (?:\w+ )?as follows)"
     r"(?!\w)[^:]{0,50}:$"
 )
+_HELD_THROUGH_PEOPLE = re.compile(r"Trust|(?:Farms?|Estate|Partnership|Sons?)$")
 _LIST_ITEM = re.compile(r"(?:[^\w\s]|\(?\w[.)]) ")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
     rf"\b(?:I|we) (?:(?:am|are) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|"
     r"(?:\w+ly )?(?:own|hold|lease|rent)\b)"
 )
-_NAME_MAY_BEGIN = any_case(r"^\W*|(?:[,:;)]|\b(?:that|and|between))\s+")
+_STILL_HOLDS = any_case(rf"\b(?:owns?|ha(?:s|ve) owned|(?:is|are) (?:\w+ ){{1,3}}{_HOLDER})\b")
+_NAME_MAY_BEGIN = any_case(r"^\W*|(?:[,:;)]|\b(?:that|and|between|act for))\s+")
 # What follows a name that is the subject: perhaps an address, and then that it holds the land.
 _HOLDS = any_case(
     r"(?:\s*\([^()]*\)|,? (?:both |all )?of [^;]{0,120}?|, [^,;]{1,60},)?,?\s*(?:"
     rf"(?:is|are|as|am|being) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|the {_HOLDER}\b|"
     rf"\((?:hereinafter \w* ?)?\W?(?:the )?\W?{_HOLDER}\W?\)|"
+    r"and confirm that (?:he|she|they) (?:owns?|(?:is|are) the (?:\w+ )?(?:owner|proprietor))|"
     r"(?:\w+ly )?(?:owns?|leases?|rents?|ha(?:s|ve) (?:\S+ )?ownership|"
     r"holds? (?:the |a )?(?:\w+ )?(?:freehold|title|lease|tenancy|land))\b)"
 )
@@ -94,8 +98,21 @@ def find_owners(passages: Sequence[Passage]) -> list[Statement]:
         names, in_list = names or listed, bool(listed)
         primary = _OWNERSHIP_HEADING.search(passage.heading) is not None
         found += [Statement(passage, name, Tie.LABEL, primary) for name in names]
+    if not any(statement.primary for statement in found):
+        found += _named_under_ownership(passages)
     found.sort(key=lambda statement: not statement.primary)
     return found + list(_contacts(passages))
+
+
+def _named_under_ownership(passages: Sequence[Passage]) -> Iterator[Statement]:
+    """In that section, whoever opens a sentence on holding land holds it, whatever the wording."""
+    for passage in passages:
+        if passage.role is Role.ANSWER and _OWNERSHIP_HEADING.search(passage.heading):
+            text = passage.text
+            holds = _STILL_HOLDS.search(text)
+            if holds and _LAND.search(text) and _of_the_land(text, holds):
+                names = [name for name in parties_at(text, 0) if " " in str(name.value)]
+                yield from (Statement(passage, name, Tie.SECTION, True) for name in names)
 
 
 def _announces_holders(passage: Passage) -> bool:
@@ -131,11 +148,11 @@ def holders_in(passage: Passage) -> list[Mention]:
     if _I_HOLD.search(text):
         starts += [match.end() for match in _FIRST_PERSON.finditer(text)]
     names = [name for start in starts for name in parties_at(text, start)]
-    # A trust holds land through its trustees, whom the title names.
+    # A trust, or a farm's trading name, holds land through the people whom the title names.
     bracketed = [
         name.end + 2
         for name in names
-        if "Trust" in str(name.value) and text.startswith(" (", name.end)
+        if _HELD_THROUGH_PEOPLE.search(str(name.value)) and text.startswith(" (", name.end)
     ]
     names += [name for start in bracketed for name in parties_at(text, start)]
     names += _subjects_that_hold(text)

@@ -29,6 +29,7 @@ class Passage:
     section: int | None = None
     heading: str = ""  # The title of its section.
     lead: str = ""  # What stands just before it, and may be its label.
+    sequel: str = ""  # What follows it in its section.
     opens_at: int = 0  # Where a value must begin for `lead` to be its label.
     columns: list[tuple[int, str]] = field(default_factory=list)  # Each cell's start and heading.
     one_of_many: bool = False  # A row of a long table.
@@ -101,6 +102,8 @@ def passages_of(reading: Reading) -> list[Passage]:
                     passage.heading = reading.sections[block.section].title
                 passage.text = _UNTICKED.sub(lambda match: " " * len(match[0]), passage.text)
                 _name_parameter(passage, found[-PARAMETER_ROWS:])
+                if found and found[-1].section == passage.section:
+                    found[-1].sequel = passage.text
                 found.append(passage)
                 lead = passage.text
     return found

@@ -18,12 +18,32 @@ _POOL_AS_LABEL = any_case(rf"(?<![\w-]){_NAME}(?:buffer pool|buffer|pool|reserve
 _DIVIDES = any_case(
     r"[^%]*?(?:\b(?:of which|of this|with|split|divided|comprising|made up|including)\b|:)"
 )
+_TO_EACH_OF_TWO = any_case(
+    r"\b(?:two|both)(?: [\w-]+){0,3} pools\b[^.;%]*\beach (?!issu|credit|year)|"
+    r"\beach of (?:the )?two(?: [\w-]+){0,3} pools"
+)
+_THE_REST = any_case(r"\b(?:rest|balance|remainder)\b")
+# No registry takes more: a project with a higher risk rating is refused.
+LARGEST_CONTRIBUTION = 60
+
+
+def as_a_contribution(text: str, mention: Mention) -> Mention:
+    """A share so large is what the project keeps, and the buffer has the rest."""
+    share = float(mention.value)
+    if share <= LARGEST_CONTRIBUTION:
+        return mention
+    if share <= 100 and _THE_REST.search(text, mention.end):
+        return replace(mention, value=round(100 - share, 2), computed=True)
+    return replace(mention, doubt="so large a share may be what the project keeps")
 
 
 def with_parts_added_up(found: list[Statement]) -> list[Statement]:
     result: list[Statement] = []
     for _, group in groupby(found, key=lambda s: (s.passage.page, s.passage.section)):
         statements = list(group)
+        if len(statements) == 1 and _TO_EACH_OF_TWO.search(statements[0].passage.text):
+            result.append(_sum_of(statements * 2))
+            continue
         parts = _parts([s for s in statements if s.voice is not Voice.LIMIT])
         wholes = [s for s in statements if s not in parts]
         result += [s for s in wholes if not _is_the_rest(s, wholes)]

@@ -43,7 +43,8 @@ _GOES_TO = r"[^,;|%]{0,90}?\b(?:to|into|in|as|for|towards?) (?:[\w-]+ ){0,4}"
 _LABEL_AFTER = {
     FieldType.PERCENTAGE: any_case(f"{_NAMED_AFTERWARDS}|{_GOES_TO}"),
     FieldType.AREA: any_case(
-        rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) )?(?:are|is|will be|have been|forms?) (?:the )?"
+        rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) )?(?:are|is|will be|have been|forms?|makes? up|"
+        r"constitutes?) (?:the )?"
     ),
     FieldType.VERSION: any_case(r" of (?:the |this )?(?:[\w&-]+ ){0,12}"),
 }
@@ -66,7 +67,8 @@ _OTHER_BEFORE = {
         r"\d,? ?(?:to|[-–—]+)\s*$|[-/. ]\d\d(?:\d\d)? \| $|"
         r"\bend of (?:\w+ ){1,5}\(?$"
     ),
-    FieldType.AREA: any_case(r"\b(?:per|each|every)\s*$"),
+    FieldType.PERCENTAGE: any_case(r"\bof which\b[^.;]*\b(?:releas|return)[^.;]*$"),
+    FieldType.AREA: any_case(r"\b(?:per|each|every|averag\w+(?: \w+){0,2})\s*$"),
 }
 _OTHER_AFTER = {
     FieldType.YEARS: any_case(
@@ -74,7 +76,7 @@ _OTHER_AFTER = {
         r"intervals?|cycles?|renewals?|extensions?)\b"
     ),
     FieldType.PERCENTAGE: any_case(
-        r"\s*(?:owned|of (?:the |this |that )?(?:\w+ )?"
+        r"\s*(?:owned|(?:is|are|will be) (?:released|returned)|of (?:the |this |that )?(?:\w+ )?"
         r"(?:buffer|pool|area|land|fields|farm|arable|pasture|holding))\b"
     ),
     FieldType.AREA: any_case(r"\s*(?:(?:per|each|a year)\b|/)"),
@@ -82,8 +84,13 @@ _OTHER_AFTER = {
 _BEGINS_LATE = any_case(
     r"\bnot\b[^.;]*\buntil $|\b(?:moved|postponed|changed|delayed)\b.*(?:to|until) $"
 )
-_ONCE_CREDITING_ENDS = any_case(r"\s*(?:after|following|beyond) (?:[\w-]+ ){0,6}credit")
-_SAYS_VERSION = any_case(r"\b(?:version|revision|ver|rev|v)\b")
+_ONCE_CREDITING_ENDS = any_case(
+    r"\s*(?:after|following|beyond) (?:[\w-]+ ){0,6}(?:credit|issuance|vintage)"
+)
+_FURTHER = any_case(r"\b(?:further|additional|another|subsequent) $")
+_ADDS_A_PERIOD = any_case(r"renew|exten[ds]|permanence|follow")
+_IN_ALL = any_case(r" (?:in all|in total|altogether|overall)\b")
+_SAYS_VERSION = any_case(r"\b(?:version|revision|release|edition|draft|ver|rev|v)\b")
 LOOK_BACK = 90  # Characters before a value that can change what it measures.
 
 
@@ -93,8 +100,12 @@ def measures_something_else(field: FieldSpec, passage: Passage, mention: Mention
     if field.type is FieldType.VERSION:  # Or else it is the number of a section.
         near = " ".join([*before.split()[-3:], passage.label_above(mention.start)])
         return not _SAYS_VERSION.search(near)
-    if field.name == "permanence_period_years" and _ONCE_CREDITING_ENDS.match(after):
-        return False
+    if field.name == "permanence_period_years" and (
+        _ONCE_CREDITING_ENDS.match(after) or _FURTHER.search(before)
+    ):
+        return False  # To come after crediting is what permanence does.
+    if field.type is FieldType.YEARS and _IN_ALL.match(after):
+        return _ADDS_A_PERIOD.search(before) is not None and re.search(r"year", before) is not None
     if field.type is FieldType.DATE and _BEGINS_LATE.search(before):
         return False
     preceding, following = _OTHER_BEFORE.get(field.type), _OTHER_AFTER.get(field.type)

@@ -17,6 +17,7 @@ from reviews.pipeline.extraction.passages import Passage
 from reviews.pipeline.extraction.print_check import check_print, misprints
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
 from reviews.pipeline.extraction.vocabulary import vocabulary_of
+from reviews.pipeline.extraction.yields import reports_a_fall
 from reviews.pipeline.implied_rules import fields_of, rules_of
 from reviews.pipeline.parsing.declarations import declared
 
@@ -60,6 +61,7 @@ def extract_values(
             by_passage[statement.passage].append((field, statement))
     evidence = [_evidence(source, requirement, stated) for stated in by_passage.values()]
     evidence += _declarations(document, checklist, requirement)
+    evidence += _unmeasured_falls(document, requirement, fields)
     evidence.sort(key=lambda found: not found.primary)
     return check_print(source, checklist, evidence, memo)
 
@@ -141,6 +143,27 @@ def _declarations(
                         confidence=CONFIDENCE[Tie.LABEL if primary else Tie.HINT],
                         primary=primary,
                     )
+
+
+def _unmeasured_falls(
+    document: Document, requirement: RequirementSpec, fields: list[FieldSpec]
+) -> Iterator[Evidence]:
+    """A fall in yield that has no figure may be of any size, whatever else the section declares."""
+    for field in fields:
+        if field.name != "leakage_percentage" or document.statements(field):
+            continue
+        for passage in document.passages:
+            if reports_a_fall(passage.text) and vocabulary_of(field).heads(passage.heading):
+                yield _record(
+                    document.source,
+                    requirement,
+                    passage,
+                    status=EvidenceStatus.FOUND,
+                    stance=Stance.CONTRADICTS,
+                    reason="The document says that yields fell, and not by how much.",
+                    confidence=CONFIDENCE[Tie.HINT],
+                    primary=True,
+                )
 
 
 def _record(

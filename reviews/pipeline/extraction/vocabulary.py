@@ -24,11 +24,17 @@ _OTHER_PERIODS = (
     r"(?:period|round|interval)s?|lifetime|life ?span|longevity|lease|tenancy|contract|rotation|"
     r"average|records|history|(?:total|combined|overall) (?:commitment|obligation|term)"
 )
-_FALL = (
+FALL = (
     r"(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|declined?|decreased?|reduc(?:ed|tions?)|down|lower|"
-    r"loss(?:es)?|lost|shortfall|below|less|shr[au]nk|slump(?:ed)?|dip(?:ped)?|cut)"
+    r"loss(?:es)?|lost|shortfall|below|less|shr[au]nk|slump(?:ed)?|dip(?:ped)?|cut|"
+    r"halved)"
 )
-_HARVEST = r"(?:yields?|production|output|harvests?)"
+HARVEST = r"(?:yields?|production|output|harvests?|tonnage)"
+_TENDS_LAND = (
+    r"(?:(?:re|af)forest(?:s|ed|ing|ation of)?|(?:restor|conserv)(?:es?|ed|ing|ation of)|"
+    r"protect(?:s|ing|ion of)?|plant(?:ed|ing)|(?:to|will) (?:plant|establish))"
+)
+_LAND_COVER = r"(?:forest|wood|crop|grass|pasture|range|farm|plantation|mangrove|peat|wetl|conserv)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +59,7 @@ _BUILT_IN = {
         rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
         hints=rf"\b(?:activities|planting|implementation|operations?) (?:\w+ly )?{_BEGINS}\b",
         verbs=r"(?:project|it|work)\b[^,.;]{0,40}\b(?:under ?way|beg[iau]n|start\w*|commenc\w+)|"
-        r"delayed|postponed|revised|actual\w*",
+        rf"delayed|postponed|revised|actual\w*|in fact|(?:and|but) {_BEGINS}",
     ),
     "crediting_start_date": _Words(
         labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?|"
@@ -61,8 +67,8 @@ _BUILT_IN = {
         rivals=rf"project start(?:ing)?(?: date)?|{_OTHER_EVENTS}",
     ),
     "crediting_period_years": _Words(
-        labels=rf"{_CREDITING}|credits (?:will be|are) (?:issued|claimed|generated) (?:for|over)|"
-        r"credited (?:for|over)",
+        labels=rf"{_CREDITING}|credited (?:for|over)|"
+        r"(?:credits|certificates|VCUs) (?:will be|are) (?:issued|claimed|generated) (?:for|over)",
         rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}",
         stand_ins=r"project (?:term|duration|length|period)|duration of the project|"
         r"quantification period",
@@ -77,19 +83,22 @@ _BUILT_IN = {
     ),
     "leakage_percentage": _Words(
         labels=rf"leakage(?: (?:rate|factor|deduction|discount|percentage|emissions))?|"
-        rf"{_HARVEST}(?: [a-z]+){{0,5}}? {_FALL}|{_FALL} (?:in|of)(?: [a-z]+){{0,3}}? {_HARVEST}|"
-        rf"(?:lower|less) {_HARVEST}",
-        rivals=r"buffer|uncertainty|confidence|r[io]sen?|increased?|higher|improved|grew|moisture",
-        verbs=rf"{_HARVEST}|displac\w+|{_FALL}",
+        rf"{HARVEST}(?: [a-z]+){{0,5}}? {FALL}|{FALL} (?:in|of)(?: [a-z]+){{0,3}}? {HARVEST}|"
+        rf"(?:lower|less|smaller|lighter|poorer) {HARVEST}",
+        rivals=r"buffer|uncertainty|confidence|r[io]sen?|increased?|higher|improved|grew|moisture|"
+        r"(?:fertili[sz]er|nitrogen|diesel|fuel|pesticide) (?:use|rates?|inputs?|applications?)",
+        verbs=rf"{HARVEST}|displac\w+|{FALL}",
     ),
     "buffer_pool_percentage": _Words(
         labels=r"buffer(?: (?:pool|account|reserve))?s?(?: (?:contribution|allocation|deduction|"
         r"percentage|rate|share|withholding|credits)s?)?|(?:non-?\s?permanence|overall) risk"
-        r"(?: (?:rating|score|deduction))?|risk (?:rating|reserve)|reversal (?:pool|reserve)",
+        r"(?: (?:rating|score|deduction))?|risk (?:rating|score|reserve)|reversal (?:pool|reserve)|"
+        r"non-?permanence (?:discount|deduction)|risk of non-?permanence",
         rivals=r"leakage|uncertainty|confidence|releas\w+|returned|fees?|commission|slopes?|"
         r"buffer (?:strip|zone|area)s?|(?:riparian|field) buffers?|"
         r"(?:internal|external|natural) risks?",
-        hints=r"\b(?:aside|withh[eo]ld|h[eo]lds? back)\b.*\b(?:credits|issuance|reversal)",
+        hints=r"\b(?:aside|withh[eo]ld|h[eo]lds? back)\b.*\b(?:credits|issuance|reversal|risk)|"
+        r"\b(?:credits|VCUs)\b.*\b(?:aside|withheld)\b|\brisk\b.*\boverall (?:rating|score)",
         verbs=r"contribut\w+|aside|withh[eo]ld\w*|h[eo]lds? back|retain\w*|deduct\w*|deposit\w*|"
         r"allocat\w+|reserv\w+|issuance",
     ),
@@ -101,16 +110,17 @@ _BUILT_IN = {
         r"(?<=project activity )covers(?: a total area)?|"
         r"(?:entered|enrolled|included) in(?:to)? (?:the|this) project|(?:gross|enrolled) area",
         stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)"
-        r"(?: land| planting)? (?:area|size)|project (?:[a-z]+ )?(?:reforests|restores|protects)|"
+        r"(?: land| planting)? (?:area|size)|"
+        rf"(?:project|activity)(?: [a-z]+){{0,2}} {_TENDS_LAND}|"
         r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
         r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",
         headings=r"project size",
         rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
-        r"habitat|plots?|strat(?:um|a)|per|annual\w*",
+        r"habitat|plots?|strat(?:um|a)|per|annual\w*|reservoir|catchment|flooded|submerge\w*|"
+        r"(?:district|province|state|county|country|park|basin) (?:has|covers|spans|with)",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
-        r"\b(?:(?:re|af)forest(?:s|ed|ing|ation of)?|restor(?:e|ed|ing|ation of)|protect(?:s|ing)?|"
-        r"conserv(?:e|es|ing)|planted|planting|to plant|"
-        r"comprises)\b",
+        rf"\b(?:{_TENDS_LAND}|comprises)\b|^total\b|"
+        rf"\b(?:project|instance)\b.{{0,90}}\b(?:ha|hectares?|acres?)\b.{{0,30}}{_LAND_COVER}",
     ),
     "methodology_version": _Words(
         labels=r"methodology",

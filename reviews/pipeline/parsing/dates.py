@@ -35,9 +35,11 @@ _SPELLINGS = [
         r"(?P<first>\d\d)(?P<mark>[-.])(?P<second>\d\d)(?P=mark)(?P<year>\d\d)",
         rf"{_DAY}(?: day)?(?: of)?{_GAP}{_MONTH}(?: of)?{_GAP}(?P<year>{_YEAR})",
         rf"{_DAY}[-/]{_MONTH}[-/](?P<year>\d\d)",
+        rf"{_DAY} {_MONTH} (?:['’]|(?=\d\d(?:$|[.,;)]| to | [-–|])))(?P<year>\d\d)",
         rf"{_MONTH}{_GAP}(?:the )?{_DAY}(?: of)?{_GAP}(?P<year>{_YEAR})",
         rf"(?P<year>{_YEAR})[-/]{_MONTH}[-/]{_DAY}",
         rf"{_MONTH}(?: of)?{_GAP}(?P<year>{_YEAR})",
+        rf"(?:the )?(?P<edge>start|beginning|end|close) of (?P<year>{_YEAR})",
     )
 ]
 _TWO_DIGITS = re.compile(r"\d\d")
@@ -45,8 +47,8 @@ _TWO_DIGITS = re.compile(r"\d\d")
 _UNTIL = re.compile(
     r"[\s,;.|)]*(?:\([^()]{0,30}\)\s*)?"
     r"(?:[-‐–—~]+|(?<=\| )|to|until|till|through(?: to)?|up (?:to|until)(?: and including)?|and|"
-    r"(?:and |with )?(?:[a-z]+ ){0,4}?(?:end|expir|finish|conclud|terminat|clos|run|last)\w*"
-    r"(?: date| day)?(?: on| in| is| of| to| until| will be)?)[\s:|]*(?:the )?",
+    r"(?:and |with )?(?:[a-z]+ ){0,4}?(?:end|expir|finish|conclud|terminat|clos|stop|ceas|run|"
+    r"last)\w*(?: date| day)?(?: on| in| is| of| to| until| will be)?)[\s:|]*(?:the )?",
     re.IGNORECASE,
 )
 _YEAR_RANGE = re.compile(rf"{_OPENS}({_YEAR}) ?(?:[-–—]|to|until) ?({_YEAR}){_CLOSES}")
@@ -95,7 +97,7 @@ def find_periods(text: str, conventions: Conventions) -> list[Period]:
     for first, last in pairwise(find_dates(text, conventions)):
         taken = periods and periods[-1].years.end > first.start
         if not taken and _UNTIL.fullmatch(text, first.end, last.start):
-            periods.append(Period(first, _length(text, first, last)))
+            periods.append(Period(first, years_between(text, first, last)))
     return periods
 
 
@@ -113,7 +115,7 @@ def find_year_ranges(text: str) -> list[Mention]:
     ]
 
 
-def _length(text: str, first: Mention, last: Mention) -> Mention:
+def years_between(text: str, first: Mention, last: Mention) -> Mention:
     if refusal := first.refusal or last.refusal:
         return Mention(first.start, last.end, "", refusal=refusal)
     days = (date.fromisoformat(str(last.value)) - date.fromisoformat(str(first.value))).days + 1
@@ -146,10 +148,13 @@ def _read(match: re.Match[str], conventions: Conventions) -> Mention:
     parts = match.groupdict()
     if "first" in parts:
         return _read_either_way(match, conventions)
+    if "edge" in parts:
+        parts["month"] = "12" if parts["edge"].lower() in ("end", "close") else "1"
     day = _date(parts["year"], parts["month"], parts.get("day", "1"))
     if day is None:
         return _impossible(match)
     if "day" not in parts:
+        day = day.replace(day=31) if "edge" in parts and day.month == 12 else day
         return Mention(*match.span(), day.isoformat(), f"{match[0]} gives no day", computed=True)
     return Mention(*match.span(), day.isoformat())
 

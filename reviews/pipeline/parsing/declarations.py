@@ -7,12 +7,12 @@ from collections.abc import Iterable
 _UNDONE = re.compile(
     r"\b(?:not|never|cannot|no longer|nor|above|beyond|exceed\w*|more than|greater than|far from|"
     r"if|whether|unless|until|was (?:once|initially|originally|previously)|"
-    r"(?:initially|originally|previously|had been) \w+)\b|n['’]t\b|\bnon-$",
+    r"(?:initially|originally|previously|had been) \w+)\b|n['’]t\b|\b(?:non|net)[- ]$",
     re.IGNORECASE,
 )
 _CLAUSE_BREAK = re.compile(r"[.;]\s|\b(?:so|therefore|thus|hence|and)\b", re.IGNORECASE)
 _TAKEN_BACK = re.compile(
-    r"\b(?:but|however|although|except|threshold|limit|assess|analys|monitor)", re.I
+    r"\b(?:but|however|although|except|threshold|limit|assess|analys|monitor|till)", re.I
 )
 TAKEN_BACK_WITHIN = 14  # Characters: the next word or so.
 

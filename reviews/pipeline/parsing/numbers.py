@@ -12,15 +12,18 @@ _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: value for value, word in enumerate(_SMALL.split())} | {
     word: 10 * value for value, word in enumerate(_TENS.split(), start=2)
 }
+_WORDS["dozen"] = 12
 _SCALES = {"thousand": 1_000, "million": 1_000_000}
 
-_WORD = "|".join(sorted(_WORDS, key=len, reverse=True))
+NUMBER_WORDS = frozenset([*_WORDS, "hundred"])
+
+_WORD = "|".join(sorted(_WORDS.keys() - {"dozen"}, key=len, reverse=True))
 _UNDER_100 = (
     rf"(?:(?:{_TENS.replace(' ', '|')})[-‐\s]+(?:{'|'.join(_SMALL.split()[1:10])})|{_WORD})\b"
 )
 _UNDER_1000 = rf"(?:(?:a|{_UNDER_100})[-\s]hundred(?:\s(?:and\s)?{_UNDER_100})?|{_UNDER_100})"
 _IN_WORDS = (
-    rf"\b{_UNDER_1000}(?:\s(?:thousand|million)(?:,?\s(?:and\s)?{_UNDER_1000})?)*"
+    rf"\ba dozen\b|\b{_UNDER_1000}(?:\s(?:thousand|million)(?:,?\s(?:and\s)?{_UNDER_1000})?)*"
     rf"(?:\sand\sa\shalf|\spoint(?:\s(?:{_WORD})\b)+)?"
 )
 _IN_DIGITS = (

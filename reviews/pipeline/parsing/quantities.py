@@ -6,14 +6,21 @@ from dataclasses import replace
 from checklists.spec.fields import FieldSpec, FieldType
 from reviews.pipeline.parsing import dates
 from reviews.pipeline.parsing.mentions import Conventions, Mention
-from reviews.pipeline.parsing.numbers import NUMBER, find_numbers, read_number, uses_decimal_comma
+from reviews.pipeline.parsing.numbers import (
+    NUMBER,
+    NUMBER_WORDS,
+    find_numbers,
+    read_number,
+    uses_decimal_comma,
+)
 
 _SQUARE = r"(?:square|sq\.?) ?"
 # Each unit's spellings, and how many of the type's own unit it makes.
 _UNITS: dict[FieldType, dict[str, float]] = {
     FieldType.PERCENTAGE: {r"%|％|per[- ]?cent|pct": 1},
     FieldType.YEARS: {
-        r"(?:calendar |full |consecutive )?(?:years?|yrs?|(?<=\d)y)": 1,
+        r"(?:(?:calendar|full|consecutive|more|further|additional|harvest) )?(?:years?|yrs?)": 1,
+        r"(?<=\d)y|(?:annual )?vintages|(?:growing|cropping) seasons": 1,
         r"months?": 1 / 12,
     },
     FieldType.AREA: {
@@ -38,14 +45,15 @@ _QUANTITY = {
     )
     for kind, unit in _UNIT.items()
 }
-_SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
-_SHARES["twentieth"] = 20
+_SHARES = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "seventh": 7, "eighth": 8}
+_SHARES |= {"ninth": 9, "tenth": 10, "twelfth": 12, "twentieth": 20}
 _SHARE = re.compile(
     r"(?P<by>\bby (?:about |around |roughly |nearly |almost |some )?)?"
-    rf"\b(?P<share>(?P<count>an?|one|two|three)[- ](?P<part>{'|'.join(_SHARES)})s?)\b"
-    r"(?(by)|(?= of\b))",
+    rf"\b(?P<share>(?P<count>an?|one|two|three|four|nine)[- ](?P<part>{'|'.join(_SHARES)})s?)\b"
+    r"(?(by)|(?= (?:of|lower|less|below|down|smaller)\b))",
     re.IGNORECASE,
 )
+_HALVED = re.compile(r"\b(?:halved|(?<=by )half)\b", re.IGNORECASE)
 _THINGS = r"(?: [a-z]+){0,3}?"
 _RATIOS = [
     re.compile(spelling, re.IGNORECASE)
@@ -54,13 +62,17 @@ _RATIOS = [
         rf"\b(?:of|for|from|in) (?:every|each) (?P<whole>{NUMBER}){_THINGS},{_THINGS} "
         rf"(?P<part>{NUMBER})",
         rf"\b(?P<part>one|1)(?: [a-z]+)? (?:in|out of) (?P<whole>{NUMBER})",
+        rf"(?P<part>{NUMBER}){_THINGS} (?:out of|of the) (?P<whole>{NUMBER}) credits",
+        rf"\bof (?:the )?(?P<whole>{NUMBER}) credits(?: [a-z]+){{0,5}}, (?P<part>{NUMBER})",
         r"(?<![\w/.])(?P<part>\d)[/⁄](?P<whole>\d\d?)(?:th)?(?= of\b)",
     )
 ]
 # "One year in five" is how often, and "of every 100 credits, 20%" has its own percentage.
-_NO_RATIO = re.compile(r"\b(?:years?|months?|seasons?)\b|%|per ?cent", re.IGNORECASE)
+_NO_RATIO = re.compile(
+    r"(?<!each )(?<!\ba )(?<!per )\b(?:years?|months?|seasons?)\b|%|per ?cent", re.IGNORECASE
+)
 _DECADES = re.compile(r"\b(a|one|two|three|half a) decades?\b", re.IGNORECASE)
-_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "half a": 0.5}
+_COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9, "half a": 0.5}
 _AND_MONTHS = re.compile(r",? (?:and )?")
 _VERSION = re.compile(
     r"(?:\b(?:version|ver|revision|rev|v)\b\.?|\bv(?=\d))[\s:|]*(?:no\.?|number|is|was)?[\s:|]*v?"
@@ -71,11 +83,18 @@ _IDENTIFIER = re.compile(
     r"(?<![\w/-])(?:(?!ID|NO)[A-Z]{2,5} (?=\d))?(?=[\w/-]*\d)[^\W_][\w/-]*[^\W_](?![\w/-]|[.,]\d)"
 )
 _A_YEAR = re.compile(r"(?:19|20)\d\d")
+_FIGURE_WORDS = NUMBER_WORDS | {*_SHARES, "halved", "decade"}
+_DIGIT, _WORD = re.compile(r"\d"), re.compile(r"[a-z]+")
 DECIMALS_KEPT = 4  # Of a converted value; 1 m² in hectares.
 
 
 def conventions_of(text: str) -> Conventions:
     return replace(dates.date_conventions(text), decimal_comma=uses_decimal_comma(text))
+
+
+def may_hold_a_figure(text: str) -> bool:
+    """A quick test, which spares most sentences the search for labels."""
+    return bool(_DIGIT.search(text)) or not _FIGURE_WORDS.isdisjoint(_WORD.findall(text.lower()))
 
 
 def find_mentions(field: FieldSpec, text: str, conventions: Conventions) -> list[Mention]:
@@ -105,8 +124,8 @@ def find_mentions(field: FieldSpec, text: str, conventions: Conventions) -> list
 
 def in_named_unit(field: FieldSpec, number: Mention, label: str) -> Mention | None:
     """A bare number in the unit that its label names, as under the heading 'Area (acres)'."""
-    unit = _UNIT_ALONE[field.type].search(label) if field.type in _UNITS else None
-    return _converted(field, number, unit["unit"]) if unit else None
+    units = _UNIT_ALONE[field.type].findall(label) if field.type in _UNITS else []
+    return _converted(field, number, units[-1]) if units else None
 
 
 def in_field_unit(field: FieldSpec, hectares: float) -> float:
@@ -139,7 +158,7 @@ def _quantities(field: FieldSpec, text: str, conventions: Conventions) -> list[M
 
 
 def _shares(text: str) -> list[Mention]:
-    found = []
+    found = [Mention(*match.span(), 50.0) for match in _HALVED.finditer(text)]
     for match in _SHARE.finditer(text):
         share = _COUNTS[match["count"].lower()] / _SHARES[match["part"].lower()]
         found.append(Mention(*match.span("share"), round(100 * share, 2)))

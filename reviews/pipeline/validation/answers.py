@@ -27,7 +27,7 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
             worst.confidence >= ENOUGH_TO_FAIL and worst.citation and not vouched
         )
         reason = worst.reason or "The answer goes against the requirement."
-        yield _objection(case, Status.FAIL if sure else Status.NEEDS_REVIEW, reason, adverse)
+        yield _objection(Status.FAIL if sure else Status.NEEDS_REVIEW, reason, adverse)
     # A reviewer who vouches for an answer has settled that there is one.
     empty = [
         f
@@ -37,26 +37,23 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
     if empty:
         sure = empty[0].accepted or (not answered and empty[0].confidence >= ENOUGH_TO_PASS)
         reason = empty[0].reason or "The section that should answer this gives no answer."
-        yield _objection(
-            case, Status.FAIL if sure else Status.NEEDS_REVIEW, reason, empty, Lack.ANSWER
-        )
+        yield _objection(Status.FAIL if sure else Status.NEEDS_REVIEW, reason, empty, Lack.ANSWER)
     unclear = [found for found in _with_stance(case, Stance.UNCLEAR) if found.primary]
     if unclear and not vouched and not values_read:
         reason = unclear[0].reason or "It is unclear whether the answer meets the requirement."
-        yield _objection(case, Status.NEEDS_REVIEW, reason, unclear)
+        yield _objection(Status.NEEDS_REVIEW, reason, unclear)
 
 
 def presence(case: Case) -> Outcome:
     """Whether some words meet the requirement, with enough confidence."""
     support = _support(case)
-    wanted = _wanted(case)
     if not support:
         related = [found.citation for found in case.evidence if found.citation]
         if related:
-            message = f"Related text was found, but none that answers the requirement{wanted}."
-            return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, related[:1], lacks=Lack.WORDS)
-        message = f"Nothing in the documents answers the requirement{wanted}."
-        return Outcome(Status.FAIL, message, NOT_FOUND, lacks=Lack.WORDS)
+            message = "Related text was found, but none that answers the requirement."
+            return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, related[:1])
+        message = "Nothing in the documents answers the requirement."
+        return _short_of_words(Status.FAIL, message, NOT_FOUND, [])
     full = [found for found in support if found.status is EvidenceStatus.FOUND or found.accepted]
     best = max(
         full or support,
@@ -67,12 +64,18 @@ def presence(case: Case) -> Outcome:
     if best.accepted:
         return Outcome(Status.PASS, f"A reviewer accepted the answer in {place}.", CERTAIN, cited)
     if best.confidence < ENOUGH_TO_PASS:
-        message = f"The text in {place} may answer the requirement, but the match is weak{wanted}."
-        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited, lacks=Lack.WORDS)
+        message = f"The text in {place} may answer the requirement, but the match is weak."
+        return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
     if not full:
-        message = f"The requirement is only partly answered in {place}{wanted}."
-        return Outcome(Status.WARNING, message, best.confidence, cited, lacks=Lack.WORDS)
+        message = f"The requirement is only partly answered in {place}."
+        return _short_of_words(Status.WARNING, message, best.confidence, cited)
     return Outcome(Status.PASS, f"The requirement is answered in {place}.", best.confidence, cited)
+
+
+def _short_of_words(
+    status: Status, message: str, confidence: float, cited: list[Citation]
+) -> Outcome:
+    return Outcome(status, message, confidence, cited, Lack.WORDS, unanswered=True)
 
 
 def _support(case: Case) -> list[Evidence]:
@@ -93,22 +96,12 @@ def _with_stance(case: Case, stance: Stance) -> list[Evidence]:
 
 
 def _objection(
-    case: Case, status: Status, reason: str, found: Sequence[Evidence], lacks: Lack | None = None
+    status: Status, reason: str, found: Sequence[Evidence], lacks: Lack | None = None
 ) -> Outcome:
-    reason = sentence(reason)
-    message = f"{reason[:-1]}{_wanted(case)}." if reason.endswith(".") else reason
     if found[0].accepted:
-        return Outcome(status, message, CERTAIN, _citations(found))
+        return Outcome(status, sentence(reason), CERTAIN, _citations(found), unanswered=True)
     confidence = found[0].confidence if status is Status.FAIL else IN_DOUBT
-    return Outcome(status, message, confidence, _citations(found), lacks)
-
-
-def _wanted(case: Case) -> str:
-    wanted = case.requirement.accepted_evidence.rstrip(".")
-    if not wanted:
-        return ""
-    opening = wanted[0].lower() if wanted[1:2].islower() or wanted[1:2] == " " else wanted[0]
-    return f"; wanted: {opening}{wanted[1:]}"
+    return Outcome(status, sentence(reason), confidence, _citations(found), lacks, unanswered=True)
 
 
 def _citations(evidence: Sequence[Evidence]) -> list[Citation]:

@@ -59,7 +59,8 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
         else:
             yield not_stated(field, Status.FAIL)
     if stated and stated[0].doubt:
-        message = f"The {field.title} must be confirmed: {stated[0].doubt}."
+        read = stated[0].shown(field)
+        message = f"The {field.title} seems to be {read}, but {stated[0].doubt}."
         yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [stated[0].citation])
     # A project can have several owners, and hold its fields on different terms.
     if not any(compares) and field.type is not FieldType.NAME and field.name != "tenure_type":

@@ -10,6 +10,8 @@ from reviews.pipeline.validation.wording import listed
 
 # A shared plan's map shows every farm. Its titles, outlines and records may be of other farms.
 _OF_ONE_FARM = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.RECORDS)
+# Records count back from the baseline survey or from the last harvest, and not from the start.
+YEARS_OF_SLACK = 2
 
 
 def check_document(rule: DocumentRule, case: Case) -> Outcome:
@@ -46,6 +48,10 @@ def _shortfall(rule: DocumentRule, years: set[int], case: Case) -> str:
         return f"{rule.years_covered} years are wanted"
     plans = case.of_kind(DocumentKind.PROJECT_PLAN)
     start = next((plan.survey.start_year for plan in plans if plan.survey.start_year), None)
+    if start:
+        near = range(start - rule.years_covered - YEARS_OF_SLACK, start + YEARS_OF_SLACK)
+        if len(years.intersection(near)) < rule.years_covered:
+            return f"the {rule.years_covered} years up to the start in {start} are wanted"
     if start and rule.years_before_start and min(years) > start - rule.years_before_start:
         earliest = start - rule.years_before_start
         return f"the project starts in {start}, so {earliest} or earlier is wanted"

@@ -10,6 +10,7 @@ from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.checks import check_files, check_words
 from reviews.pipeline.validation.engines import disagreement
 from reviews.pipeline.validation.outcome import CERTAIN, Lack, Outcome, worst_first
+from reviews.pipeline.validation.ranges import breaking_first
 from reviews.pipeline.validation.unread import with_gaps
 from reviews.pipeline.validation.wording import sentence
 
@@ -29,14 +30,16 @@ def validate(
     status = outcomes[0].status
     deciding = [outcome.confidence for outcome in outcomes if outcome.status is status]
     values = {
-        field.name: [CitedValue(value=s.value, citation=s.citation) for s in stated]
+        field.name: [
+            CitedValue(value=s.value, citation=s.citation) for s in breaking_first(stated, case)
+        ]
         for field in case.fields
         if (stated := case.stated(field.name))
     }
     return Finding(
         requirement_id=requirement.requirement_id,
         status=status,
-        message=_message(outcomes, values),
+        message=_message(requirement, outcomes, values),
         # One broken rule is enough to fail, but a pass needs all of them to be right.
         confidence=min(deciding) if status is Status.PASS else max(deciding),
         citations=_citations(case, outcomes),
@@ -69,10 +72,14 @@ def _ask_a_person(case: Case) -> Outcome:
     return Outcome(Status.NEEDS_REVIEW, message, CERTAIN, lacks=lacks)
 
 
-def _message(outcomes: Sequence[Outcome], values: dict[str, list[CitedValue]]) -> str:
+def _message(
+    requirement: RequirementSpec, outcomes: Sequence[Outcome], values: dict[str, list[CitedValue]]
+) -> str:
     open_points = [outcome for outcome in outcomes if outcome.status is not Status.PASS]
     said = list(dict.fromkeys(outcome.message for outcome in open_points or outcomes))
     notes = [cited.value.note for each in values.values() for cited in each if cited.value.note]
+    if requirement.accepted_evidence.strip() and any(o.unanswered for o in open_points):
+        notes.append(sentence(f"The checklist asks for this: {requirement.accepted_evidence}"))
     return " ".join([*said[:SENTENCES_SHOWN], *dict.fromkeys(notes)])
 
 

@@ -27,6 +27,9 @@ _NO_PART = _AFTER_NAME | _GENERATIONS.keys() | {"the", "and"}
 _WORD = re.compile(r"[^\W_]+")
 _RUN_OF_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,3}")
 _DOTTED_FORM = re.compile(r"(?<= )(?:l\.l\.[pc]|p\.l\.c|s\.r\.o|s\.a|b\.v)\.?$")
+_COUPLE = re.compile(r"Mr\.? (?:&|and) Mrs\.? (?P<name>.+)")
+_INITIALS = r"((?:[A-Z]\.? ?){1,3})"
+_PARTNERS = re.compile(rf"{_INITIALS} (?:&|and) {_INITIALS} (?P<surname>[A-Z][\w'’-]+)")
 _WOMEN, _MEN = {"mrs", "ms", "miss", "lady", "dame"}, {"mr", "sir", "lord"}
 # Letters that are not a plain letter with an accent, and so do not decompose.
 _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -68,7 +71,19 @@ class _Name:
 
 
 def compare(first: str, second: str) -> Likeness:
-    one, other = _parse(first), _parse(second)
+    return max(_compare(_parse(a), _parse(b)) for a in _each_of(first) for b in _each_of(second))
+
+
+def _each_of(name: str) -> list[str]:
+    """'A & B Finch' is a firm, and two people. 'Mr & Mrs T Finch' names only him."""
+    if couple := _COUPLE.fullmatch(name):
+        return [name, f"Mr {couple['name']}"]
+    if partners := _PARTNERS.fullmatch(name):
+        return [name, *(f"{initials} {partners['surname']}" for initials in partners.groups()[:2])]
+    return [name]
+
+
+def _compare(one: _Name, other: _Name) -> Likeness:
     if not one.words or not other.words:
         return Likeness.DIFFERENT
     same = _same_firm if one.is_firm or other.is_firm else _same_person

@@ -32,6 +32,7 @@ class Outcome:
     confidence: float
     citations: list[Citation] = field(default_factory=list)
     lacks: Lack | None = None
+    unanswered: bool = False  # The finding should go on to say what evidence would do.
 
 
 def broken(rule: BaseRule) -> Status:

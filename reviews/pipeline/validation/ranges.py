@@ -28,7 +28,23 @@ def check_range(rule: RangeRule, case: Case) -> Outcome:
     if unsettled and all(s in unsettled for s in wrong):
         bound = unsettled[0].shown(field)
         return in_doubt(f"The {field.title} is given only as {bound}; {wanted}.", unsettled)
-    return verdict(rule, stated, wrong, f"{subject}{';' if wrong else ', and'} {wanted}.")
+    if wrong:
+        return verdict(rule, stated, wrong, f"{subject}; {wanted}.")
+    exact = limits == stated[0].shown(field) or not limits
+    return verdict(
+        rule, stated, wrong, f"{subject}{', as required' if exact else f', and {wanted}'}."
+    )
+
+
+def breaking_first(stated: list[Stated], case: Case) -> list[Stated]:
+    """A value that is sure to break a limit decides the finding, and so is shown first."""
+
+    def breaks(s: Stated) -> bool:
+        rules = [r for r in case.rules if isinstance(r, RangeRule) and r.field == s.value.field]
+        figure = s.value.value
+        return not isinstance(figure, str) and not all(_inside(rule, figure) for rule in rules)
+
+    return sorted(stated, key=lambda s: (not s.vouched, bool(s.doubt) or not breaks(s)))
 
 
 def _inside(rule: RangeRule, value: float) -> bool:

@@ -85,10 +85,11 @@ def _date_distance(rule: DateDistanceRule, case: Case) -> Outcome:
         return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [best.citation], lacks=Lack.WORDS)
     days, other = days_apart(best, others[0]), others[0]
     cited, confidence = [best.citation, other.citation], min(best.confidence, other.confidence)
-    gap = f"{days} day{'s' if days > 1 else ''} from" if days else "the same as"
     message = (
-        f"{subject}, {gap} the {other_field.title} ({other.shown(other_field)}); "
-        f"at most {rule.maximum_days} days between them are allowed."
+        f"{subject}, {days} day{'s' if days > 1 else ''} from the {other_field.title} "
+        f"({other.shown(other_field)}); at most {rule.maximum_days} days between them are allowed."
+        if days
+        else f"{subject}, which is also the {other_field.title}."
     )
     if days <= rule.maximum_days:
         return Outcome(Status.PASS, message, confidence, cited)

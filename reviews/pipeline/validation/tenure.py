@@ -32,10 +32,20 @@ class _Title:
             default=Likeness.DIFFERENT,
         )
 
+    def is_at(self, declared: Sequence[Stated]) -> bool:
+        """Whether an owner's address is the farm that the plan gives as the owner."""
+        farms = [str(party.value.value).casefold().removesuffix("s") for party in declared]
+        return any(
+            f" of {farm}" in owner.citation.quote.casefold()
+            for owner in self.owners
+            for farm in farms
+        )
+
 
 def check_tenure(rule: AgreementRule, case: Case) -> Iterator[Outcome]:
     yield _check_owners(rule, case)
-    yield from _check_signed(case)
+    yield from _check_each_has_a_title(rule, case)
+    yield from _check_in_force(case)
     yield from _check_owned_or_leased(case)
     yield from _check_leases_last(case)
 
@@ -72,7 +82,7 @@ def _check_owners(rule: AgreementRule, case: Case) -> Outcome:
             f"{_each(rest)}; proof of the right to use that land is wanted."
         )
         return Outcome(Status.WARNING, message, confidence, cited)
-    if any(title.likeness(declared) or not title.owners for title in titles):
+    if any(t.likeness(declared) or not t.owners or t.is_at(declared) for t in titles):
         message = (
             f"The plan declares {parties}, and {_each(titles)}; a person must say whether "
             "that is the same party."
@@ -85,16 +95,32 @@ def _check_owners(rule: AgreementRule, case: Case) -> Outcome:
     return Outcome(broken(rule), message, confidence, cited)
 
 
-def _check_signed(case: Case) -> Iterator[Outcome]:
-    if drafts := [file for file in case.of_kind(DocumentKind.LAND_TITLE) if file.survey.unsigned]:
-        which = listed(file.name for file in drafts)
-        message = f"A signed copy of {which} is wanted, as what was sent seems to be a draft."
-        cited = [file.survey.opening for file in drafts if file.survey.opening]
-        yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
+def _check_each_has_a_title(rule: AgreementRule, case: Case) -> Iterator[Outcome]:
+    """Where the ownership section gives parts of the land to several parties, each needs one."""
+    stated = case.stated(rule.field)
+    titles = _titles(case, stated)
+    by_sentence: dict[str, list[Stated]] = defaultdict(list)
+    for party in _declared(stated):
+        if party.evidence.primary and not party.file.shared:
+            by_sentence[party.citation.quote].append(party)
+    without = [p for p in by_sentence.values() if not any(title.likeness(p) for title in titles)]
+    if 0 < len(without) < len(by_sentence) and all(title.owners for title in titles):
+        parties = [party for each in without for party in each]
+        message = f"No title was sent for the land that the plan says is held by {_names(parties)}."
+        cited = [party.citation for party in parties]
+        yield Outcome(Status.WARNING, message, NOT_FOUND, cited, Lack.FILE)
+
+
+def _check_in_force(case: Case) -> Iterator[Outcome]:
+    for file in case.of_kind(DocumentKind.LAND_TITLE):
+        if file.survey.flaw:
+            message = f"{file.name} {file.survey.flaw}; a signed paper that is in force is wanted."
+            cited = [file.survey.opening] if file.survey.opening else []
+            yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
 
 
 def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
-    """Land that the plan says is owned, where every title is of a lease."""
+    """Land that the plan says is owned where every title is of a lease, and the reverse."""
     stated = case.stated("tenure_type")
     on_titles = [s for s in stated if s.file.kind is DocumentKind.LAND_TITLE]
     declared = [s for s in stated if s not in on_titles]
@@ -106,6 +132,13 @@ def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
         )
         cited = [declared[0].citation, on_titles[0].citation]
         yield Outcome(Status.WARNING, message, IN_DOUBT, cited)
+    papers = case.of_kind(DocumentKind.LAND_TITLE)
+    # A paper that is no register may be the lease or the consent, in any words.
+    if claimed == {"leased"} and shown == {"owned"} and all(f.survey.title_numbers for f in papers):
+        message = (
+            "The land is declared as leased, but only freehold titles were sent, and no lease."
+        )
+        yield Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation], Lack.FILE)
 
 
 def _check_leases_last(case: Case) -> Iterator[Outcome]:

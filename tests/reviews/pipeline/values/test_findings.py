@@ -193,7 +193,7 @@ def test_stances_become_statuses(evidence, status):
 def test_the_words_that_decide_are_cited_first_and_the_message_says_what_is_wanted():
     finding = judged(said(), said(Stance.CONTRADICTS, page=3, reason="It admits a breach."))
     assert [citation.page for citation in finding.citations] == [3, 1]
-    assert finding.message == "It admits a breach; wanted: a list of laws."
+    assert finding.message == "It admits a breach. The checklist asks for this: A list of laws."
 
 
 def test_a_finished_review_is_not_evidence():
@@ -337,3 +337,25 @@ def test_permanence_must_follow_crediting(answer, status):
     checklist = checklist_of({"kind": "after_crediting", "field": "permanence_period_years"})
     plan = "Project plan\n# Crediting period\n01/01/2022 to 31/12/2031.\n# Permanence period\n"
     assert finding_for(checklist, plan + answer).status == status
+
+
+@pytest.mark.parametrize(
+    ("checklist", "text", "status"),
+    [
+        (
+            LEAKAGE,
+            "# Leakage\nLeakage is de minimis. Yields have dropped each year.",
+            "needs_review",
+        ),
+        (LEAKAGE, "# Leakage\nLeakage is de minimis. Yields have not dropped.", "pass"),
+        (BUFFER, "# Buffer pool\nThe buffer is 20%. The owner may opt out.", "needs_review"),
+        (BUFFER, "# Buffer pool\nThe farmer is issued 90%.", "needs_review"),
+    ],
+)
+def test_a_good_figure_does_not_pass_beside_words_that_undo_it(checklist, text, status):
+    assert finding_for(checklist, text).status == status
+
+
+def test_the_value_that_breaks_a_limit_is_shown_first():
+    finding = finding_for(BUFFER, "# Buffer pool\nThe buffer is 20%, falling to 12% later.")
+    assert [cited.value.value for cited in finding.values[FIELD]] == [12, 20]

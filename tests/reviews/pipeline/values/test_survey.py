@@ -36,7 +36,11 @@ FILLER = " ".join(f"word{number}" for number in range(300))
         ("Farm Business Tenancy\nLandlord: Eve Moss", "land_title"),
         ("To whom it may concern\nI confirm that I am the sole owner of Mill Farm.", "land_title"),
         ("Official copy of title plan\nTitle number AB12345\nScale 1:2500\nLand Registry", "map"),
+        ("Dear Sir\nWe can confirm that Ada Finch owns the land at Mill Farm.", "land_title"),
+        ("Lease agreement\nLessor: Tractors Ltd\nOne baler, for two seasons.", "other"),
+        ("Monitoring Report and Project Description", "project_plan"),
         ("Mill Farm\nLand cover 2012", "map"),
+        ("Mill Farm\nAerial photograph 2009", "map"),
         ("Carbon footprint 2023\nEmissions: 120 tCO2e\nDiesel", "emissions_report"),
         ("Cropping history\nField 1 grew wheat in 2019 and barley in 2020.", "records"),
         (f"Methodology for Grassland Soils\n{PLAN_BODY}", "other"),
@@ -157,3 +161,18 @@ def test_a_year_in_a_sheet_counts_only_if_it_has_entries(rows, years):
 def test_a_submission_without_a_plan_is_told_so():
     invoice = facts_of(document("Invoice", DocumentKind.OTHER))
     assert check("project_plan", invoice).status is Status.WARNING
+
+
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("Land cover 2021\nBase map: Crown copyright and database right 2009", [2021]),
+        (
+            "Cropping history 2018-2022\n! Field | Crop | Year\n"
+            "Top | Wheat | 2021\nTop | Oats | 2022",
+            [2021, 2022],
+        ),
+    ],
+)
+def test_neither_a_copyright_nor_a_title_adds_years(text, years):
+    assert survey("0", reading_of(text, Form.PRINT)).years == years

@@ -44,6 +44,9 @@ def held_by(name, number="AB12345"):
         ("Hill Farms Ltd.", "HILL FARMS LIMITED", Likeness.SAME),
         ("Hill Farms", "The Hill Farms L.L.P.", Likeness.SAME),
         ("J Finch & Sons", "J. Finch and Sons Limited", Likeness.SAME),
+        ("Mr & Mrs T Finch", "Thomas John Finch", Likeness.SAME),
+        ("A & T J Finch", "Thomas John Finch", Likeness.SAME),
+        ("A & B Finch", "Thomas John Finch", Likeness.NEAR),
         ("John Smith", "Joan Smith", Likeness.NEAR),
         ("Nick Finch", "Nicola Finch", Likeness.NEAR),
         ("Julia Finch", "Julie Finch", Likeness.NEAR),
@@ -256,9 +259,15 @@ def test_of_a_gross_and_a_net_area_one_must_agree(measured, status):
 
 @pytest.mark.parametrize(
     ("ending", "status"),
-    [("Signed: T. Finch", "pass"), ("Signed: ________", "needs_review"), ("DRAFT", "needs_review")],
+    [
+        ("Signed: T. Finch", "pass"),
+        ("Signed: ________", "needs_review"),
+        ("DRAFT", "needs_review"),
+        ("Signature: [to be signed]", "needs_review"),
+        ("I no longer own the lower fields.", "needs_review"),
+    ],
 )
-def test_an_attestation_must_not_be_a_draft(ending, status):
+def test_an_attestation_must_be_signed_and_in_force(ending, status):
     text = f"Landowner attestation\nI, Tom Finch, confirm that I own the land.\n{ending}"
     assert finding_for(TENURE, PLAN, document(text, DocumentKind.LAND_TITLE)).status == status
 
@@ -270,6 +279,8 @@ def test_an_attestation_must_not_be_a_draft(ending, status):
         ("Term : five years commencing on 29 February 2020", "28 February 2025"),
         ("The tenancy runs from 1 May 2020 to 30 April 2030.", "30 April 2030"),
         ("This lease expires on 30 December 2031.", "30 December 2031"),
+        ("Start date: 1 May 2019\nEnd date: 30 April 2027", "30 April 2027"),
+        ("Commencement date: 1 May 2021\nTerm: 3 years", "30 April 2024"),
         ("The term is ten years from 1 January 2022.", None),
         ("The term is 999 years from 25 March 1920.", None),
         ("The term ends on 1 May 2025.\nThe term is extended until 1 May 2040.", None),
@@ -284,6 +295,7 @@ def test_a_lease_must_last_as_long_as_crediting(term, ends):
     )
     lease = document(f"Tenancy agreement\n{term}\nTenant: Tom Finch", DocumentKind.LAND_TITLE)
     if "freehold" in term:
+        plan = plan.replace("leased to", "owned by")
         lease = title(term, "1 PROPRIETOR: TOM FINCH of Bath.")
     finding = finding_for(TENURE, plan, lease)
     assert finding.status is (Status.WARNING if ends else Status.PASS)
@@ -307,3 +319,27 @@ def test_titles_with_the_same_owners_are_told_together():
 )
 def test_owners_can_be_declared_in_a_list(text, expected):
     assert values_in(f"# Ownership\n{text}", "owner_name") == ["Tom Finch", "Eve Moss"][:expected]
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "words"),
+    [
+        ("Title to the farm is in the name of Tom Finch.", "pass", "Tom Finch"),
+        ("The fields are the property of Tom Finch.", "pass", "Tom Finch"),
+        ("Tom Finch inherited the farm in 1990 and still owns it.", "pass", "Tom Finch"),
+        ("The land is owned by Oak Farm (Tom Finch).", "pass", "Tom Finch"),
+        ("Tom Finch farms the land but does not own it.", "needs_review", "No owner is declared"),
+        ("The land is owned by Mill Farms.", "needs_review", "the same party"),
+        ("The land is owned by Oak Farms.", "fail", "No declared owner"),
+        ("The land is leased from Tom Finch.", "warning", "no lease"),
+        (
+            "The upper fields are owned by Tom Finch. The lower fields are owned by Eve Moss.",
+            "warning",
+            "held by Eve Moss",
+        ),
+    ],
+)
+def test_what_the_plan_declares_is_compared_with_the_freehold(answer, status, words):
+    finding = finding_for(TENURE, f"# Ownership\n{answer}", held_by("THOMAS FINCH"))
+    assert finding.status == status
+    assert words in finding.message

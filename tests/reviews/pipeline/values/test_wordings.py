@@ -526,7 +526,7 @@ def test_a_rulebook_among_the_files_gives_no_values():
             "project_start_date",
             START
             + "13/01/2022 was intended, but the project did not get under way until 14/11/2023.",
-            ["2022-01-13", "2023-11-14"],
+            ["2023-11-14"],
         ),
         ("buffer_pool_percentage", "Once the buffer has been taken off, 85% goes to the farm.", []),
         (
@@ -611,3 +611,75 @@ def test_an_area_within_the_project_is_not_the_projects(text, expected):
 )
 def test_other_dates_in_the_section_on_the_start(text, expected):
     assert values_in(START + text, "project_start_date") == expected
+
+
+@cases(
+    ("It was meant to begin on 2 May 2021, but started on 20 March 2022.", ["2022-03-20"]),
+    ("2 May 2021 was the planned date.", []),
+    ("9 June '21", ["2021-06-09"]),
+)
+def test_a_planned_start_is_not_the_start(text, expected):
+    assert values_in(START + text, "project_start_date") == expected
+
+
+@cases(
+    ("From the beginning of 2021 to the end of 2028.", [8]),
+    ("Six annual vintages will be issued.", [6]),
+    ("It lasts a dozen years.", [12]),
+    ("Its last day is 30 April 2026, and its first was 1 May 2021.", [5]),
+    ("It opened on 1 May 2021. The plan was filed on 17 August 2023.", []),
+    ("Seven years, renewable twice (21 years in total).", [7]),
+    ("The usual ten years were cut to eight at our request.", [8]),
+    ("Credits are issued over a 15-year period.", [15]),
+)
+def test_the_length_of_crediting_in_other_words(text, expected):
+    assert values_in(CREDITING + text, "crediting_period_years") == expected
+
+
+@cases(
+    ("The carbon is kept for a further eight years.", [8]),
+    ("The owner is bound for four more years.", [4]),
+    ("The class requires ten years. The project accepts this.", [10]),
+    ("The class requires ten years. The project cannot accept this.", []),
+)
+def test_permanence_in_other_words(text, expected):
+    assert values_in(PERMANENCE + text, "permanence_period_years") == expected
+
+
+@cases(
+    ("Should yields fall by over 10%, a deduction of 15% is made.", []),
+    ("Output is down 3%. The class tolerates a drop of 10%.", [3]),
+    ("Yields now stand at 88% of the pre-project level.", [12]),
+    ("The wheat yield was 6 t/ha, against 8 t/ha before.", [25]),
+    ("The wheat yield was 8 t/ha and is now 6 t/ha.", [25]),
+    ("Wheat and oats yield 8 t/ha and 6 t/ha.", []),
+    ("Yields have halved.", [50]),
+    ("Diesel use has fallen by 30%.", []),
+)
+def test_a_fall_in_yield_in_other_words(text, expected):
+    assert values_in(LEAKAGE + text, "leakage_percentage") == expected
+
+
+@cases(
+    ("The farmer keeps 88% of each issuance, and the rest goes to the buffer.", [12]),
+    ("Each of the two pools takes 6% of an issuance.", [12]),
+    ("The buffer takes 20%, of which 50% is returned in year ten and 50% in year twenty.", [20]),
+    ("Of the 500 credits issued each year, 50 go to the buffer.", [10]),
+)
+def test_a_contribution_that_must_be_worked_out(text, expected):
+    assert values_in(BUFFER + text, "buffer_pool_percentage") == expected
+
+
+@cases(
+    ("The project will conserve 4,800 ha of swamp.", [4800]),
+    ("Of the ranch's 900 ha, some 650 ha make up the project area.", [650]),
+    ("! Stratum | Area (ha)\nPine | 90\nOak | 60\nTotal | 150", [150]),
+    ("The project has a reservoir area of 2.3 km2.", []),
+)
+def test_an_area_in_other_words(text, expected):
+    assert values_in(text, "area_hectares") == expected
+
+
+def test_a_version_that_was_replaced_is_not_the_projects():
+    text = "# Methodology\nThe project applies version 2.0, which replaced version 1.4."
+    assert values_in(text, "methodology_version") == ["2.0"]
