@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from allauth.account.forms import LoginForm
@@ -13,7 +14,6 @@ class SignInForm(LoginForm):
         self.fields["login"].label = "Username or email"
         self.fields["login"].widget.attrs = {"autocomplete": "username", "autofocus": True}
         self.fields["password"].help_text = ""
-        self.fields["password"].widget.attrs.pop("placeholder", None)
 
 
 class JoinForm(UserCreationForm):
@@ -32,3 +32,34 @@ class TokenForm(forms.ModelForm):
     class Meta:
         model = ApiToken
         fields = ["name"]
+
+
+class SharedForm(forms.ModelForm):
+    """For a record that two people may edit at once. It saves only what this person changed.
+
+    Where both changed one field, the second is told, and may save again to overrule the first.
+    """
+
+    seen = forms.JSONField(required=False, widget=forms.HiddenInput)  # The record, when opened.
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.stored = dict(self.initial)
+        self.initial["seen"] = self.stored
+
+    def clean(self) -> None:
+        super().clean()
+        seen = self.cleaned_data.get("seen")
+        if not isinstance(seen, dict):
+            return
+        for name in self.stored.keys() & seen.keys() & self.cleaned_data.keys():
+            stored, typed = self.stored[name], self.cleaned_data[name]
+            if typed == seen[name]:
+                self.cleaned_data[name] = stored
+            elif stored not in (seen[name], typed):
+                told = (
+                    f"Someone else has just changed this to “{stored}”. Save again to replace it."
+                )
+                self.add_error(name, told)
+                seen[name] = stored
+        self.data = {**dict(self.data.items()), "seen": json.dumps(seen)}

@@ -1,10 +1,12 @@
-"""Puts sign-ins and changes to two-factor codes on the audit trail. allauth signals both."""
+"""Puts sign-ins, failed ones too, and changes to two-factor codes on the audit trail."""
 
 from typing import Any
 
 from allauth.account.signals import user_logged_in
 from allauth.mfa import signals
 from allauth.mfa.models import Authenticator
+from django.contrib.auth.signals import user_login_failed
+from django.db.models import Q
 from django.dispatch import Signal, receiver
 
 from accounts.models import User
@@ -22,6 +24,20 @@ def record_sign_in(*, user: User, **rest: Any) -> None:
     record(actor=user, action="user.signed_in", summary="Signed in")
 
 
+@receiver(user_login_failed)
+def record_wrong_password(*, credentials: dict[str, str], **rest: Any) -> None:
+    """A name that is nobody's is left out: it may be a password, typed in the wrong box."""
+    name = credentials.get("email") or credentials.get("username")
+    users = User.objects.filter(Q(username__iexact=name) | Q(email__iexact=name))
+    if name and (user := users.first()):
+        _record_failure(user, "password")
+
+
+@receiver(signals.authentication_failed)
+def record_wrong_code(*, user: User, **rest: Any) -> None:
+    _record_failure(user, "two-factor code")
+
+
 @receiver(list(VERBS))
 def record_two_factor_change(
     *, signal: Signal, user: User, authenticator: Authenticator, **rest: Any
@@ -29,3 +45,8 @@ def record_two_factor_change(
     is_app = authenticator.type == Authenticator.Type.TOTP
     summary = f"{VERBS[signal]} {'an authenticator app' if is_app else 'recovery codes'}"
     record(actor=user, action="user.two_factor_changed", summary=summary)
+
+
+def _record_failure(user: User, secret: str) -> None:
+    summary = f"Gave a wrong {secret} for {user.username}"
+    record(actor="Someone", action="user.sign_in_failed", summary=summary)

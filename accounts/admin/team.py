@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.admin_site import Pages, Tab
 from accounts.errors import AccountError
+from accounts.forms import SharedForm
 from accounts.models import ApiToken, TeamSettings, User
 from accounts.services import team
 from accounts.tokens import revoke_token
@@ -26,7 +27,7 @@ ROLES = (
 )
 
 
-class UserForm(forms.ModelForm):
+class UserForm(SharedForm):
     class Meta:
         model = User
         fields = team.USER_FIELDS
@@ -100,7 +101,7 @@ class UserPages(Pages):
         return redirect("admin:accounts_user_change", token.user_id)
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(SharedForm):
     class Meta:
         model = TeamSettings
         fields = team.SETTINGS_FIELDS

@@ -32,10 +32,14 @@ def test_a_user_signs_in_by_name_or_address(client, reviewer, login):
     assert get_user(client) == reviewer
 
 
-def test_a_sign_in_is_on_the_audit_trail(client, reviewer):
-    sign_in(client, "reviewer", "a wrong password")
+def test_sign_ins_are_on_the_audit_trail_but_no_name_that_could_be_a_password(client, reviewer):
+    sign_in(client, PASSWORD, "reviewer")
+    sign_in(client, "Reviewer@example.org", "a wrong password")
     sign_in(client, "reviewer")
-    assert [*AuditEvent.objects.values_list("actor", "action")] == [(reviewer.pk, "user.signed_in")]
+    assert [*AuditEvent.objects.values_list("actor", "summary")] == [
+        (None, "Gave a wrong password for reviewer"),
+        (reviewer.pk, "Signed in"),
+    ]
 
 
 def test_a_deactivated_user_is_signed_out_and_stays_out(client, reviewer, admin):
@@ -108,6 +112,7 @@ def test_required_codes_are_set_up_first_and_then_asked_for(
     second_step = sign_in(later, "reviewer").url
     later.post(second_step, {"code": "wrong"})
     assert get_user(later).is_anonymous
+    assert AuditEvent.objects.filter(summary__contains="wrong two-factor code").count() == 1
     later.post(second_step, {"code": code_for(secret, steps_ahead=1)})
     assert get_user(later) == reviewer
 

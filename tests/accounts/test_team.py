@@ -67,6 +67,19 @@ def test_the_role_alone_opens_the_admin_and_its_change_is_audited(client, review
     assert not (reviewer.is_staff or reviewer.is_superuser)
 
 
+def test_two_admins_who_edit_one_user_lose_no_edit_unseen(client, reviewer):
+    seen = client.get(f"/admin/accounts/user/{reviewer.pk}/change/").context["form"]["seen"].value()
+    edit(client, reviewer, is_active="", first_name="Ada")
+
+    edit(client, reviewer, seen=seen, last_name="Example")
+    assert (str(reviewer), reviewer.is_active) == ("Ada Example", False)
+
+    told = edit(client, reviewer, seen=seen, first_name="Adele")
+    assert "just changed this to “Ada”" in told.text and reviewer.first_name == "Ada"
+    edit(client, reviewer, seen=told.context["form"]["seen"].value(), first_name="Adele")
+    assert (str(reviewer), reviewer.is_active) == ("Adele Example", False)
+
+
 @pytest.mark.parametrize("change", [{"role": "reviewer"}, {"is_active": ""}])
 def test_the_only_admin_cannot_be_removed(client, admin, change):
     assert "only admin" in edit(client, admin, **change).text
