@@ -2,7 +2,8 @@ from typing import Any
 
 from django import forms
 
-from checklists.admin.spec_fields import form_fields, validated
+from accounts.forms import SharedForm
+from checklists.admin.spec_fields import field_choices, form_fields, validated
 from checklists.errors import ChecklistError
 from checklists.files import MAX_BYTES, read_checklist
 from checklists.files.notation import as_key
@@ -17,7 +18,7 @@ from checklists.spec.parts import RULE_KINDS, parse_rule
 from checklists.spec.problems import rule_problems
 
 
-class DetailsForm(forms.ModelForm):
+class DetailsForm(SharedForm):
     class Meta:
         model = ChecklistVersion
         fields = DETAILS
@@ -88,7 +89,7 @@ class RequirementForm(forms.ModelForm):
         self.fields["values"] = forms.MultipleChoiceField(
             label="Fields",
             help_text="The values to read from the documents. Rules check these.",
-            choices=[(name, name) for name in instance.version.known_fields()],
+            choices=field_choices(instance.version.known_fields()),
             widget=forms.CheckboxSelectMultiple(attrs={"class": "choices"}),
             initial=instance.fields,
             required=False,

@@ -1,6 +1,6 @@
 """Form fields made from the format's pydantic classes, so that a new setting needs no new form."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from types import NoneType
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from checklists.files.checking import plain_message
+from checklists.sentences import field_title
 from checklists.spec.base import Spec
 from checklists.spec.parts import names_a_field
 from checklists.spec.wording import as_text, label_of
@@ -60,6 +61,10 @@ def form_fields(
     return fields
 
 
+def field_choices(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, field_title(name).capitalize()) for name in names]
+
+
 def _form_field(info: FieldInfo, names: list[str] | None, **options: Any) -> forms.Field:
     annotation: Any = info.annotation
     if NoneType in get_args(annotation):
@@ -70,7 +75,7 @@ def _form_field(info: FieldInfo, names: list[str] | None, **options: Any) -> for
             return forms.MultipleChoiceField(choices=choices, widget=widget, **options)
         return LinesField(**options)
     if names is not None:
-        return forms.ChoiceField(choices=[(name, name) for name in names], **options)
+        return forms.ChoiceField(choices=field_choices(names), **options)
     if choices := _choices(annotation):
         return forms.ChoiceField(choices=choices, **options)
     return SIMPLE_FIELDS[annotation](**options)

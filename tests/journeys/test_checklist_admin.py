@@ -47,7 +47,7 @@ def test_an_admin_makes_tries_and_publishes_a_checklist_for_another_standard(
     click(page, "Add a requirement")
     fill(page, {"Requirement id": "W-1", "Requirement": "Trees are planted densely enough."})
     page.get_by_label("Type", exact=True).select_option("A value is stated")
-    page.get_by_label("planting_density").check()
+    page.get_by_label("Planting density").check()
     click(page, "Save")
     scan(page)
     click(page, "Range")

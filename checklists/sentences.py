@@ -1,0 +1,66 @@
+"""Rules and fields as people say them, for admins and reviewers alike."""
+
+from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.rules import (
+    AfterCreditingRule,
+    AgreementRule,
+    DateDistanceRule,
+    DocumentRule,
+    PatternRule,
+    RangeRule,
+    Rule,
+    VersionRule,
+)
+
+
+def rule_sentence(rule: Rule) -> str:
+    return _demand(rule) + (", or it is a warning." if rule.severity == "warning" else ".")
+
+
+def field_title(name: str) -> str:
+    return BUILT_IN_FIELDS[name].title if name in BUILT_IN_FIELDS else name.replace("_", " ")
+
+
+def amount(value: float, unit: str) -> str:
+    digits = f"{value:,.4f}".rstrip("0").rstrip(".")
+    return f"{digits}{unit}" if unit in ("", "%") else f"{digits} {unit}"
+
+
+def _demand(rule: Rule) -> str:
+    if isinstance(rule, DocumentRule):
+        return _document(rule)
+    name = field_title(rule.field)
+    match rule:
+        case RangeRule():
+            return f"The {name} is {_limits(rule)}"
+        case PatternRule():
+            return f"The {name} has the form {rule.example or rule.pattern}"
+        case VersionRule():
+            return f"The {name} is {rule.current}"
+        case AgreementRule():
+            who = "Documents" if rule.required else "Any documents that give it"
+            return f"{who} agree on the {name}"
+        case DateDistanceRule():
+            other = field_title(rule.other_field)
+            return f"The {name} is within {rule.maximum_days} days of the {other}"
+        case AfterCreditingRule():
+            return f"The {name} follows the crediting period"
+
+
+def _limits(rule: RangeRule) -> str:
+    unit = BUILT_IN_FIELDS[rule.field].unit if rule.field in BUILT_IN_FIELDS else ""
+    limits = {"at least": rule.minimum, "at most": rule.maximum}
+    said = [f"{how} {amount(limit, unit)}" for how, limit in limits.items() if limit is not None]
+    declared = " or ".join(f"“{words}”" for words in rule.unless_declared)
+    return " and ".join(said) + (declared and f", unless declared {declared}")
+
+
+def _document(rule: DocumentRule) -> str:
+    wanted = rule.description or f"a {' or '.join(kind.label for kind in rule.any_of)} document"
+    terms = (
+        rule.dated and "names a year",
+        rule.years_covered and f"covers {rule.years_covered} years",
+        rule.years_before_start and f"goes back {rule.years_before_start} years before the start",
+    )
+    said = " and ".join(term for term in terms if term)
+    return f"The submission holds {wanted}" + (said and f", which {said}")
