@@ -35,7 +35,7 @@ class FileDetails(Record):
     sha256: str
     kind: str
     status: str
-    note: str  # Why it was set aside or could not be read.
+    note: str  # Why it was set aside or could not be read, or what of it was left out.
     pages: int
     round: int
 

@@ -68,6 +68,8 @@ class AnswerForm(forms.Form):
         for item in request.items.all():
             self.fields[f"answer-{item.pk}"] = _text(f"Your answer on {item.code}")
             self.items.append((item, self[f"answer-{item.pk}"]))
+        for name, field in self.fields.items():
+            field.widget.attrs["data-draft"] = name
 
     def answers(self) -> dict[str, str]:
         return {item.code: self.cleaned_data[field.name] for item, field in self.items}

@@ -11,7 +11,7 @@ from checklists.spec.kinds import DocumentKind
 from documents.models import Document, Reading
 from reviews.models.base import Record
 from reviews.pipeline.findings import Survey
-from reviews.workflow import CLOSED, State
+from reviews.workflow import CLOSED, GRANTED, State
 
 
 class Project(Record):
@@ -110,6 +110,13 @@ class Review(Record):
     @property
     def is_closed(self) -> bool:
         return self.state in CLOSED
+
+    @property
+    def lost_its_plan(self) -> bool:
+        """An approved farm, whose shared plan has since been reopened or rejected."""
+        return (
+            self.state in GRANTED and self.parent is not None and self.parent.state not in GRANTED
+        )
 
     @property
     def is_overdue(self) -> bool:

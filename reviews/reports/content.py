@@ -1,5 +1,6 @@
 """What a report says. The JSON report is this, as it stands."""
 
+from collections import Counter
 from datetime import datetime
 
 from checklists.spec.kinds import DocumentKind
@@ -62,6 +63,7 @@ class Report(Record):
     documents: list[Submitted]
     outcome: str
     outcome_note: str  # The conditions, or the reason for a rejection.
+    decisions: dict[str, int]  # How many requirements have each.
     required_actions: list[str]
     comments: list[Said]
     requirements: list[Entry]
@@ -69,8 +71,8 @@ class Report(Record):
     provenance: dict[str, str]
 
 
-def report_of(snapshot: Snapshot, seal: str = "") -> Report:
-    """`seal` is the hash of the snapshot, where it was sealed."""
+def report_of(snapshot: Snapshot, seal: str = "", caution: str = "") -> Report:
+    """`seal` is the hash of the snapshot, where it was sealed. `caution` is what befell since."""
     project, approval = snapshot.project, snapshot.approval
     # Of several files with one content, the one that is in use gives the name.
     by_use = sorted(snapshot.files, key=lambda file: file.status in ("read", "partly_read"))
@@ -82,8 +84,9 @@ def report_of(snapshot: Snapshot, seal: str = "") -> Report:
         as_of=snapshot.taken_at,
         details=_details(snapshot),
         documents=[_submitted(file) for file in snapshot.files],
-        outcome=_outcome(snapshot),
+        outcome=f"{_outcome(snapshot)} {caution}".strip(),
         outcome_note=approval.text if approval else "",
+        decisions=Counter(_decision(row.decision) for row in snapshot.rows),
         required_actions=[action for row in snapshot.rows if (action := _action(row))],
         comments=snapshot.comments,
         requirements=[_entry(row, names) for row in snapshot.rows],

@@ -8,6 +8,8 @@ from reviews.reports.content import Entry, Report
 from reviews.snapshot import Said
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # XML refuses them.
+_LETTERS_ACROSS = 150  # A page holds somewhat more, so a row's height is never underrated.
+_MOST_UNBROKEN_LINES = 20  # Half a page. Moving a taller row would leave too much of one blank.
 
 
 class Style(StrEnum):
@@ -37,6 +39,12 @@ class Table:
     widths: list[int]  # In hundredths of the page's width.
     header: list[str]  # Empty for a table of labels and values.
     rows: list[list[Cell]]
+    unbroken: list[bool] = field(init=False)  # Whether each row is short enough to keep on a page.
+
+    def __post_init__(self) -> None:
+        self.unbroken = [
+            max(map(_height, row, self.widths)) <= _MOST_UNBROKEN_LINES for row in self.rows
+        ]
 
 
 @dataclass
@@ -55,6 +63,8 @@ class Layout:
 
 def layout_of(report: Report) -> Layout:
     outcome = _cell((report.outcome, Style.STRONG), (report.outcome_note, Style.PLAIN))
+    tally = ", ".join(f"{count} {what.lower()}" for what, count in report.decisions.items())
+    outcome.append(Line(f"Requirements: {tally}."))
     actions = [Line(action, Style.BULLET) for action in report.required_actions]
     no_actions = Line("None, other than any conditions above." if report.outcome_note else "None.")
     key = Line("Text in italics is Assay's own. Decisions and comments are people's.", Style.NOTE)
@@ -100,6 +110,12 @@ def _row(entry: Entry) -> list[Cell]:
     ]
 
 
+def _height(cell: Cell, width: int) -> int:
+    """In lines, roughly."""
+    paragraphs = (text for line in cell for text in line.text.splitlines())
+    return sum(1 + 100 * len(text) // (width * _LETTERS_ACROSS) for text in paragraphs)
+
+
 def _documents(report: Report) -> Table:
     rows = [
         [
@@ -108,7 +124,7 @@ def _documents(report: Report) -> Table:
         ]
         for each in report.documents
     ]
-    return Table([28, 12, 14, 6, 40], ["File", "Kind", "Status", "Round", "SHA-256"], rows)
+    return Table([24, 10, 23, 6, 37], ["File", "Kind", "Status", "Round", "SHA-256"], rows)
 
 
 def _checks(report: Report) -> Table:

@@ -42,7 +42,9 @@
     table(
       columns: grid.widths.map(width => width * 1%),
       ..if names.len() > 0 { (table.header(..names),) },
-      ..grid.rows.map(row => row.map(lines)).flatten(),
+      ..for (row, unbroken) in grid.rows.zip(grid.unbroken) {
+        row.map(cell => table.cell(breakable: not unbroken, lines(cell)))
+      },
     )
   }
 }

@@ -87,8 +87,11 @@ def _add_table(document: Document, table: Table) -> None:
             _fill(cell, [Line(name, Style.STRONG)])
             shade = {qn("w:val"): "clear", qn("w:fill"): "EEF1F4"}
             cell._tc.get_or_add_tcPr().append(OxmlElement("w:shd", shade))
-    for row in table.rows:
-        for cell, lines in zip(grid.add_row().cells, row, strict=True):
+    for cells, unbroken in zip(table.rows, table.unbroken, strict=True):
+        row = grid.add_row()
+        if unbroken:
+            row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
+        for cell, lines in zip(row.cells, cells, strict=True):
             _fill(cell, lines)
 
 

@@ -20,6 +20,7 @@ from reviews.selectors.queues import (
     OVERRULED,
     latest_reviews,
     paid_calls,
+    unassigned,
     without_sample,
 )
 from reviews.workflow import EDITABLE, State
@@ -124,11 +125,10 @@ def caseload() -> Caseload:
         )
     )
     loads = {person.pk: Load(person) for person in User.objects.all()}
-    unassigned = overdue = 0
+    overdue = 0
     for state, reviewer, approver, reviews, late, oldest in groups:
         figures = states[State(state)]
         figures.longest = max(figures.longest or timedelta(0), now - oldest)
-        unassigned += 0 if reviewer else reviews
         overdue += late
         if load := loads.get(reviewer if state in EDITABLE else approver):
             load.reviews += reviews
@@ -138,7 +138,7 @@ def caseload() -> Caseload:
         states[state].usual = _usual_stay(state)
     shown = [load for load in loads.values() if load.reviews or _takes_work(load.person)]
     shown.sort(key=lambda load: (-load.reviews, str(load.person).casefold()))
-    return Caseload(list(states.values()), shown, unassigned, overdue)
+    return Caseload(list(states.values()), shown, counted.filter(unassigned()).count(), overdue)
 
 
 def patterns() -> Patterns:

@@ -21,6 +21,18 @@ def files_in_use(review: Review) -> QuerySet[SubmittedFile]:
     return files_of(review).filter(SubmittedFile.IN_USE)
 
 
+def reading_notes(review: Review) -> dict[UUID, list[str]]:
+    """By file, what its reader left out or assumed, such as a workbook's charts."""
+    noted = files_in_use(review).values_list("pk", "reading__parts__notes")
+    return {file: notes for file, notes in noted if notes}
+
+
+def relabelled_files(review: Review) -> list[SubmittedFile]:
+    """Those that a reviewer gave another kind than Assay did. A kind alone can meet a rule."""
+    chosen = files_in_use(review).exclude(chosen_kind="")
+    return [file for file in chosen if file.kind != file.survey.kind]
+
+
 def proposed_details(review: Review) -> dict[str, str]:
     """Project details as the documents state them. The plan's word goes first."""
     files = sorted(files_in_use(review), key=lambda file: file.kind is DocumentKind.PROJECT_PLAN)

@@ -78,7 +78,7 @@ class Line:
 
     @property
     def needs_a_look(self) -> bool:
-        flagged = self.clashes or self.count(Standing.FLAGGED)
+        flagged = self.clashes or self.count(Standing.FLAGGED) or self.review.lost_its_plan
         return bool(flagged) or not (self.settled or self.running)
 
     def count(self, standing: Standing) -> int:
@@ -129,7 +129,7 @@ def with_counts(user: User, batches: list[Batch]) -> list[tuple[Batch, int, int,
 
 def grid_of(batch: Batch, reviews: QuerySet[Review]) -> Grid:
     """`reviews` are those that the viewer may see."""
-    shown = list(reviews.filter(batch=batch).select_related("project"))
+    shown = list(reviews.filter(batch=batch).select_related("project", "parent"))
     under_way = Run.objects.filter(review__batch=batch, status=Run.Status.RUNNING, trial=False)
     running = set(under_way.values_list("review", flat=True))
     clashes = defaultdict(list)

@@ -13,10 +13,10 @@ from django.utils import timezone
 from accounts.models import Role, User
 from checklists.models import Requirement
 from reviews.models import Batch, Decision, ModelCall, Project, Review, Row, Run
-from reviews.permissions import visible_reviews
+from reviews.permissions import APPROVING_ROLES, visible_reviews
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import standing_clashes
-from reviews.workflow import CLOSED, EDITABLE, WITH_APPROVER
+from reviews.workflow import CLOSED, EDITABLE, GRANTED, WITH_APPROVER, State
 
 # Figures about findings and cost come from so many reviews. That keeps them to the team's
 # present practice, and their page as quick after ten years as after one.
@@ -52,6 +52,7 @@ class Flag(TextChoices):
     OVERDUE = "overdue"
     UNASSIGNED = "unassigned"
     CLASH = "clash", "Clashes with another farm"
+    UNFOUNDED = "unfounded", "Approved, but its shared plan is not"
     RUNNING = "running", "A run is under way"
     COSTLY = "costly", "Used a paid model"
 
@@ -93,6 +94,17 @@ def paid_calls() -> QuerySet[ModelCall]:
     """A call under way holds the most that it can cost, which is not what it will cost."""
     ended = ModelCall.objects.exclude(ended_at=None, failure="")
     return ended.filter(run__trial=False, cost__gt=0).order_by()
+
+
+def unassigned() -> Q:
+    """Open, and with no reviewer, or in the hands of someone who can no longer act on it."""
+    left = User.objects.filter(is_active=False)
+    unable = User.objects.exclude(is_active=True, role__in=APPROVING_ROLES)
+    return (
+        Q(state__in=OPEN, reviewer=None)
+        | Q(state__in=EDITABLE, reviewer__in=left)
+        | Q(state__in=WITH_APPROVER, approver__in=unable)
+    )
 
 
 def queue_of(user: User) -> QuerySet[Review]:
@@ -172,8 +184,9 @@ def _flagged(flag: Flag) -> Q:
     running = Run.objects.filter(status=Run.Status.RUNNING, trial=False)
     return {
         Flag.OVERDUE: Q(state__in=OPEN, due_date__lt=timezone.localdate()),
-        Flag.UNASSIGNED: Q(state__in=OPEN, reviewer=None),
+        Flag.UNASSIGNED: unassigned(),
         Flag.CLASH: Q(pk__in=standing_clashes().values("review")),
+        Flag.UNFOUNDED: Q(state__in=GRANTED, parent__state__in=set(State) - GRANTED),
         Flag.RUNNING: Q(pk__in=running.values("review")),
         Flag.COSTLY: Q(pk__in=paid_calls().values("run__review")),
     }[flag]

@@ -10,7 +10,7 @@ from reviews.models import Approval, Review, Row, SubmittedFile
 from reviews.models.findings import Verdict
 from reviews.selectors.amendments import amendments_of
 from reviews.selectors.clashes import checks_with_clashes
-from reviews.selectors.files import files_of
+from reviews.selectors.files import files_of, reading_notes
 from reviews.selectors.rows import rows_of, why_unsettled
 
 
@@ -31,6 +31,7 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
         said = snapshot.Said(by=str(comment.by), at=comment.created_at, text=comment.text)
         comments[comment.code].append(said)
     rows = rows_of(review).prefetch_related("finding__evidence", "requirement__rules")
+    notes = reading_notes(review)
     return snapshot.Snapshot(
         review_id=str(review.pk),
         taken_at=timezone.now(),
@@ -58,7 +59,9 @@ def take_snapshot(review: Review, approval: Approval | None = None) -> snapshot.
         reviewer=str(review.reviewer or review.submitted_by or ""),
         approver=str(review.approver or ""),
         approval=_approval(approval) if approval else None,
-        files=[_file(file) for file in files_of(review).select_related("round")],
+        files=[
+            _file(file, notes.get(file.pk, [])) for file in files_of(review).select_related("round")
+        ],
         rows=[_row(row, comments[row.code]) for row in rows],
         checks=checks_with_clashes(review),
         comments=comments[""],
@@ -77,13 +80,13 @@ def _approval(approval: Approval) -> snapshot.ApprovalDetails:
     )
 
 
-def _file(file: SubmittedFile) -> snapshot.FileDetails:
+def _file(file: SubmittedFile, notes: list[str]) -> snapshot.FileDetails:
     return snapshot.FileDetails(
         name=file.name,
         sha256=file.document_id or "",
         kind=file.kind,
         status=file.status,
-        note=file.set_aside or file.failure,
+        note=file.set_aside or file.failure or " ".join(notes),
         pages=file.survey.pages,
         round=file.round.number,
     )

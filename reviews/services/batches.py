@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from accounts.models import User
 from audit import trail
@@ -84,7 +85,7 @@ def start(*, batch: Batch, actor: Actor, choices: Choices) -> list[Review]:
         trail.record(
             actor=actor,
             action="batch.started",
-            summary=f"Started the batch {batch}, of {len(reviews)} review(s)",
+            summary=f"Started the batch {batch}, of {len(reviews)} review{pluralize(len(reviews))}",
             after={"batch": batch.pk, "left_out": [file.name for file in left_out]},
         )
     return reviews

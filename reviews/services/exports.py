@@ -23,6 +23,7 @@ _RENDERERS: dict[str, Callable[[Report], bytes]] = {
     "json": lambda report: report.model_dump_json(indent=2).encode(),
     "xlsx": spreadsheet.render,
 }
+_PLAN_LOST = "The shared plan on which this rests has since been reopened, and is not approved."
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def export_report(*, review: Review, actor: User, format: str) -> Export:
         seal = review.approvals.latest().snapshot_hash if snapshot.approval else ""
         which = "sealed" if seal else "draft"
         audit(review, actor, "report.exported", f"Exported the {which} report as {format}")
-    report = report_of(snapshot, seal)
+    report = report_of(snapshot, seal, _PLAN_LOST if review.lost_its_plan else "")
     name = f"{slugify(report.title)[:120]}.{format}"
     if format in _RENDERERS:
         return Export(name, BytesIO(_RENDERERS[format](report)))

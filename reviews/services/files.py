@@ -29,6 +29,25 @@ def read_by_ocr(*, file: SubmittedFile, actor: Actor, every_page: bool) -> None:
     _change(file, actor, f"Chose OCR of {pages} for {file}", "ocr_every_page", every_page)
 
 
+def carry_choices(old: SubmittedFile, new: SubmittedFile) -> None:
+    """A new edition keeps its chosen kind, and what it was mapped to. The caller holds the review.
+
+    That a file was taken off a requirement stays behind, or its new words would go unread.
+    """
+    review, kept = new.review, []
+    if old.chosen_kind:
+        new.chosen_kind = old.chosen_kind
+        new.save(update_fields=["chosen_kind"])
+        kept.append(f"its kind, {new.kind.label}")
+    for each in review.overrides.filter(document=old.document_id, mapped=True).order_by("code"):
+        choice = {"mapped": True, "by_id": each.by_id, "created_at": each.created_at}
+        review.overrides.get_or_create(code=each.code, document=new.document, defaults=choice)
+        kept.append(f"its mapping to {each.code}")
+    if kept:
+        summary = f"The new {new} keeps what a reviewer chose: {'; '.join(kept)}"
+        audit(review, None, "file.carried", summary)
+
+
 def _change(file: SubmittedFile, actor: Actor, summary: str, name: str, value: str | bool) -> None:
     review = file.review
     with changing(review, actor, permissions.INTAKE):

@@ -18,6 +18,7 @@ from reviews import permissions
 from reviews.models import Review, Round, SubmittedFile
 from reviews.permissions import Actor
 from reviews.services.changes import audit, changing, mark_outdated
+from reviews.services.files import carry_choices
 
 CLUTTER = "A system's or an editor's own file."
 _LONGEST_NAME = 500
@@ -199,6 +200,10 @@ def _register_one(
         before={"sha256": earlier.document_id} if earlier and earlier.replaced_in_id else None,
         after={"name": name, "sha256": file.document_id},
     )
+    if earlier and result is Result.REPLACED:
+        carry_choices(earlier, file)
+    if stored.document and not stored.document.size:
+        message = f"{message} It is empty (0 bytes), so nothing can be read from it.".strip()
     return Arrival(name, result, message, file)
 
 

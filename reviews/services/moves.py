@@ -1,12 +1,8 @@
 """Moves a review through the workflow, and seals it when it closes."""
 
 import hashlib
-from collections.abc import Iterator
-
-from django.db.models import OuterRef
 
 from accounts.models import Role, User
-from audit.models import AuditEvent
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Review
@@ -18,7 +14,7 @@ from reviews.selectors.rows import (
 from reviews.selectors.snapshots import take_snapshot
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
-from reviews.workflow import CLOSED, MOVES, Move, State
+from reviews.workflow import GRANTED, MOVES, Move, State
 
 
 def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None:
@@ -40,6 +36,8 @@ def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None
             _seal(review, actor, note)
         told = f"{review} is now {move.target.label.lower()}, by {actor}. {note}".strip()
         notify(_audience(review), review, told, but=actor)
+        if name in ("reopen", "reject"):
+            _warn_of_approved_farms(review)
 
 
 def obstacles_to(move: Move, review: Review) -> list[str]:
@@ -52,22 +50,6 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     if move.name == "approve" and (obstacle := obstacle_to_plain_approval(review)):
         obstacles.append(obstacle)
     return obstacles
-
-
-def seal_faults() -> Iterator[str]:
-    """A sentence for each sealed snapshot that is missing, or not as its trail recorded."""
-    for approval in Approval.objects.iterator(50):
-        digest = hashlib.sha256(approval.snapshot.encode()).hexdigest()
-        recorded = AuditEvent.objects.filter(
-            chain=str(approval.review_id), action="review.sealed", change__contains=digest
-        )
-        if digest != approval.snapshot_hash or not recorded.exists():
-            yield f"The sealed snapshot of review {approval.review_id} was changed."
-    last = Approval.objects.filter(review=OuterRef("pk")).order_by("-created_at")[:1]
-    closed = Review.objects.filter(state__in=CLOSED).annotate(sealed=last.values("outcome"))
-    for key, state, sealed in closed.values_list("pk", "state", "sealed").iterator():
-        if sealed != state:
-            yield f"Review {key} is {State(state).label.lower()}, but was not sealed as such."
 
 
 def _seal(review: Review, actor: User, note: str) -> None:
@@ -84,6 +66,16 @@ def _seal(review: Review, actor: User, note: str) -> None:
     how = " alone, as the team's setting allows" if approval.alone else ""
     after = {"snapshot": approval.snapshot_hash, "alone": approval.alone}
     audit(review, actor, "review.sealed", f"Sealed the review{how}", after=after)
+
+
+def _warn_of_approved_farms(plan: Review) -> None:
+    """They keep their seals. Whether to reopen each is for a person to say."""
+    farms = plan.farms.filter(state__in=GRANTED).select_related("reviewer", "approver")
+    told = (
+        f"The shared plan of {plan} is now {plan.get_state_display().lower()}, "
+        f"but {len(farms)} of its farms had been approved on it."
+    )
+    notify((user for farm in farms for user in (farm.reviewer, farm.approver)), plan, told)
 
 
 def _audience(review: Review) -> list[User | None]:

@@ -115,6 +115,7 @@ def add_reply_file(
     *, request: InformationRequest, name: str, content: IO[bytes]
 ) -> list[intake.Arrival]:
     _require_open(request)
+    name = _in_its_folder(request, name)
     return intake.add_upload(
         review=request.review, actor=request.proponent, name=name, content=content
     )
@@ -142,6 +143,13 @@ def answer_request(
         notify([review.reviewer, request.by], review, f"The proponent of {review} has replied.")
         if review.outdated:
             runs.start_run(review=review, actor=proponent)
+
+
+def _in_its_folder(request: InformationRequest, name: str) -> str:
+    """A browser names a lone file without its folder, and it must still replace its old edition."""
+    present = request.review.files.filter(replaced_in=None).values_list("name", flat=True)
+    namesakes = [each for each in present if each.rpartition("/")[2] == name]
+    return namesakes[0] if len(namesakes) == 1 else name
 
 
 def _check(asked: Mapping[str, str], codes: Mapping[str, str], recipient: str, days: int) -> None:

@@ -10,17 +10,8 @@ from django import template
 from django.utils.formats import date_format
 
 from accounts.models import User
-from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
-from checklists.spec.rules import (
-    AfterCreditingRule,
-    AgreementRule,
-    DateDistanceRule,
-    DocumentRule,
-    PatternRule,
-    RangeRule,
-    Rule,
-    VersionRule,
-)
+from checklists.sentences import amount
+from checklists.spec.fields import FieldSpec, FieldType
 from reviews.models import SubmittedFile
 from reviews.pipeline.evidence import Citation, Stance, Value
 from reviews.workflow import State
@@ -67,43 +58,13 @@ def place_of(citation: Citation) -> str:
 @register.filter
 def in_unit(value: Value, field: FieldSpec) -> str:
     if not isinstance(value.value, str):
-        return _number(value.value, field.unit)
+        return amount(value.value, field.unit)
     if field.type is FieldType.DATE:
         try:
             return date_format(date.fromisoformat(value.value), "j M Y")
         except ValueError:
             return value.value
     return value.value
-
-
-@register.filter
-def rule_sentence(rule: Rule) -> str:
-    name = _title(getattr(rule, "field", ""))
-    match rule:
-        case RangeRule():
-            unit = BUILT_IN_FIELDS[rule.field].unit if rule.field in BUILT_IN_FIELDS else ""
-            limits = {"at least": rule.minimum, "at most": rule.maximum}
-            said = [
-                f"{how} {_number(limit, unit)}"
-                for how, limit in limits.items()
-                if limit is not None
-            ]
-            return f"The {name} is {' and '.join(said)}."
-        case PatternRule():
-            return f"The {name} has the form {rule.example or rule.pattern}."
-        case VersionRule():
-            return f"The {name} is {rule.current}."
-        case AgreementRule():
-            return f"Documents agree on the {name}."
-        case DateDistanceRule():
-            other = _title(rule.other_field)
-            return f"The {name} is within {rule.maximum_days} days of the {other}."
-        case AfterCreditingRule():
-            return f"The {name} follows the crediting period."
-        case DocumentRule():
-            kinds = " or ".join(kind.label for kind in rule.any_of)
-            return f"The submission holds {rule.description or kinds}."
-    return type(rule).__doc__ or ""
 
 
 @register.filter
@@ -122,13 +83,3 @@ def as_lines(change: Any) -> str:
 @register.filter
 def unread_count(user: User) -> int:
     return user.notifications.filter(read_at=None).count()
-
-
-def _title(field: str) -> str:
-    built_in = BUILT_IN_FIELDS.get(field)
-    return built_in.title if built_in else field.replace("_", " ")
-
-
-def _number(value: float, unit: str) -> str:
-    digits = f"{value:,.4f}".rstrip("0").rstrip(".")
-    return f"{digits}{unit}" if unit in ("", "%") else f"{digits} {unit}"

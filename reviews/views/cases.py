@@ -19,7 +19,7 @@ from reviews.errors import Refused
 from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionForm
 from reviews.models import Review
 from reviews.selectors.amendments import amendments_of
-from reviews.selectors.files import files_of
+from reviews.selectors.files import files_of, relabelled_files
 from reviews.selectors.passages import flagged_checks
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
@@ -101,6 +101,7 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         worklist=worklist_of(review),
         checks=flagged_checks(review),
         amendments=amendments_of(review),
+        relabelled=relabelled_files(review),
         set_aside=files_of(review).filter(replaced_in=None).exclude(set_aside=""),
     )
 

@@ -18,7 +18,7 @@ from reviews.errors import Conflict, Invalid
 from reviews.forms.cases import NewReviewForm
 from reviews.models import Run
 from reviews.selectors.engines import claude_refusal, default_engine
-from reviews.selectors.files import files_of
+from reviews.selectors.files import files_of, reading_notes
 from reviews.selectors.runs import latest_run
 from reviews.services import cases, intake, runs
 from reviews.services import files as file_services
@@ -46,12 +46,13 @@ def new_review(request: HttpRequest) -> HttpResponse:
 @require_safe
 def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
     review = review_or_404(request, review_id)
-    last = latest_run(review)
+    last, notes = latest_run(review), reading_notes(review)
+    submitted = files_of(review).select_related("round", "document")
     return render_review(
         request,
         review,
         "files",
-        files=files_of(review).select_related("round", "document"),
+        files=[(file, notes.get(file.pk)) for file in submitted],
         kinds=list(DocumentKind),
         engines=[] if claude_refusal(review.project) else Run.Engine.choices,
         engine=last.engine if last else default_engine(review.project),

@@ -45,7 +45,7 @@ def review_list(request: HttpRequest) -> HttpResponse:
     )
     # Only the keys are sorted, which is quicker than sorting whole rows.
     keys = list(page)
-    shown = Review.objects.select_related("project", "reviewer", "approver").in_bulk(keys)
+    shown = Review.objects.select_related("project", "parent", "reviewer", "approver").in_bulk(keys)
     context = {
         "form": form,
         "show": form.data["show"],

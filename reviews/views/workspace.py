@@ -12,18 +12,16 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from audit.models import AuditEvent
-from reviews.models import Review, Row, SubmittedFile
+from reviews.models import Review, Row
 from reviews.pipeline.implied_rules import rules_of
 from reviews.selectors.clashes import clashes_of
-from reviews.selectors.files import files_in_use
+from reviews.selectors.files import files_in_use, reading_notes
 from reviews.selectors.matrix import mappings_for
 from reviews.selectors.passages import checks_of, flagged_checks, grounds_of
 from reviews.selectors.worklist import ALL, Worklist, worklist_of
 from reviews.views import viewer
 from reviews.views.frame import is_partial, render_review, review_or_404
 from reviews.workflow import MOVES, State
-
-_UNREAD = (SubmittedFile.Status.FAILED, SubmittedFile.Status.PARTLY_READ)
 
 
 @require_safe
@@ -94,11 +92,11 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
 
 
 def _submission(review: Review) -> dict[str, Any]:
-    checks = checks_of(review)
+    checks, notes = checks_of(review), reading_notes(review)
     moves = [f"review.{move.name}" for move in MOVES.values() if move.parties]
     return {
         "last_move": AuditEvent.objects.filter(chain=review.chain, action__in=moves).last(),
         "checks": checks,
         "places": [place for _, places in checks for place in places],
-        "unread_files": [file for file in files_in_use(review) if file.status in _UNREAD],
+        "files": [(file, notes.get(file.pk)) for file in files_in_use(review)],
     }

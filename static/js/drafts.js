@@ -18,3 +18,5 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("saved", ({ detail: form }) => {
   for (const field of form.querySelectorAll("[data-draft]")) sessionStorage.removeItem(keyOf(field));
 });
+
+restoreDrafts();

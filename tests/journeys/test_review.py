@@ -105,6 +105,7 @@ def answer(page, scan, link):
     page.goto(link)
     expect(page.locator("main")).not_to_contain_text("NEIGHBOURS")
     page.get_by_label("Your answer on BUFFER").fill("That was a slip. It is 20%.")
+    page.reload()  # The reviewer must still get the answer that was typed.
     mended = {"name": "plan.md", "mimeType": "text/markdown", "buffer": factories.plan()}
     page.get_by_label("Choose files").set_input_files(mended)
     expect(page.locator(".arrivals")).to_contain_text("Replaced")

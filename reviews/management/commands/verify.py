@@ -8,7 +8,7 @@ from audit.models import AuditEvent
 from documents import services as documents
 from documents.models import Document
 from reviews.models import Approval
-from reviews.services.moves import seal_faults
+from reviews.selectors.integrity import seal_faults, trail_faults
 
 
 class Command(BaseCommand):
@@ -16,7 +16,7 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        faults = list(chain(trail.faults(), seal_faults(), documents.faults()))
+        faults = list(chain(trail.faults(), trail_faults(), seal_faults(), documents.faults()))
         if faults:
             raise CommandError("\n".join([f"{len(faults)} fault(s):", *faults]))
         self.stdout.write(

@@ -55,6 +55,23 @@ def test_the_figures_count_what_people_did_and_not_the_sample_or_trials(reviewer
     assert patterns.spending.costliest == [(waived, Decimal("0.5")), (late, Decimal("0.25"))]
 
 
+def test_work_is_unassigned_when_whoever_holds_it_can_no_longer_act(reviewer, approver, manager):
+    held, handed_on = make.opened(reviewer), make.submitted(reviewer, approver)
+
+    def unassigned():
+        reviews = set(queues.listed(manager, queues.Narrowing(flag="unassigned")))
+        assert figures.caseload().unassigned == len(reviews)
+        return reviews
+
+    assert unassigned() == set()
+    reviewer.is_active = False
+    reviewer.save()
+    assert unassigned() == {held}
+    approver.role = "reviewer"
+    approver.save()
+    assert unassigned() == {held, handed_on}
+
+
 def test_time_in_a_state_is_the_median_of_the_latest_stays(monkeypatch):
     monkeypatch.setattr(figures, "LATEST_STAYS", 3)
     review, sample, now = (

@@ -13,6 +13,7 @@ from markdown_it import MarkdownIt
 
 from reviews.errors import Conflict
 from reviews.models import Project
+from reviews.reports.layout import Line, Table
 from reviews.services import decisions, moves
 from reviews.services.exports import export_report
 from tests import factories as make
@@ -114,6 +115,11 @@ def test_the_archive_holds_reports_originals_and_a_trail_that_can_be_checked(rev
     provenance = json.loads(archive.read("report.json"))["provenance"]
     assert provenance["Audit chain head"] in hashes
     assert [provenance["Sealed snapshot hash"], "sealed-snapshot.json"] in listed
+
+
+def test_only_a_row_that_fits_on_a_page_is_kept_unbroken():
+    rows = [[[Line(text)]] for text in ("Short.", "word " * 2000, "line\n" * 50)]
+    assert Table([50], [], rows).unbroken == [True, False, False]
 
 
 def test_there_is_no_report_before_there_are_findings(reviewer):

@@ -52,6 +52,22 @@ def cited(reviewer):
     return review
 
 
+def test_a_new_edition_keeps_its_kind_and_added_mappings_but_is_read_where_it_was_removed(review):
+    chosen = {"file": review.files.get(name="plan.md"), "actor": review.reviewer}
+    files.set_kind(**chosen, kind="baseline_report")
+    evidence.set_mapping(review=review, **chosen, code="NEIGHBOURS", mapped=True)
+    evidence.set_mapping(review=review, **chosen, code="BUFFER", mapped=False)
+    pool.work_off()
+    new_edition(review, longer(make.plan()))
+    new = review.files.get(name="plan.md", replaced_in=None)
+    mappings = dict(new.mappings.values_list("code", "by_reviewer"))
+    assert (new.kind, mappings["NEIGHBOURS"], mappings["BUFFER"]) == (
+        "baseline_report",
+        True,
+        False,
+    )
+
+
 @pytest.mark.parametrize("name", ["plan.md", "plan, second edition.md"])
 def test_rejected_words_do_not_pass_by_being_sent_again(review, name):
     reject_all(review, "MONITORING")

@@ -8,7 +8,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from accounts.models import TeamSettings
-from audit import triggers
+from audit import trail, triggers
+from audit.models import AuditEvent, Chain
 from documents.services import local_path
 from reviews import permissions
 from reviews.errors import Conflict, Invalid, Refused
@@ -120,6 +121,18 @@ def test_verify_names_a_changed_snapshot_and_a_changed_file(
     Approval.objects.update(snapshot="{}")
     local_path(review.files.first().document).write_text("Changed")
     with pytest.raises(CommandError, match=r"(?s)2 fault.*sealed snapshot.*File \w+ was changed"):
+        call_command("verify")
+
+
+def test_verify_names_a_review_whose_whole_trail_is_gone_and_a_trail_without_its_review(
+    transactional_db,
+):
+    review = make.opened()
+    triggers.remove()
+    AuditEvent.objects.filter(chain=review.chain).delete()
+    Chain.objects.filter(name=review.chain).delete()
+    trail.record(chain="gone", actor=None, action="review.opened", summary="Opened")
+    with pytest.raises(CommandError, match=f"(?s)Review gone is missing.*review {review.pk} is"):
         call_command("verify")
 
 

@@ -68,3 +68,13 @@ def test_a_refused_file_is_not_shown_to_the_proponent_as_received(reviewer, monk
     monkeypatch.setattr("documents.reading.limits.MAX_FILE_BYTES", 10)
     [arrival] = requests.add_reply_file(request=asked, name="big.md", content=BytesIO(make.title()))
     assert (arrival.result, list(asked.files_sent())) == ("refused", [])
+
+
+def test_a_lone_file_replaces_its_one_namesake_in_whatever_folder(reviewer):
+    titles = {"East/title.md": make.title(), "West/title.md": make.title("Ivo Example")}
+    review = make.reviewed(reviewer, files={"Plans/plan.md": make.plan("15%"), **titles})
+    asked = requests.send_request(review=review, actor=reviewer, questions={"BUFFER": "?"}).request
+    send_plan(asked)
+    [empty] = requests.add_reply_file(request=asked, name="title.md", content=BytesIO())
+    assert [file.name for file in review.files.exclude(replaced_in=None)] == ["Plans/plan.md"]
+    assert (empty.name, "It is empty" in empty.message) == ("title.md", True)

@@ -55,6 +55,26 @@ def test_a_farms_report_says_how_its_plan_fared(plan, farm, admin):
     assert "Reviewed separately: approved with conditions" in report
 
 
+def test_an_approved_farm_is_flagged_while_its_plan_is_no_longer_approved(
+    plan, farm, admin, client
+):
+    def warnings():
+        pages = (farm.get_absolute_url(), f"{farm.get_absolute_url()}report.md", "/?flag=unfounded")
+        words = ("plan that is now", "has since been reopened", "Plan no longer approved")
+        shown = (client.get(page).getvalue().decode() for page in pages)
+        return [said in page for said, page in zip(words, shown, strict=True)]
+
+    client.force_login(admin)
+    close(plan, admin)
+    close(farm, admin)
+    assert not any(warnings())
+    moves.make_move(review=plan, actor=admin, name="reopen", note="A complaint.")
+    assert all(warnings())
+    assert "1 of its farms had been approved" in farm.reviewer.notifications.first().text
+    close(plan, admin)
+    assert not any(warnings())
+
+
 def test_a_reopened_farm_must_be_run_on_a_plan_that_changed_meanwhile(plan, farm, admin):
     close(farm, admin, "reject")
     make.add(plan, {"plan.md": make.plan().replace(b"Marta Example", b"Ivo Stranger")})

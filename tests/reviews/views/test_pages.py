@@ -9,10 +9,13 @@ from django.db import connection
 from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from openpyxl import Workbook
+from openpyxl.chart import BarChart
 
 from reviews.models import Project, Review
 from reviews.services import cases, evidence, files, moves, pool, runs
 from tests import factories
+from tests.documents.reading.formats.samples import saved
 
 
 def url(name, review, *more):
@@ -221,3 +224,26 @@ def test_setting_a_due_date_does_not_undo_anothers_assignment(client, review, ma
     review.refresh_from_db()
     assert (review.reviewer, review.approver, len(seen)) == (newcomer, approver, 2)
     assert review.due_date == date(2031, 5, 1)
+
+
+def test_what_a_file_held_unread_is_shown_beside_it_and_reported(browsing, reviewer):
+    book = Workbook()
+    book.active.append(["Field", "Crop"])
+    book.active.add_chart(BarChart())
+    review = factories.reviewed(reviewer, files={"records.xlsx": saved(book)})
+    for page in ("files/", "?row=", "report.md"):
+        shown = browsing.get(review.get_absolute_url() + page).getvalue()
+        assert b"charts and text boxes were not read" in shown
+
+
+def test_the_approver_is_shown_a_kind_that_the_reviewer_chose(browsing, review, reviewer):
+    files.set_kind(file=review.files.get(name="title.md"), actor=reviewer, kind="map")
+    shown = browsing.get(url("move", review, "submit")).text
+    assert "counts as “map”" in shown and "took it for “land title”" in shown
+
+
+def test_someone_who_cannot_decide_is_told_who_can(client, review, manager):
+    client.force_login(manager)
+    assert "Only its reviewer, reviewer, can decide" in client.get(url("workspace", review)).text
+    Review.objects.update(reviewer=None)
+    assert "assign a reviewer" in client.get(url("workspace", review)).text
