@@ -21,7 +21,9 @@ _HOLDERS = rf"{_HOLDER}(?: ?(?:/|and) ?{_HOLDER})?"
 _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
 _A_ROLE = any_case(rf"(?:[\w ]+[,/] ?)?{_HOLDERS}(?:[,/][\w ,/]+)?")
 _HEADS_NAMES = any_case(rf"(?:names? of )?{_HOLDERS}(?: names?)?:?")
-_ON_HOLDING = any_case(r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|prop|land|ee\b")
+_ON_HOLDING = any_case(
+    r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|prop|land|title|names? of|ee\b"
+)
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
     r"originally|was|were|not|never)\b"

@@ -25,6 +25,7 @@ _OR_MORE = any_case(
 )
 _TOP_OF_RANGE = any_case(r"(?<![\d/.,-])\d{1,3}(?:[.,]\d+)?%?(?:[-–]| to )$|\bbetween \S+ and $")
 _CHANGED_TO = any_case(r"\w(?:ed|ut)(?: \w+){0,4} from \S+ to $")
+_CUT_TO = any_case(r"\b(?:cut|reduced|shortened|lowered) to $")
 _THRESHOLD = r"(?:threshold|trigger|limit|tolerance|cap|ceiling)s?"
 _THRESHOLD_BEFORE = any_case(
     rf"\b(?:within|{_THRESHOLD}(?: \w+){{0,3}}|(?:instead of|rather than)(?: the)?(?: \w+)?|"
@@ -100,7 +101,7 @@ def voice_of(field: FieldSpec, passage: Passage, mention: Mention) -> tuple[Voic
     if bound:
         own = not quoted and _REPORTS.search(opening) and not _WATCHES.search(clause)
         return Voice.OWN if own else Voice.LIMIT, bound
-    if not quoted:
+    if not quoted or _CUT_TO.search(before):
         return Voice.OWN, ""
     return Voice.ADOPTED if _is_applied(passage) else Voice.QUOTED, ""
 

@@ -11,7 +11,9 @@ from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.outcome import NOT_FOUND, Outcome, broken
 
 _AFTERWARDS = any_case(r"\b(?:after\w*|follow\w*|beyond|further|(?:end|close) of)\b")
-_ENDS_IN = any_case(r"\b(?:end\w*|expir\w+|until)\b[^;]{0,25}?\b(2\d{3})\b")
+_ENDS_IN = any_case(
+    r"\b(?:end\w*|expir\w+|until)\b(?:(?!from|start|begin|commenc)[^;]){0,25}?\b(2\d{3})\b"
+)
 _ALONGSIDE = any_case(
     r"\b(?:concurrent\w*|alongside|in parallel|same (?:time|dates)|coincid\w+)\b[^.;]*\bcredit"
 )

@@ -134,10 +134,9 @@ def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
         yield Outcome(Status.WARNING, message, IN_DOUBT, cited)
     papers = case.of_kind(DocumentKind.LAND_TITLE)
     # A paper that is no register may be the lease or the consent, in any words.
-    if claimed == {"leased"} and shown == {"owned"} and all(f.survey.title_numbers for f in papers):
-        message = (
-            "The land is declared as leased, but only freehold titles were sent, and no lease."
-        )
+    only_registers = papers and all(paper.survey.title_numbers for paper in papers)
+    if claimed == {"leased"} and "leased" not in shown and only_registers:
+        message = "The land is declared as leased, but the titles that were sent show no lease."
         yield Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation], Lack.FILE)
 
 

@@ -16,6 +16,7 @@ TROUBLE = any_of(
     r"without (?:\w+ ){0,3}(?:consent|permission|permit|licen[sc]e|approval|consulting|telling)",
     r"(?:do|does|did|is|are|was|were) not (?:\w+ly )?(?:comply|compliant|meet|satisfy|pass)",
     r"unmitigated|uncompensated|nothing (?:is|was|has been) (?:planned|done)|broke down",
+    r"(?:for|about) which (?:no|nothing)|no (?:remedy|redress) (?:is|was|has been)",
     r"contrary to|(?:was|were|been) (?:refused|denied|rejected)|turned (?:it|them) down",
     r"(?:been|remains?|still) open|(?:was|were|have|has|did) not(?=\W*$)",
     r"called off|turned down|embargoed|(?:is|are) (?:\w+ ){0,2}short of",
@@ -23,7 +24,7 @@ TROUBLE = any_of(
 )
 _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
-    r"consulted|contacted|approached|informed|told|tested|applied|prepared|commissioned|signed|"
+    r"consulted|contacted|approached|informed|told|tested|applied(?! to)|prepared|commissioned|signed|"
     r"agreed|looked (?:at|into)|worked out|considered|examined|studied|replied|responded|"
     r"answered|addressed|kept|recorded|documented|obtained|taken place|take place|"
     r"in place|in writing|proposed|offered|happened|"
@@ -31,7 +32,7 @@ _DONE = (
 )
 NOT_DONE = any_of(
     rf"(?:not|never|\w+n['’]t) (?:\w+ ){{0,2}}{_DONE}",
-    rf"(?:no|nobody|nothing|none|neither) (?:[\w-]+ ){{0,7}}{_DONE}",
+    rf"(?:no|nobody|nothing|none|neither) (?!\w+s (?:the|an?) )(?:[\w-]+ ){{0,7}}{_DONE}",
     r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|way)",
     r"no (?:reason|point|intention)|(?:considered|thought|deemed|judged) unnecessary",
     r"not (?:considered|thought|deemed|judged|felt) (?:to be )?necessary",

@@ -69,13 +69,14 @@ FUTURE = any_of(
 LATER = any_of(_WHEN)
 # A plan schedules its field work by these too, so they put off only what is to be supplied.
 MILESTONE = any_of(
-    r"once(?! (?:in|an?|every|per)\b)|as soon as",
+    r"once(?! (?:in|every|per|an? (?:day|week|month|quarter|season|year))\b)|as soon as",
     r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
     r"(?:verification|validation|registration|issuance)",
 )
 SUPPLIED = any_of(_SUPPLIED, r"choose|decide|complete|send")
 PROMISE = any_of(
     rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
+    rf"this (?:section|part|answer|information|text) (?:will|shall) be {_SUPPLIED}",
     r"(?:to|will) follow(?=\W*$| (?:in|at|once|when|shortly|later|separately|after))",
     r"yet to|not (?:\w+ ){0,2}yet|(?:nobody|nothing|no \w+(?: \w+)?) (?:has|have|is) yet",
     r"(?:is|are) (?:planned|scheduled|pencilled in) for",

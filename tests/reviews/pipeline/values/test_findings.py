@@ -327,6 +327,7 @@ def test_a_required_document_must_go_back_far_enough(setting, text, status):
     [
         ("01/01/2032 to 31/12/2041.", "pass"),
         ("Ten years.", "pass"),
+        ("It begins when crediting ends, from 01/01/2032 to 31/12/2041.", "pass"),
         ("Ten years after the crediting period (01/01/2022 to 31/12/2031).", "pass"),
         ("01/01/2022 to 31/12/2031.", "fail"),
         ("Ten years, concurrent with crediting.", "fail"),

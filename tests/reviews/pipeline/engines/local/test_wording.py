@@ -6,6 +6,8 @@ from reviews.pipeline.engines.local.wording import Form, asserted, read_claim, s
 FORMS = {
     Form.PLACEHOLDER: ["t.b.d.", "[Insert date]", "XX years", "—", "Jo, can you check this?"],
     Form.PROMISE: [
+        "The schedule will be supplied once a contractor has been chosen.",
+        "This part will be written by our agent.",
         "Details to follow.",
         "The tests have yet to be applied.",
         "The minutes will be sent once they are typed.",
