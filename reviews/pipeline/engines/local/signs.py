@@ -24,7 +24,8 @@ TROUBLE = any_of(
 )
 _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
-    r"consulted|contacted|approached|informed|told|tested|applied(?! to)|prepared|commissioned|signed|"
+    r"consulted|contacted|approached|informed|told|tested|prepared|commissioned|signed|"
+    r"applied(?! to)|"
     r"agreed|looked (?:at|into)|worked out|considered|examined|studied|replied|responded|"
     r"answered|addressed|kept|recorded|documented|obtained|taken place|take place|"
     r"in place|in writing|proposed|offered|happened|"
