@@ -1,6 +1,5 @@
 """The `assay` command: Django's, with a database that makes itself ready."""
 
-import gc
 import os
 import sys
 
@@ -9,10 +8,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import OperationalError
 
+from config.tuning import starting_up
+from documents.reading import printed
+from documents.reading.isolation import readers
+
 INTERRUPTED = 130  # The exit status that a shell gives for Ctrl-C.
-# Every word of a document is an object. At Python's 700, a long one spends a quarter of its time
-# looking for garbage.
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # These store nothing, or look after the database themselves.
 NEEDS_NO_DATABASE = {
     *("help", "version", "check", "read", "doctor"),
@@ -24,7 +24,10 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     arguments = sys.argv[1:] or ["help"]
     try:
-        _load_apps()
+        with starting_up():
+            if arguments[0] == "review":
+                readers.warm_up(printed.load_libraries)
+            django.setup()
         if arguments[0] not in NEEDS_NO_DATABASE and not {"-h", "--help"} & set(arguments):
             from config.database import make_ready  # It needs the apps to be loaded.
 
@@ -37,15 +40,6 @@ def main() -> None:
         execute_from_command_line(["assay", *arguments])
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
-
-
-def _load_apps() -> None:
-    """What is loaded here lives as long as the process, so looking for garbage in it is waste."""
-    gc.disable()
-    django.setup()
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
 
 
 def _give_up(message: str) -> None:

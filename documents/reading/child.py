@@ -18,6 +18,7 @@ from documents.reading.model import UnreadableFile
 OUT_OF_MEMORY = 86  # Exit status.
 IDLE_SECONDS = 300  # Then the process leaves, and gives its memory back.
 WATCH_SECONDS = 0.25
+NICENESS = 5  # A click, or the judging of a file that was read, goes before reading the next.
 # More than a page makes. Python's default has the collector go over each page's words many times.
 OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
@@ -30,6 +31,7 @@ class Answer(NamedTuple):
 
 def serve(channel: int, lifeline: int, memory_bytes: int) -> None:
     _confine(lifeline, memory_bytes)
+    os.nice(NICENESS)
     os.set_inheritable(channel, False)
     parent = Connection(channel)
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)

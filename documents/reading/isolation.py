@@ -145,6 +145,16 @@ class Pool:
             raise UnreadableFile(f"The reader failed ({cause}).")
         return answer.value
 
+    def warm_up(self, function: Callable[[], None]) -> None:
+        """Start every child now, and have each call this, while the caller does other things."""
+
+        def start() -> None:
+            with contextlib.suppress(UnreadableFile):  # The first file will meet the same fault.
+                self.run(function, seconds=limits.FILE_SECONDS)
+
+        for _ in range(self.size):
+            threading.Thread(target=start, daemon=True).start()
+
     def close(self) -> None:
         """End the children that are idle. Others are started when they are next needed."""
         with self._lock:

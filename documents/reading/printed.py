@@ -3,6 +3,8 @@
 import contextlib
 import io
 import math
+from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 # PDFium keeps every object that it has parsed until the file is closed.
 USES_BEFORE_REOPENING = 100
+FILES_KEPT_OPEN = 3
 _PROBE_SCALE = 0.1  # A thumbnail, drawn to learn how large the page is.
 
 
@@ -30,28 +33,35 @@ class PrintedFile(Protocol):
     def spots(self, number: int, boxes: list[Box], /) -> list["ndarray"]: ...
 
 
-class _LastFile:
-    """Pages are asked for one at a time, so the last file stays open."""
-
-    def __init__(self) -> None:
-        self._closing = contextlib.ExitStack()
-        self._identity: object = None
-        self._uses = 0
-        self._file: PrintedFile
-
-    def opened(self, path: Path, options: ReadOptions) -> PrintedFile:
-        status = path.stat()
-        identity = (path, status.st_ino, status.st_size, status.st_mtime_ns, options)
-        if identity != self._identity or self._uses >= USES_BEFORE_REOPENING:
-            self._identity = None
-            self._closing.close()
-            self._file = self._closing.enter_context(_open(path, options))
-            self._identity, self._uses = identity, 0
-        self._uses += 1
-        return self._file
+@dataclass
+class _Open:
+    file: PrintedFile
+    closing: contextlib.ExitStack
+    uses: int = 0
 
 
-opened = _LastFile().opened
+_recent: dict[object, _Open] = {}
+
+
+def opened(path: Path, options: ReadOptions) -> PrintedFile:
+    """Pages are asked for one at a time, of a few files by turns, so the last few stay open."""
+    status = path.stat()
+    identity = (path, status.st_ino, status.st_size, status.st_mtime_ns, options)
+    kept = _recent.pop(identity, None)
+    if kept is None or kept.uses >= USES_BEFORE_REOPENING:
+        if kept:
+            kept.closing.close()
+        elif len(_recent) >= FILES_KEPT_OPEN:
+            _recent.pop(next(iter(_recent))).closing.close()
+        closing = contextlib.ExitStack()
+        kept = _Open(closing.enter_context(_open(path, options)), closing)
+    kept.uses += 1
+    _recent[identity] = kept
+    return kept.file
+
+
+def load_libraries() -> None:
+    import_module("documents.reading.pdf")
 
 
 def count_pages(path: Path, options: ReadOptions) -> int:

@@ -1,13 +1,20 @@
 """Chooses and builds the engine for a run."""
 
+import threading
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 
+from checklists.spec.checklist import ChecklistSpec
 from reviews.errors import Invalid
 from reviews.models import Project, Run
 from reviews.pipeline.engines.base import Engine
 from reviews.selectors.engines import claude_options, claude_refusal, default_engine
 from reviews.services.memo import StoredMemo
 from reviews.services.model_calls import RunLedger
+
+if TYPE_CHECKING:
+    from reviews.pipeline.engines.local import LocalEngine
 
 
 def choose_engine(project: Project, wanted: str = "") -> str:
@@ -31,7 +38,12 @@ def engine_for(run: Run) -> Engine:
     )
 
 
-def _local_engine() -> Engine:
+def warm_up(checklist: ChecklistSpec) -> None:
+    """For a process that has just started: get ready while its first files are being read."""
+    threading.Thread(target=lambda: _local_engine().warm_up(checklist), daemon=True).start()
+
+
+def _local_engine() -> "LocalEngine":
     from reviews.pipeline.engines.local import LocalEngine  # Only workers need its libraries.
 
     return LocalEngine(

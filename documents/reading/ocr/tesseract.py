@@ -3,33 +3,26 @@
 import os
 import re
 import subprocess
-import tempfile
 from collections.abc import Sequence
-from itertools import chain
+from contextlib import closing
 
-import cv2
 import numpy as np
 
-from documents.reading.model import UnreadableFile
 from documents.reading.ocr.engine import LEGIBLE, SURE, Area, Found, mean_confidence
+from documents.reading.ocr.tesseract_process import Row, TesseractProcess
 
 WHOLE_PAGE, ONE_LINE = "3", "7"  # Tesseract's segmentation modes.
 # Alone, a 1 is often read as a 4 and a 7 as nothing. In a row of copies they are read well.
-LONE, COPIES = (
-    0.5,
-    3,
-)  # The width of a lone figure, in heights of its image, and the length of the row.
+LONE = 0.5  # The width of a lone figure, in heights of its image.
+COPIES = 3
 MAX_OTHER_LANGUAGES = 6  # Each one adds to the time of a page that is not in English.
 SAMPLE = 15  # Words on which the languages are compared.
 ENGLISH_SHARE = 0.08  # English prose has about three times this share of the words below.
 DOUBTED_SHARE = 0.1  # Accented words that the English model stumbles on.
 
 _COMMON_ENGLISH = frozenset({"the", "of", "and", "to", "in", "is", "for", "with", "this", "be"})
-_UNCOMPRESSED = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
-_SUBSCRIPT = re.compile(
-    r"(?<=CO)z2?(?=e|\b)"
-)  # It knows no lowered figures, and CO₂ is everywhere.
-_WORD_LEVEL = "5"
+# It knows no lowered figures, and CO₂ is everywhere.
+_SUBSCRIPT = re.compile(r"(?<=CO)z2?(?=e|\b)")
 
 
 def installed_languages() -> list[str]:
@@ -52,16 +45,25 @@ class Tesseract:
     def __init__(self, languages: Sequence[str]) -> None:
         self._first, *others = languages
         self._others = others[:MAX_OTHER_LANGUAGES]
+        self._kept: dict[str, TesseractProcess] = {}
+
+    def _read(self, mode: str, images: Sequence[np.ndarray]) -> list[list[Found]]:
+        if not images:
+            return []
+        if mode in self._kept and not self._kept[mode].alive:
+            self._kept.pop(mode).close()
+        if mode not in self._kept:
+            self._kept[mode] = TesseractProcess(self._first, mode)
+        return [_found(rows) for rows in self._kept[mode].read(images)]
 
     def read_page(self, image: np.ndarray) -> list[Found]:
-        (words,) = _run([image], WHOLE_PAGE, self._first)
+        (words,) = self._read(WHOLE_PAGE, [image])
         if (
             self._others
             and _seems_foreign(words)
             and (other := self._better_language(image, words))
         ):
-            (again,) = _run([image], WHOLE_PAGE, other)
-            return max(words, again, key=mean_confidence)
+            return max(words, _read_in(other, WHOLE_PAGE, [image]), key=mean_confidence)
         return words
 
     def _better_language(self, image: np.ndarray, words: list[Found]) -> str | None:
@@ -69,7 +71,7 @@ class Tesseract:
         doubted = sorted(filter(_is_doubted, words), key=lambda word: -len(word.text))[:SAMPLE]
         samples = [image[word.area.grown(6, 6).slices] for word in doubted]
         scores = {
-            language: mean_confidence(list(chain(*_run(samples, ONE_LINE, language))))
+            language: mean_confidence(_read_in(language, ONE_LINE, samples))
             for language in self._others
         }
         best = max(scores, key=scores.__getitem__)
@@ -80,7 +82,7 @@ class Tesseract:
             n for n, image in enumerate(images) if 0 < _inked(image).shape[1] < LONE * len(image)
         ]
         rows = [_row_of_copies(images[number]) for number in lone]
-        lines = _run([*images, *rows], ONE_LINE, self._first)
+        lines = self._read(ONE_LINE, [*images, *rows])
         for number, row in zip(lone, lines[len(images) :], strict=True):
             text = "".join(word.text for word in row)
             once = text[: len(text) // COPIES]
@@ -114,31 +116,17 @@ def _seems_foreign(words: list[Found]) -> bool:
     return english < ENGLISH_SHARE * len(spelled) and doubted > DOUBTED_SHARE * len(long)
 
 
-def _run(images: Sequence[np.ndarray], mode: str, languages: str) -> list[list[Found]]:
-    """Starting the program costs as much as ten lines, so images go as the pages of one TIFF."""
-    if not images:
-        return []
-    command = ["tesseract", "stdin", "stdout", "-l", languages, "--psm", mode, "--dpi", "300"]
-    command += ["-c", "tessedit_do_invert=0", "-c", "tessedit_create_tsv=1"]
-    with tempfile.TemporaryFile() as tiff:
-        tiff.write(cv2.imencodemulti(".tiff", images, _UNCOMPRESSED)[1].data)
-        tiff.seek(0)
-        done = subprocess.run(
-            command, stdin=tiff, capture_output=True, env=os.environ | {"OMP_THREAD_LIMIT": "1"}
-        )
-    if done.returncode:
-        said = done.stderr.decode(errors="replace").strip().splitlines()
-        cause = said[-1] if said else f"exit status {done.returncode}"
-        raise UnreadableFile(f"Tesseract failed ({cause}).")
-    pages: list[list[Found]] = [[] for _ in images]
-    for row in done.stdout.decode(errors="replace").split("\n"):
-        fields = row.split("\t")
-        if fields[0] == _WORD_LEVEL and (text := fields[11].strip()):
-            x, y, width, height = map(int, fields[6:10])
-            found = Found(
-                _SUBSCRIPT.sub("2", text),
-                Area(x, y, x + width, y + height),
-                max(0, float(fields[10])) / 100,
-            )
-            pages[int(fields[1]) - 1].append(found)
-    return pages
+def _found(rows: list[Row]) -> list[Found]:
+    found = []
+    for *box, confidence, text in rows:
+        x, y, width, height = map(int, box)
+        if text := _SUBSCRIPT.sub("2", text.strip()):
+            area = Area(x, y, x + width, y + height)
+            found.append(Found(text, area, max(0, float(confidence)) / 100))
+    return found
+
+
+def _read_in(language: str, mode: str, images: Sequence[np.ndarray]) -> list[Found]:
+    """By a process that is not kept, since each holds its language in memory."""
+    with closing(TesseractProcess(language, mode)) as process:
+        return [word for rows in process.read(images) for word in _found(rows)]

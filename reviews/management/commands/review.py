@@ -48,6 +48,7 @@ class Command(TerminalCommand):
             run = self._start(options)
         except (ChecklistError, ReviewError) as error:
             raise CommandError(str(error), returncode=WRONG_CALL) from error
+        engines.warm_up(run.checklist)
         pool.work_off(Run.objects.filter(pk=run.pk), threads=usable_cores() + 1)
 
         run.refresh_from_db()

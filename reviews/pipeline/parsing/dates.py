@@ -42,6 +42,7 @@ _SPELLINGS = [
         rf"(?:the )?(?P<edge>start|beginning|end|close) of (?P<year>{_YEAR})",
     )
 ]
+_YEAR_OR_SHORT_DATE = re.compile(rf"{_YEAR}|\d[-/.]\d\d?[-/.]\d\d|[a-zA-Z.][-/ ]['’]?\d\d(?!\d)")
 _TWO_DIGITS = re.compile(r"\d\d")
 # What stands between a period's two dates. In a table, the edge of a cell is enough.
 _UNTIL = re.compile(
@@ -72,7 +73,7 @@ def date_conventions(text: str) -> Conventions:
     """Day and month order, where every date that can be read only one way agrees on it."""
     orders: set[bool] = set()
     spelled: set[str] = set()
-    for match in _matches(text):
+    for match in _matches(_lines_near_digits(text)):
         parts = match.groupdict()
         if "first" in parts:
             readings = _readings(match)
@@ -128,6 +129,13 @@ def years_between(text: str, first: Mention, last: Mention) -> Mention:
     if abs(days - round(years) * DAYS_IN_YEAR) <= slack:
         return Mention(first.start, last.end, float(round(years)), computed=True)
     return Mention(first.start, last.end, round(years, 2), first.doubt or last.doubt, computed=True)
+
+
+def _lines_near_digits(text: str) -> str:
+    """The lines on which a date could end, or begin. Most of a document's are neither."""
+    lines = text.split("\n")
+    dated = [bool(_YEAR_OR_SHORT_DATE.search(line)) for line in lines]
+    return "\n".join(line if any(dated[at : at + 2]) else "|" for at, line in enumerate(lines))
 
 
 def _matches(text: str) -> list[re.Match[str]]:

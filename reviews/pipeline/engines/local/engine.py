@@ -1,10 +1,13 @@
 """Maps one document to a checklist, and extracts its evidence."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from checklists.spec.checklist import ChecklistSpec, ValidationType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule
+from documents.reading.isolation import usable_cores
 from reviews.pipeline import extraction
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.citations import cite
@@ -26,6 +29,7 @@ VERSION = 1
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 
+MOST_THREADS = 4
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
 
 
@@ -48,6 +52,14 @@ class LocalEngine:
     def version(self) -> str:
         return f"{VERSION}:{self._models.name}"
 
+    def warm_up(self, checklist: ChecklistSpec) -> None:
+        """Load the models and embed the checklist, which need not wait for a document."""
+        if embedder := self._models.embedder:
+            for requirement in checklist.requirements:
+                query = query_for(requirement, checklist)
+                for text in (*query.headings, *query.wanted):
+                    embedder.embed(text)
+
     def map(self, source: Source, checklist: ChecklistSpec) -> MappingResult:
         if source.kind is DocumentKind.FINISHED_REVIEW:
             return MappingResult()
@@ -60,15 +72,18 @@ class LocalEngine:
     ) -> ExtractionResult:
         search, queries = self._prepare(source, checklist)
         evidence: list[Evidence] = []
-        for mapping in mappings:
-            query = queries[mapping.requirement_id]
-            values = extraction.extract_values(source, checklist, query.requirement, self._memo)
-            evidence += values
-            for verdict in (
-                *verdicts(source, search, query, mapping),
-                *without_its_value(source, search, query, values),
-            ):
-                evidence += _evidence(source, query, verdict)
+        asked = [queries[mapping.requirement_id] for mapping in mappings]
+        # The models let go of the interpreter, so requirements are judged side by side.
+        with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:
+            judged = pool.map(partial(verdicts, source, search), asked, mappings)
+            stated = [
+                extraction.extract_values(source, checklist, query.requirement, self._memo)
+                for query in asked
+            ]
+            for query, values, found in zip(asked, stated, judged, strict=True):
+                evidence += values
+                for verdict in (*found, *without_its_value(source, search, query, values)):
+                    evidence += _evidence(source, query, verdict)
         if source.kind is DocumentKind.OTHER:
             chosen = {mapping.requirement_id for mapping in mappings if mapping.by_reviewer}
             evidence = [e if e.requirement_id in chosen else _unvouched(e) for e in evidence]

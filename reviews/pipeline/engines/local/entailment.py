@@ -65,6 +65,8 @@ class EntailmentModel:
         state = self._norm(state, "embeddings.LayerNorm")
         for layer in self._layers:
             state += self._linear(self._attend(state, layer), layer + "attention.output.dense")
+            if layer == self._layers[-1]:
+                state = state[:1]  # The verdict is read from the first token alone.
             state = self._norm(state, layer + "attention.output.LayerNorm")
             wide = _gelu(self._linear(state, layer + "intermediate.dense"))
             state += self._linear(wide, layer + "output.dense")

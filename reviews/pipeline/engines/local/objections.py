@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from functools import lru_cache
 
 from reviews.pipeline.engines.local import signs
 from reviews.pipeline.engines.local.meaning import Meaning
@@ -128,7 +129,12 @@ def _denied(meaning: Meaning, query: Query, text: str) -> str:
 
 def _alarm(query: Query, text: str) -> str:
     alert = "" if signs.EXCLUSIVE.search(text) else asserted(query.alerts, text)
-    return alert or asserted(signs.TROUBLE, text) or asserted(signs.GRAVE, text)
+    return alert or _trouble(text)
+
+
+@lru_cache(5_000)  # Every requirement asks this of every sentence.
+def _trouble(text: str) -> str:
+    return asserted(signs.TROUBLE, text) or asserted(signs.GRAVE, text)
 
 
 def _is_explained(query: Query, passages: Sequence[Passage], length: Length) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 # Words of grammar, and words that every section of every plan uses.
 COMMON = frozenset(
@@ -22,7 +22,7 @@ COMMON = frozenset(
 )
 SATURATION, LENGTH_WEIGHT = 1.2, 0.75  # The usual k1 and b of BM25.
 
-_stemmer = snowballstemmer.stemmer("english")
+_stemmer = Stemmer("english")
 _stemmer_lock = threading.Lock()
 
 
