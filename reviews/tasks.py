@@ -7,7 +7,7 @@ from typing import Any
 
 from celery import shared_task, signals
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from reviews.models import Heartbeat
@@ -24,6 +24,12 @@ def perform_step(step_id: str) -> None:
 @shared_task(name="reviews.sweep")
 def sweep() -> None:
     sweeper.sweep()
+
+
+@signals.task_prerun.connect
+def _check_connection(**signal: Any) -> None:
+    """As before a request: one that is old or was dropped is opened again."""
+    close_old_connections()
 
 
 @signals.worker_ready.connect
