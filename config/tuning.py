@@ -1,25 +1,21 @@
-"""Settings of the interpreter and its libraries, each of which saves a review measurable time."""
+"""Settings of the interpreter, each of which saves a review measurable time."""
 
 import atexit
 import gc
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import contextmanager
 
 # Every word of a document is an object. At Python's 700, a long one spends a quarter of its time
 # looking for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # A thread that comes back from a model or a query waits this long for its turn. Python's is 0.005.
 _TURN_SECONDS = 0.001
-_AVX512 = {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}
 
 
 @contextmanager
 def starting_up() -> Iterator[None]:
     """What is loaded meanwhile lives as long as the process, so it is never searched as garbage."""
-    _use_wide_vectors()
     sys.setswitchinterval(_TURN_SECONDS)
     atexit.register(gc.freeze)
     gc.disable()
@@ -27,10 +23,3 @@ def starting_up() -> Iterator[None]:
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
-
-
-def _use_wide_vectors() -> None:
-    """OpenBLAS goes by a processor's name. A virtual machine hides that, and gets half speed."""
-    with suppress(OSError):
-        if _AVX512.issubset(Path("/proc/cpuinfo").read_text(encoding="utf-8").split()):
-            os.environ.setdefault("OPENBLAS_CORETYPE", "SkylakeX")

@@ -31,7 +31,9 @@ _START = (
     "from documents.reading.child import serve; serve(*map(int, sys.argv[1:4]))"
 )
 # Pages are the unit of parallel work; threads inside a library would only compete with them.
-_ONE_THREAD = {"OMP_THREAD_LIMIT": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_ONE_THREAD = dict.fromkeys(
+    ("OMP_THREAD_LIMIT", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
 # Left alone, glibc hands back each page image's memory, and faults it in again for the next.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 # A parser has no use for keys, passwords or the addresses that hold them.

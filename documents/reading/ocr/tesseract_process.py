@@ -26,6 +26,7 @@ _SETTINGS = (
     "tessedit_enable_doc_dict=0",  # What one image says must not colour the next.
 )
 _PAGE_LEVEL, _WORD_LEVEL = "1", "5"
+_UNCOMPRESSED = (cv2.IMWRITE_TIFF_COMPRESSION, 1)
 _BLANK = np.full((8, 8), 255, np.uint8)
 
 
@@ -92,7 +93,7 @@ class TesseractProcess:
         assert self._process.stdin
         names = ""
         for file, image in zip(self._slots, images, strict=False):
-            _overwrite(file, cv2.imencode(".pgm", image)[1].tobytes())
+            _overwrite(file, cv2.imencode(".tiff", image, _UNCOMPRESSED)[1].tobytes())
             names += f"/dev/fd/{file.fileno()}\n"
         with contextlib.suppress(OSError):  # It has ended.
             self._process.stdin.write(names.encode())

@@ -74,7 +74,7 @@ class Meaning:
     def learn(self, texts: Iterable[str]) -> None:
         """Embed these texts together, so that they are kept in the memo as one entry."""
         embedder = self._models.embedder
-        new = sorted(set(texts) - self._vectors.keys())
+        new = sorted({text for text in texts if text not in self._vectors})
         if embedder is None or not new:
             return
         key = "embeddings:" + hashlib.sha256(repr((self._models.name, new)).encode()).hexdigest()
@@ -89,7 +89,8 @@ class Meaning:
     def closeness(self, text: str, query: str) -> float:
         if self._models.embedder is None:
             return overlap(text, query)
-        self.learn((text, query))
+        if text not in self._vectors or query not in self._vectors:
+            self.learn((text, query))
         return max(0.0, float(self._vectors[text] @ self._vectors[query]))
 
     def nearest(self, text: str, queries: Sequence[str]) -> list[tuple[float, str]]:
