@@ -42,9 +42,10 @@ class Sizes:
     farms_for_two: int = 40
     reviewers: int = 20
     busy_seconds: int = 40
+    repeats: int = 5
 
 
-SMALL = Sizes(pages=6, farms=2, farms_for_two=3, reviewers=3, busy_seconds=10)
+SMALL = Sizes(pages=6, farms=2, farms_for_two=3, reviewers=3, busy_seconds=10, repeats=1)
 
 
 @dataclass

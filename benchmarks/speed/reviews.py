@@ -1,10 +1,12 @@
 """One review: against the other reader, as a new round, and at ten times the size."""
 
+import statistics
 import subprocess
 import threading
 import venv
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import psutil
 
@@ -30,7 +32,10 @@ _GB = 1e9
 
 
 def against_peer(bench: Bench) -> Iterator[Result]:
-    """Both from a cold command. Assay's time includes making its database."""
+    """Both from a cold command. Assay's time includes making its database.
+
+    They take turns and their medians are compared, since a shared machine's speed drifts.
+    """
     python = bench.peer / "bin" / "python"
     if not python.exists():
         venv.create(bench.peer, with_pip=True)
@@ -40,11 +45,15 @@ def against_peer(bench: Bench) -> Iterator[Result]:
     warm_up = farms.write(bench.folder(), {"plan.md": farms.shared_plan()})
     Installation(bench.folder()).run("review", warm_up)
 
-    site = Installation(bench.folder())
-    ours = seconds_of(lambda: site.run("review", bench.documents))
-    convert = [python, "-c", _CONVERT, *sorted(bench.documents.rglob("*.pdf"))]
-    theirs = seconds_of(lambda: subprocess.run(convert, check=True, stdout=subprocess.DEVNULL))
-    [(pages,)] = site.query("SELECT count(*) FROM documents_page")
+    command = [python, "-c", _CONVERT, *sorted(bench.documents.rglob("*.pdf"))]
+    convert = partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
+    sites = [Installation(bench.folder()) for _ in range(bench.sizes.repeats)]
+    pairs = [
+        (seconds_of(partial(site.run, "review", bench.documents)), seconds_of(convert))
+        for site in sites
+    ]
+    ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+    [(pages,)] = sites[0].query("SELECT count(*) FROM documents_page")
     details = f"{pages} pages reviewed in {ours:.1f} s; only converted, in {theirs:.1f} s."
     yield Result("Whole review / pymupdf4llm", ours / theirs, 0.4, details)
 

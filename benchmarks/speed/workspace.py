@@ -44,6 +44,10 @@ class Reviewer:
             self.click()
             time.sleep(self._chance.uniform(*PAUSE_SECONDS))
 
+    def hurry(self, clicks: int) -> None:
+        for _ in range(clicks):
+            self.click()
+
     def click(self) -> None:
         [action] = self._chance.choices([self._open_row, self._turn_page, self._decide], [2, 1, 1])
         started = time.monotonic()
@@ -87,10 +91,10 @@ def busy_workspace(bench: Bench) -> Iterator[Result]:
         wait_for_runs(site)
         for reviewer in (alone, *team):
             reviewer.open_workspace()
-        for _ in range(_IDLE_CLICKS):
-            alone.click()
+        alone.hurry(_IDLE_CLICKS // 2)  # Half before and half after, as a machine's speed drifts.
         with ThreadPoolExecutor(count) as browsers:
             list(browsers.map(lambda reviewer: reviewer.work(bench.sizes.busy_seconds), team))
+        alone.hurry(_IDLE_CLICKS // 2)
 
     clicks = [seconds for reviewer in team for seconds in reviewer.clicks]
     images = [seconds for reviewer in team for seconds in reviewer.images]
