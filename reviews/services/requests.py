@@ -60,8 +60,10 @@ def send_request(
     """With no recipient nothing is mailed, and the reviewer passes the link on."""
     token, recipient = secrets.token_urlsafe(32), typed(recipient)
     with changing(review, actor, permissions.DECIDE):
+        if review.state == State.WAITING:
+            raise Conflict("A request is open already. Revoke it to send another.")
         if review.state != State.IN_REVIEW:
-            raise Conflict("A request needs findings, and no other request that is still open.")
+            raise Conflict("A request needs findings. Run the review first.")
         asked = {code: typed(text) for code, text in questions.items() if typed(text)}
         texts = dict(review.rows.values_list("code", "requirement__text"))
         _check(asked, texts, recipient, days)

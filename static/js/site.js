@@ -1,5 +1,7 @@
 // What every page does: menus, messages, and saying so when a request fails.
 
+import "./slips.js";
+
 const MESSAGE_MS = 6000;
 const messages = document.getElementById("messages");
 
