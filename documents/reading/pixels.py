@@ -24,7 +24,7 @@ def read_print(
     """Read each place: a page's number, and a box around words of one line on it.
 
     None means that nothing was made out there. Raises `UnreadableFile` if the file has no printed
-    pages or its reader fails. Ask for all places at once: starting OCR is most of the cost.
+    pages or its reader fails.
     """
     answers: list[Printed | None] = []
     for start in range(0, len(places), PLACES_PER_CALL):

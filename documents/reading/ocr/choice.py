@@ -1,6 +1,7 @@
 """Which engine reads: Tesseract where it is installed, otherwise RapidOCR."""
 
 import functools
+import os
 
 from documents.reading.model import UnreadableFile
 from documents.reading.ocr.engine import Engine
@@ -10,6 +11,8 @@ from documents.reading.ocr.tesseract import Tesseract, installed_languages
 
 @functools.cache
 def engine_named(name: str) -> Engine:
+    if name == "auto":  # Callers that know no settings still get the operator's choice.
+        name = os.environ.get("ASSAY_OCR_ENGINE") or name
     if name not in ("auto", "tesseract", "rapidocr"):
         raise UnreadableFile(f"There is no OCR engine called {name!r}.")
     if name != "rapidocr" and (languages := installed_languages()):

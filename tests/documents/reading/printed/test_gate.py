@@ -113,6 +113,11 @@ def test_without_tesseract_rapidocr_reads_unless_tesseract_was_asked_for(monkeyp
         choose("tesseract")
 
 
+def test_the_operators_choice_of_engine_holds_wherever_none_is_named(monkeypatch):
+    monkeypatch.setenv("ASSAY_OCR_ENGINE", "rapidocr")
+    assert choice.engine_named.__wrapped__("auto").name == "RapidOCR"
+
+
 def map_of_a_farm():
     def draw(canvas):
         canvas.setFillGray(0.85)
