@@ -150,7 +150,8 @@ def _submitted(file: FileDetails) -> Submitted:
 
 
 def _action(row: RowDetails) -> str:
-    code, decision = row.requirement.requirement_id, row.decision
+    code = f"{row.requirement.requirement_id} {row.requirement.category}".strip()
+    decision = row.decision
     if decision and not decision.stale:
         refused = decision.outcome == Decision.Outcome.NOT_APPROVED
         return f"{code}: {decision.text or row.finding.message}" if refused else ""

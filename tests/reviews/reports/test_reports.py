@@ -65,7 +65,7 @@ def test_every_format_says_what_the_json_says(review, format):
     buffer, _, tenure, _ = report["requirements"]
     assert buffer["primary"] == "Plans/plan.md, 2 Buffer pool, page 1"
     assert (buffer["supplementary"], len(tenure["supplementary"])) == ([], 1)
-    said = [report["title"], report["outcome"], "Raise it.", f"BUFFER: {AWKWARD}"]
+    said = [report["title"], report["outcome"], "Raise it.", f"BUFFER Buffer pool: {AWKWARD}"]
     said += [*report["details"].values(), *report["provenance"].values()]
     said += [document["sha256"] for document in report["documents"]]
     for entry in report["requirements"]:
