@@ -48,6 +48,11 @@ class ProjectForm(forms.ModelForm):
         return {name: self.cleaned_data[name] for name in self.changed_data}
 
 
+class PersonField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Any) -> str:
+        return str(obj) if obj.is_active else f"{obj} (account closed)"
+
+
 class AssignmentForm(forms.Form):
     due_date = forms.DateField(
         required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
@@ -62,7 +67,7 @@ class AssignmentForm(forms.Form):
         }
         for name, who in candidates.items():
             people = User.objects.filter(who).order_by("first_name", "username")
-            self.fields[name] = forms.ModelChoiceField(people, required=False, empty_label="Nobody")
+            self.fields[name] = PersonField(people, required=False, empty_label="Nobody")
         self.order_fields(list(held))
         for field in self.fields.values():
             field.show_hidden_initial = True
@@ -74,6 +79,7 @@ class AssignmentForm(forms.Form):
 
 class MoveForm(forms.Form):
     note = forms.CharField(widget=forms.Textarea({"rows": 4}))
+    state_since = forms.DateTimeField(required=False)
 
     def __init__(self, data: Any = None, *, move: Move) -> None:
         super().__init__(data)

@@ -21,6 +21,7 @@ from reviews.selectors.queues import (
     latest_reviews,
     paid_calls,
     unassigned,
+    unfounded,
     without_sample,
 )
 from reviews.workflow import EDITABLE, State
@@ -53,6 +54,7 @@ class Caseload:
     loads: list[Load]
     unassigned: int
     overdue: int
+    unfounded: int
 
     @property
     def open_states(self) -> list[StateFigures]:
@@ -138,7 +140,13 @@ def caseload() -> Caseload:
         states[state].usual = _usual_stay(state)
     shown = [load for load in loads.values() if load.reviews or _takes_work(load.person)]
     shown.sort(key=lambda load: (-load.reviews, str(load.person).casefold()))
-    return Caseload(list(states.values()), shown, counted.filter(unassigned()).count(), overdue)
+    return Caseload(
+        list(states.values()),
+        shown,
+        unassigned=counted.filter(unassigned()).count(),
+        overdue=overdue,
+        unfounded=counted.filter(unfounded()).count(),
+    )
 
 
 def patterns() -> Patterns:

@@ -107,6 +107,11 @@ def unassigned() -> Q:
     )
 
 
+def unfounded() -> Q:
+    """Approved farms, whose shared plan no longer is."""
+    return Q(state__in=GRANTED, parent__state__in=set(State) - GRANTED)
+
+
 def queue_of(user: User) -> QuerySet[Review]:
     """The reviews that are in this person's hands, the soonest due first."""
     theirs = _held_by(user)
@@ -186,7 +191,7 @@ def _flagged(flag: Flag) -> Q:
         Flag.OVERDUE: Q(state__in=OPEN, due_date__lt=timezone.localdate()),
         Flag.UNASSIGNED: unassigned(),
         Flag.CLASH: Q(pk__in=standing_clashes().values("review")),
-        Flag.UNFOUNDED: Q(state__in=GRANTED, parent__state__in=set(State) - GRANTED),
+        Flag.UNFOUNDED: unfounded(),
         Flag.RUNNING: Q(pk__in=running.values("review")),
         Flag.COSTLY: Q(pk__in=paid_calls().values("run__review")),
     }[flag]

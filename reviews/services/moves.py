@@ -1,6 +1,7 @@
 """Moves a review through the workflow, and seals it when it closes."""
 
 import hashlib
+from datetime import datetime
 
 from accounts.models import Role, User
 from reviews import permissions
@@ -17,11 +18,16 @@ from reviews.services.notifications import notify
 from reviews.workflow import GRANTED, MOVES, Move, State
 
 
-def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None:
+def make_move(
+    *, review: Review, actor: User, name: str, note: str = "", state_since: datetime | None = None
+) -> None:
+    """`state_since` is the review's, as the person saw it. Nobody signs what came after that."""
     if name not in MOVES:
         raise Invalid(f"There is no move called {typed(name)}.")
     move, note = MOVES[name], typed(note)
     with changing(review, actor, move):
+        if state_since not in (None, review.state_since):
+            raise Conflict("The review has moved since you looked. Look at it again, then confirm.")
         if obstacles := obstacles_to(move, review):
             raise Conflict(" ".join(obstacles))
         if move.note and not note:
@@ -34,7 +40,7 @@ def make_move(*, review: Review, actor: User, name: str, note: str = "") -> None
         enter_state(review, move, actor, note)
         if move.seals:
             _seal(review, actor, note)
-        told = f"{review} is now {move.target.label.lower()}, by {actor}. {note}".strip()
+        told = f"{actor} moved {review} to “{move.target.label}”. {note}".strip()
         notify(_audience(review), review, told, but=actor)
         if name in ("reopen", "reject"):
             _warn_of_approved_farms(review)
@@ -75,7 +81,10 @@ def _warn_of_approved_farms(plan: Review) -> None:
         f"The shared plan of {plan} is now {plan.get_state_display().lower()}, "
         f"but {len(farms)} of its farms had been approved on it."
     )
-    notify((user for farm in farms for user in (farm.reviewer, farm.approver)), plan, told)
+    # Each is told once, and led to a farm of their own: the plan may not be theirs to see.
+    theirs = {user: farm for farm in farms for user in (farm.reviewer, farm.approver)}
+    for user, farm in theirs.items():
+        notify([user], farm, told)
 
 
 def _audience(review: Review) -> list[User | None]:

@@ -15,7 +15,7 @@ from audit.models import AuditEvent
 from checklists.models import ChecklistVersion
 from checklists.selectors import current_version
 from reviews import permissions
-from reviews.errors import Refused
+from reviews.errors import Conflict, Refused
 from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionForm
 from reviews.models import Review
 from reviews.selectors.amendments import amendments_of
@@ -31,7 +31,7 @@ from reviews.views.frame import (
     review_or_404,
     valid_data,
 )
-from reviews.workflow import MOVES
+from reviews.workflow import GRANTED, MOVES
 
 EVENTS_A_PAGE = 100
 
@@ -91,6 +91,8 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
             # Sending an unclaimed review back takes it out of the approver's sight.
             in_sight = permissions.visible_reviews(user).filter(pk=review.pk).exists()
             return redirect(review if in_sight else "reviews:list")
+    if refusal and review.state == MOVES[name].target:  # As after the Back button.
+        refusal = Conflict(f"The review is already {review.get_state_display().lower()}.")
     return render_review(
         request,
         review,
@@ -98,6 +100,7 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         move=MOVES[name],
         form=form,
         obstacles=[str(refusal)] if refusal else moves.obstacles_to(MOVES[name], review),
+        approved_farms=review.farms.filter(state__in=GRANTED).count(),
         worklist=worklist_of(review),
         checks=flagged_checks(review),
         amendments=amendments_of(review),

@@ -59,8 +59,18 @@ def test_an_approved_farm_is_flagged_while_its_plan_is_no_longer_approved(
     plan, farm, admin, client
 ):
     def warnings():
-        pages = (farm.get_absolute_url(), f"{farm.get_absolute_url()}report.md", "/?flag=unfounded")
-        words = ("plan that is now", "has since been reopened", "Plan no longer approved")
+        pages = (
+            farm.get_absolute_url(),
+            f"{farm.get_absolute_url()}report.md",
+            "/?flag=unfounded",
+            "/portfolio/",
+        )
+        words = (
+            "plan that is now",
+            "has since been reopened",
+            "Plan no longer approved",
+            "1 approved farm",
+        )
         shown = (client.get(page).getvalue().decode() for page in pages)
         return [said in page for said, page in zip(words, shown, strict=True)]
 
@@ -68,11 +78,24 @@ def test_an_approved_farm_is_flagged_while_its_plan_is_no_longer_approved(
     close(plan, admin)
     close(farm, admin)
     assert not any(warnings())
+    assert "1 farm was approved" in client.get(f"{plan.get_absolute_url()}moves/reopen/").text
     moves.make_move(review=plan, actor=admin, name="reopen", note="A complaint.")
     assert all(warnings())
-    assert "1 of its farms had been approved" in farm.reviewer.notifications.first().text
+    told = farm.reviewer.notifications.first()
+    assert "1 of its farms had been approved" in told.text and told.review == farm
     close(plan, admin)
     assert not any(warnings())
+
+
+def test_a_sealed_farm_says_that_its_plan_has_changed_since(plan, farm, admin, client):
+    close(plan, admin)
+    close(farm, admin)
+    moves.make_move(review=plan, actor=admin, name="reopen", note="A new edition.")
+    make.add(plan, {"plan.md": make.plan("25%")})
+    make.run(plan)
+    close(plan, admin)
+    client.force_login(admin)
+    assert "rests on the earlier plan" in client.get(farm.get_absolute_url()).text
 
 
 def test_a_reopened_farm_must_be_run_on_a_plan_that_changed_meanwhile(plan, farm, admin):

@@ -245,5 +245,27 @@ def test_the_approver_is_shown_a_kind_that_the_reviewer_chose(browsing, review, 
 def test_someone_who_cannot_decide_is_told_who_can(client, review, manager):
     client.force_login(manager)
     assert "Only its reviewer, reviewer, can decide" in client.get(url("workspace", review)).text
+    review.reviewer.is_active = False
+    review.reviewer.save()
+    assert "The account of reviewer is closed" in client.get(url("workspace", review)).text
+    assert "reviewer (account closed)" in client.get(url("details", review)).text
     Review.objects.update(reviewer=None)
     assert "assign a reviewer" in client.get(url("workspace", review)).text
+
+
+def test_an_old_page_does_not_approve_what_was_submitted_after_it(client, reviewer, approver):
+    def confirm(page):
+        [since] = re.findall('name="state_since" value="(.+?)"', page.text)
+        return client.post(approve, {"state_since": since, "note": "All in order."})
+
+    review = factories.submitted(reviewer, approver)
+    approve = url("move", review, "approve")
+    client.force_login(approver)
+    old_page = client.get(approve)
+    moves.make_move(review=review, actor=approver, name="send_back", note="One more look.")
+    moves.make_move(review=review, actor=reviewer, name="submit")
+
+    refused = confirm(old_page)
+    assert "has moved since you looked" in refused.text and "All in order." in refused.text
+    assert confirm(refused).status_code == 302
+    assert "is already approved" in client.get(approve).text
