@@ -14,7 +14,8 @@ from checklists.spec.rules import (
 
 
 def rule_sentence(rule: Rule) -> str:
-    return _demand(rule) + (", or it is a warning." if rule.severity == "warning" else ".")
+    """Worded as a demand, so that beside a finding it is not taken for a fact."""
+    return _demand(rule) + (", or there is a warning." if rule.severity == "warning" else ".")
 
 
 def field_title(name: str) -> str:
@@ -32,24 +33,26 @@ def _demand(rule: Rule) -> str:
     name = field_title(rule.field)
     match rule:
         case RangeRule():
-            return f"The {name} is {_limits(rule)}"
+            return f"The {name} must be {_limits(rule)}"
         case PatternRule():
-            return f"The {name} has the form {rule.example or rule.pattern}"
+            return f"The {name} must have the form {rule.example or rule.pattern}"
         case VersionRule():
-            return f"The {name} is {rule.current}"
+            return f"The {name} must be {rule.current}"
         case AgreementRule():
             who = "Documents" if rule.required else "Any documents that give it"
-            return f"{who} agree on the {name}"
+            return f"{who} must agree on the {name}"
         case DateDistanceRule():
             other = field_title(rule.other_field)
-            return f"The {name} is within {rule.maximum_days} days of the {other}"
+            return f"The {name} must be within {rule.maximum_days} days of the {other}"
         case AfterCreditingRule():
-            return f"The {name} follows the crediting period"
+            return f"The {name} must follow the crediting period"
 
 
 def _limits(rule: RangeRule) -> str:
     unit = BUILT_IN_FIELDS[rule.field].unit if rule.field in BUILT_IN_FIELDS else ""
     limits = {"at least": rule.minimum, "at most": rule.maximum}
+    if rule.minimum == rule.maximum:
+        limits = {"exactly": rule.minimum}
     said = [f"{how} {amount(limit, unit)}" for how, limit in limits.items() if limit is not None]
     declared = " or ".join(f"“{words}”" for words in rule.unless_declared)
     return " and ".join(said) + (declared and f", unless declared {declared}")
@@ -63,4 +66,4 @@ def _document(rule: DocumentRule) -> str:
         rule.years_before_start and f"goes back {rule.years_before_start} years before the start",
     )
     said = " and ".join(term for term in terms if term)
-    return f"The submission holds {wanted}" + (said and f", which {said}")
+    return f"The submission must hold {wanted}" + (said and f", which {said}")

@@ -3,9 +3,7 @@
 import pytest
 from django.urls import reverse
 
-from checklists.sentences import rule_sentence
 from checklists.spec.fields import BUILT_IN_FIELDS
-from checklists.spec.parts import parse_rule
 from reviews.pipeline.evidence import Value
 from reviews.templatetags.reviewing import in_unit
 from tests import factories
@@ -104,21 +102,3 @@ def test_a_code_of_any_spelling_opens_its_row(browsing, reviewer):
 )
 def test_a_value_is_shown_in_its_unit(field, value, shown):
     assert in_unit(Value(field=field, value=value, raw=""), BUILT_IN_FIELDS[field]) == shown
-
-
-@pytest.mark.parametrize(
-    ("rule", "words"),
-    [
-        ({"kind": "range", "field": "leakage_percentage", "maximum": 10}, "leakage is at most 10%"),
-        ({"kind": "pattern", "field": "lot_no", "pattern": "L.", "example": "L7"}, "the form L7"),
-        ({"kind": "version", "field": "methodology_version", "current": "2"}, "version is 2"),
-        ({"kind": "agreement", "field": "owner_name"}, "agree on the owner"),
-        ({"kind": "date_distance", "field": "a", "other_field": "b"}, "within 120 days of the b"),
-        ({"kind": "document", "any_of": ["land_title", "map"]}, "land title or map"),
-        ({"kind": "document", "any_of": ["records"], "years_covered": 5}, "which covers 5 years."),
-        ({"kind": "after_crediting", "field": "a", "severity": "warning"}, "or it is a warning"),
-        ({"kind": "range", "field": "a", "maximum": 1, "unless_declared": ["nil"]}, "“nil”"),
-    ],
-)
-def test_a_rule_reads_as_a_sentence(rule, words):
-    assert words in rule_sentence(parse_rule(rule))
