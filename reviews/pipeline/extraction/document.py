@@ -7,7 +7,7 @@ from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Role
 from reviews.pipeline.engines.base import Source
-from reviews.pipeline.extraction import owners, registers
+from reviews.pipeline.extraction import crediting, owners, registers
 from reviews.pipeline.extraction.figures import find_figures
 from reviews.pipeline.extraction.passages import Passage, passages_of
 from reviews.pipeline.extraction.phrases import find_phrases
@@ -73,6 +73,8 @@ class Document:
         if in_title and field.type is FieldType.AREA and registers.is_register(reading):
             return []  # The areas in a register are those of old conveyances and parts sold off.
         found = find_figures(field, self.passages, self.conventions, kind)
+        if field.name == "crediting_start_date":
+            found = crediting.first_days(found, self.statements, self.conventions)
         return [replace(statement, primary=False) for statement in found] if in_title else found
 
     def _measured(self, field: FieldSpec, hectares: float) -> list[Statement]:

@@ -22,8 +22,9 @@ from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.parsing.quantities import find_mentions, in_named_unit, may_hold_a_figure
 
 _END_OF_PERIOD = any_case(r"\W*(?:[a-z]+ ){0,4}(?:end|expir|finish|to\b|until)")
+_ENDS = any_case(r"\b(?:end(?:s|ing)|expir\w+|ceas\w+|until)\b")
 _PLEDGES = any_case(
-    r"\b(?:(?:commit|agree|sign)\w*(?: \w+)? (?:to|for)|"
+    r"\b(?:(?:commit|agree|sign|opt|credit)\w*(?: \w+)? (?:to|for)|chose|chosen|selected|"
     r"(?:offer|contribut|guarantee|pledg|promis|withh[eo]ld|manag)\w*|aside|ours is|"
     r"(?:cut|reduced|shortened|lowered|down) to)(?: only| just)? $"
 )
@@ -67,9 +68,15 @@ def find_figures(
         found = statements(vocabulary_of(field, stand_ins=True))
     if field.name == "buffer_pool_percentage":
         found = with_parts_added_up(found)
-    if field.type is FieldType.YEARS and not any(s.primary and s.voice is Voice.OWN for s in found):
-        own_section = [p for p in passages if asked_in and p.heading == asked_in]
-        found += _between_its_dates(own_section, conventions)
+    answers = [s for s in found if s.primary and s.voice is Voice.OWN and s.tie > Tie.HINT]
+    own_section = [p for p in passages if asked_in and p.heading == asked_in]
+    if field.type is FieldType.YEARS and not any(s.mention.computed for s in answers):
+        # Beside a stated length, two dates are a second answer only if they can be nothing else.
+        text = " ".join(passage.text for passage in own_section)
+        if not answers or (_ENDS.search(text) and not words.rivals.search(text)):
+            found += _between_its_dates(own_section, conventions)
+    if field.name == "leakage_percentage" and not answers:
+        found += yields.worst_fall_in_table(own_section, conventions)
     return choose(field, words, found, in_plan=in_plan, asked_in=asked_in)
 
 
@@ -112,7 +119,7 @@ def _between_its_dates(section: Sequence[Passage], conventions: Conventions) -> 
 def _statements(
     field: FieldSpec, words: Vocabulary, passage: Passage, conventions: Conventions, primary: bool
 ) -> Iterator[Statement]:
-    around = " ".join([passage.lead, passage.text, *(heading for _, heading in passage.columns)])
+    around = " ".join([passage.text, passage.lead, *(heading for _, heading in passage.columns)])
     if not (primary or words.labels.search(around) or words.hints.search(passage.text)):
         return
     for mention in _mentions(field, passage, conventions):
@@ -132,6 +139,8 @@ def _tie(
     if labelled is False:
         # A project starts with some event, so in its own section a rival's date may still be it.
         return Tie.HINT if may_be_the_start else None
+    if primary and in_prose and ties.is_an_aside(field, words, passage, mention):
+        return Tie.HINT
     if primary and (in_prose or passage.is_form_row):
         return Tie.SECTION
     if may_be_the_start:

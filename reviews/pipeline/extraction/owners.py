@@ -22,13 +22,16 @@ _IS_HOLDER = any_case(rf"\b{_HOLDER}(?!\w)")
 _A_ROLE = any_case(rf"(?:[\w ]+[,/] ?)?{_HOLDERS}(?:[,/][\w ,/]+)?")
 _HEADS_NAMES = any_case(rf"(?:names? of )?{_HOLDERS}(?: names?)?:?")
 _ON_HOLDING = any_case(
-    r"own|h[eo]ld|leas|less[eo]|rent|tenan|belong|vest|regist|prop|land|title|names? of|ee\b"
+    r"own|h[eo]ld|hands|leas|less[eo]|rent|tenan|belong|vest|regist|prop|land|title|names? of|ee\b"
 )
 _NOT_OF_THE_LAND = any_case(
     r"\b(?:former|previous|adjoining|adjacent|neighbou?ring|neighbou?rs?|formerly|previously|"
-    r"originally|was|were|not|never)\b"
+    r"originally|was|were|not|never|until \d{4}|to the (?:north|south|east|west))\b"
 )
-_OTHER_PROPERTY = any_case(r"\b(?:credits?|VCUs?|data|equipment|machinery|software)\b")
+_OTHER_PROPERTY = any_case(
+    r"\b(?:credits?|VCUs?|data|equipment|machinery|software|charge|mortgage|easement|"
+    r"(?:shooting|sporting|fishing|mineral) rights|(?:neighbou?ring|adjoining|adjacent) \w+)\b"
+)
 _LAND = any_case(
     r"\b(?:area|lands?|farm\w*|propert\w+|sites?|fields?|estate|holding|parcels?|freehold|title)\b"
 )
@@ -42,8 +45,9 @@ _BY_VERB = any_case(
     r"\b(?:(?:owned|held|leased|rented|tenanted|(?:farmed|occupied)(?=.*(?:tenan|lease)))"
     r"(?: [\w%]+){0,5}? (?:by|from)|belongs? to|(?:leased|let) to|vested in|(?:rests|lies) with|"
     r"registered to|in the (?:joint )?names? of|(?:is|are) the property of|"
-    r"in the (?:\w+ )?ownership of|(?:conveys|warrants|grants) (?:un)?to):? "
-    rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|(?-i:(?:[a-z]+ ){{1,3}}[a-z]+), )?"
+    r"in the (?:\w+ )?(?:ownership|hands) of|(?:conveys|warrants|grants) (?:un)?to):? "
+    rf"(?:(?:the |its |their )?{_HOLDERS}[,:]? \(?|the trustees of [^,;.]{{1,60}}, |"
+    r"(?-i:(?:[a-z]+ ){1,3}[a-z]+), )?"
 )
 _ANNOUNCES_HOLDERS = any_case(
     rf"\b(?:{_HOLDER}|in (?:\w+ ){{1,2}}names|(?:owned|held|registered) (?:\w+ )?as follows)"
@@ -56,12 +60,15 @@ _I_HOLD = any_case(
     rf"\b(?:I|we) (?:(?:am|are) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|"
     r"(?:\w+ly )?(?:own|hold|lease|rent)\b)"
 )
-_STILL_HOLDS = any_case(rf"\b(?:owns?|ha(?:s|ve) owned|(?:is|are) (?:\w+ ){{1,3}}{_HOLDER})\b")
+_STILL_HOLDS = any_case(
+    rf"\b(?:owns?|ha(?:s|ve) (?:owned|(?:\w+ ){{0,2}}title)|(?:is|are) (?:\w+ ){{1,3}}{_HOLDER}|"
+    r"(?:bought|purchased|inherited)(?!.*\bsold\b))\b"
+)
 _NAME_MAY_BEGIN = any_case(r"^\W*|(?:[,:;)]|\b(?:that|and|between|act for))\s+")
 # What follows a name that is the subject: perhaps an address, and then that it holds the land.
 _HOLDS = any_case(
-    r"(?:\s*\([^()]*\)|,? (?:both |all )?of [^;]{0,120}?|, [^,;]{1,60},)?,?\s*(?:"
-    rf"(?:is|are|as|am|being) (?:the |a )?(?:\w+ ){{0,3}}{_HOLDER}|the {_HOLDER}\b|"
+    r"(?:\s*\([^()]*\)|,? (?:both |all )?of [^;]{0,120}?|, [^,;]{1,60},)?,?\s*(?<!\w)(?:"
+    rf"(?:is|are|as|am|being) (?:the |a )?(?:(?!by |with )\w+ ){{0,3}}{_HOLDER}|the {_HOLDER}\b|"
     rf"\((?:hereinafter \w* ?)?\W?(?:the )?\W?{_HOLDER}\W?\)|"
     r"and confirm that (?:he|she|they) (?:owns?|(?:is|are) the (?:\w+ )?(?:owner|proprietor))|"
     r"(?:\w+ly )?(?:owns?|leases?|rents?|ha(?:s|ve) (?:\S+ )?ownership|"
@@ -142,7 +149,8 @@ def holders_in(passage: Passage) -> list[Mention]:
         and not _IS_HOLDER.search(cells[0])
         and any(map(_A_ROLE.fullmatch, cells))
     ):
-        return parties_at(text, 0)  # A row in a list of parties: the name, and then the role.
+        # A row in a list of parties: the name, and then the role.
+        return [name for name in parties_at(text, 0) if " " in str(name.value)]
     introductions = list(_BY_LABEL.finditer(text))
     if _LAND.search(text) or _OWNERSHIP_HEADING.search(passage.heading):
         introductions += _BY_VERB.finditer(text)
@@ -169,7 +177,8 @@ def _subjects_that_hold(text: str) -> Iterator[Mention]:
         if subjects and (holds := _HOLDS.match(text, subjects[-1].end)):
             read_to = holds.end()
             what = " ".join(text[read_to:].split()[:5])
-            if not (_OTHER_PROPERTY.search(what) or _NOT_OF_THE_LAND.search(holds[0])):
+            is_a_noun = " " not in str(subjects[-1].value) and holds[0].startswith(" of ")
+            if not (is_a_noun or _OTHER_PROPERTY.search(what) or _NOT_OF_THE_LAND.search(holds[0])):
                 yield from subjects
 
 

@@ -3,9 +3,10 @@
 import re
 
 from checklists.spec.fields import FieldSpec, FieldType
-from reviews.pipeline.extraction.passages import Passage
+from reviews.pipeline.extraction.passages import CELL_BREAK, Passage
 from reviews.pipeline.extraction.vocabulary import Term, Vocabulary
 from reviews.pipeline.parsing.mentions import Mention
+from reviews.pipeline.parsing.numbers import NUMBER
 from reviews.pipeline.parsing.patterns import any_case, word_set
 
 # Words that can stand between a label and its value and change nothing.
@@ -65,10 +66,13 @@ _OTHER_BEFORE = {
         r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"
         r"until|till|through|before|prior to|after|by)[\s:|]*$|"
         r"\d,? ?(?:to|[-–—]+)\s*$|[-/. ]\d\d(?:\d\d)? \| $|"
-        r"\bend of (?:\w+ ){1,5}\(?$"
+        r"\bend of (?:\w+ ){1,5}\(?$|\b(?:ends|expires|ceases) \w+ years\b[^,;]*$"
     ),
     FieldType.PERCENTAGE: any_case(r"\bof which\b[^.;]*\b(?:releas|return)[^.;]*$"),
-    FieldType.AREA: any_case(r"\b(?:per|each|every|averag\w+(?: \w+){0,2})\s*$"),
+    FieldType.AREA: any_case(
+        r"\b(?:per|each|every|averag\w+(?: \w+){0,2}|"
+        r"(?:ha|hectares|acres) (?:out )?of (?:an?|the))\s*$"
+    ),
 }
 _OTHER_AFTER = {
     FieldType.YEARS: any_case(
@@ -91,6 +95,20 @@ _FURTHER = any_case(r"\b(?:further|additional|another|subsequent) $")
 _ADDS_A_PERIOD = any_case(r"renew|exten[ds]|permanence|follow")
 _IN_ALL = any_case(r" (?:in all|in total|altogether|overall)\b")
 _SAYS_VERSION = any_case(r"\b(?:version|revision|release|edition|draft|ver|rev|v)\b")
+_FIGURE = any_case(NUMBER)
+_OF_A_PERIOD = any_case(
+    r"\b(?:periods?|term|duration|length|project|runs?|lasts?|chose\w*|agreed|offer\w*|sought|"
+    r"carbon|practices|obligation|bound|requir\w+|we|our)\b"
+)
+_ON_TOPIC = {
+    "crediting_period_years": _OF_A_PERIOD,
+    "permanence_period_years": _OF_A_PERIOD,
+    "buffer_pool_percentage": any_case(
+        r"\b(?:credits?|V[CE][UR]s|units|removals|reductions|pools?|share|rate|rating|risk|score|"
+        r"project|agreed|offer\w*|requir\w+|we|our)\b"
+    ),
+    "crediting_start_date": any_case(r"\b(?:from|start\w*|beg[iau]n\w*|commenc\w+|opens?|first)\b"),
+}
 LOOK_BACK = 90  # Characters before a value that can change what it measures.
 
 
@@ -99,6 +117,7 @@ def measures_something_else(field: FieldSpec, passage: Passage, mention: Mention
     before, after = passage.text[: mention.start][-LOOK_BACK:], passage.text[mention.end :]
     if field.type is FieldType.VERSION:  # Or else it is the number of a section.
         near = " ".join([*before.split()[-3:], passage.label_above(mention.start)])
+        near += f" {passage.column_heading(mention.start)}"
         return not _SAYS_VERSION.search(near)
     if field.name == "permanence_period_years" and (
         _ONCE_CREDITING_ENDS.match(after) or _FURTHER.search(before)
@@ -118,6 +137,12 @@ def labelled(
     """True if the field's label governs the value, False if a rival's does, None if neither."""
     text = passage.text
     terms = words.terms(text)
+    if (
+        field.type is FieldType.VERSION
+        and _SAYS_VERSION.search(passage.column_heading(mention.start))
+        and is_label(words, text.partition(CELL_BREAK)[0])
+    ):
+        return True  # In a list of documents, a row's first cell says what kind each is.
     preceding = next((term for term in reversed(terms) if term.end <= mention.start), None)
     following = next((term for term in terms if term.start >= mention.end), None)
     # In a run of "label: value label: value", the next label belongs to the next value.
@@ -134,6 +159,19 @@ def labelled(
     if preceding and not preceding.own and _same_clause(text[preceding.end : mention.start]):
         return False
     return True if is_label(words, passage.label_above(mention.start)) else None
+
+
+def is_an_aside(field: FieldSpec, words: Vocabulary, passage: Passage, mention: Mention) -> bool:
+    """Whether a sentence in the field's own section has a subject of its own, and no other tie."""
+    on_topic = _ON_TOPIC.get(field.name)
+    if not on_topic or (mention.computed and field.type is not FieldType.DATE):
+        return False
+    text = passage.text
+    if field.type is FieldType.DATE:
+        text = text[: mention.start]
+    if on_topic.search(text) or words.verbs.search(text) or words.names(text):
+        return False
+    return _strangers(_FIGURE.split(text)[0].lower()) > 1
 
 
 def is_label(words: Vocabulary, text: str) -> bool:

@@ -9,10 +9,11 @@ from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 
 _CREDITING = (
     r"crediting (?:term period|periods?|terms?|duration|years)|"
-    r"(?:credit|issuance|GHG accounting) period"
+    r"(?:credit|issuance|GHG accounting) period|^crediting(?= ?[|:])|(?<=years )of crediting"
 )
 _PERMANENCE = (
-    r"permanence (?:periods?|obligation|commitment|term|duration|requirement)|period of permanence"
+    r"permanence (?:periods?|obligation|commitment|term|duration|requirement)|"
+    r"(?:period |(?<=years ))of permanence|^permanence(?= ?[|:])"
 )
 _BEGINS = r"(?:start(?:s|ed)?|beg[ia]ns?|begun|commence[sd]?|launched|initiated)"
 _OTHER_EVENTS = (
@@ -62,7 +63,8 @@ _BUILT_IN = {
         rf"delayed|postponed|revised|actual\w*|in fact|(?:and|but) {_BEGINS}",
     ),
     "crediting_start_date": _Words(
-        labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|crediting {_BEGINS}(?: date)?|"
+        labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|"
+        rf"crediting (?:{_BEGINS}|runs|opens)(?: date)?|"
         r"first day of crediting",
         rivals=rf"project start(?:ing)?(?: date)?|{_OTHER_EVENTS}",
     ),
@@ -112,6 +114,8 @@ _BUILT_IN = {
         stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)"
         r"(?: land| planting)? (?:area|size)|"
         rf"(?:project|activity)(?: [a-z]+){{0,2}} {_TENDS_LAND}|"
+        r"project(?: will| is| be| being)* (?:takes? place|implemented) (?:on|across|over)|"
+        r"boundary (?:encloses|covers)|^(?:hectares|acres) enrolled|"
         r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
         r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",
         headings=r"project size",
@@ -125,7 +129,7 @@ _BUILT_IN = {
     "methodology_version": _Words(
         labels=r"methodology",
         rivals=r"credit class|standard|program(?:me)?|guide|template|document|tools?|module|"
-        r"calculator|software|definitions",
+        r"calculator|software|definitions|methodology requirements",
     ),
 }
 _UNIT_IN_NAME = re.compile(r" (?:years|percentage|percent|pct|hectares|ha|cm|mm|kg|tonnes)$")

@@ -23,7 +23,10 @@ _AT_LEAST = any_case(
 _OR_MORE = any_case(
     r"\s*or (?:(?P<more>more|greater|higher|above|longer)|less|lower|below|fewer)\b"
 )
-_TOP_OF_RANGE = any_case(r"(?<![\d/.,-])\d{1,3}(?:[.,]\d+)?%?(?:[-–]| to )$|\bbetween \S+ and $")
+_TOP_OF_RANGE = any_case(
+    r"(?<![\d/.,-])\d{1,3}(?:[.,]\d+)?%?(?: ?[-–] ?| to )$|\bbetween \S+ and $"
+)
+_UP_TO_ANOTHER = any_case(r" ?(?:[-–]|to) ?\d+(?:[.,]\d+)? ?%")
 _CHANGED_TO = any_case(r"\w(?:ed|ut)(?: \w+){0,4} from \S+ to $")
 _CUT_TO = any_case(r"\b(?:cut|reduced|shortened|lowered) to $")
 _THRESHOLD = r"(?:threshold|trigger|limit|tolerance|cap|ceiling)s?"
@@ -87,6 +90,8 @@ def voice_of(field: FieldSpec, passage: Passage, mention: Mention) -> tuple[Voic
     opening, closing = _CLAUSE_BREAK.split(before)[-1], _CLAUSE_BREAK.split(after)[0]
     if _FORMER.search(before) or _ONLY_PLANNED.match(after):
         return Voice.LIMIT, ""
+    if field.name == "leakage_percentage" and _UP_TO_ANOTHER.match(after):
+        return Voice.LIMIT, ""  # The top of the range decides.
     if isinstance(mention.value, str):  # A date or a version is no limit, but a rule can name one.
         if _DENIAL.search(opening) and not opening.endswith("until "):
             return Voice.LIMIT, ""

@@ -1,9 +1,12 @@
 """Leakage is a fall in yield, which a plan can give without naming the percentage."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from reviews.pipeline.extraction.passages import Passage
+from reviews.pipeline.extraction.statements import Statement, Tie
 from reviews.pipeline.extraction.vocabulary import HARVEST
 from reviews.pipeline.parsing.mentions import Conventions, Mention
 from reviews.pipeline.parsing.numbers import NUMBER, read_number
@@ -18,6 +21,7 @@ _OF_THE_BASELINE = any_case(
 _PER_AREA = r" ?(?:t|tonnes?|tons?|kg|bushels?|bu)(?:/| per | an? )(?:ha|hectare|acre|ac)\b"
 # The first of two can leave its unit to the second: "from 8 to 6 t/ha".
 _YIELD = any_case(rf"(?P<number>{NUMBER})(?:{_PER_AREA}|(?= to {NUMBER}{_PER_AREA}))")
+_NEGATIVE_CHANGE = re.compile(rf"(?<=\| )[-−–] ?(?P<number>{NUMBER})(?P<percent> ?%)?(?= \||$)")
 _A_YEAR = re.compile(r"(?:19|20)\d\d")
 _NAMES_THE_BASELINE = any_case(r"\b(?:from|against|compared|than|versus|vs)\b")
 _HAS_FALLEN = any_case(
@@ -58,6 +62,19 @@ def falls_between_figures(text: str, conventions: Conventions) -> list[Mention]:
             fall = round(100 * (1 - after / before), 2)
             falls.append(replace(first, end=second.end, value=fall, computed=True))
     return falls
+
+
+def worst_fall_in_table(section: Sequence[Passage], conventions: Conventions) -> list[Statement]:
+    """A table of yields, crop by crop, shows a fall as a negative percentage."""
+    falls = [
+        Statement(row, fall, Tie.SECTION, primary=True)
+        for row in section
+        if re.search(HARVEST, " ".join(heading for _, heading in row.columns), re.IGNORECASE)
+        for match in _NEGATIVE_CHANGE.finditer(row.text)
+        if match["percent"] or "%" in row.column_heading(match.start())
+        if (fall := read_number(match, "number", conventions))
+    ]
+    return sorted(falls, key=lambda statement: statement.mention.value)[-1:]
 
 
 def reports_a_fall(text: str) -> bool:

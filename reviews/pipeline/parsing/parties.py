@@ -126,7 +126,7 @@ def _is_name_word(words: list[str], index: int) -> bool:
     if word.isdigit():
         firm = following in BUSINESS_WORDS or following in COMPANY_FORMS  # Reed 1987 Settlement
         return index > 0 and (firm or _bare(words[index - 1]) == "no")
-    if word.startswith("("):  # Hill Farms (Kent) Ltd
+    if word.startswith("(") and word != "(":  # Hill Farms (Kent) Ltd
         return index > 0 and following in COMPANY_FORMS
     if not word[0].isupper() or following == ":":
         return False

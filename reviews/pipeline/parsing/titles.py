@@ -11,16 +11,24 @@ _TITLE_NUMBER = re.compile(
     r"(?i:\s+(?:number|no\.?|reference|ref\.?))?\s*:?\s*"
     r"([A-Z]{1,3} ?\d{2,7}[A-Z]?|(?!(?:19|20)\d\d\b)\d{4,8}(?:/\d+)?)(?![\w/])"
 )
+_CITED_NUMBER = re.compile(r"\b[A-Z]{1,3}\d{4,7}\b(?![/-])")
 HEAD_OF_PAGE = 500  # Characters within which a page gives its own title's number.
 _IN_CAPITALS = re.compile(r"[(\"']?[^\Wa-z_][^a-z\s]*|&|(?:Mc|Mac|De|O')[A-Z][^a-z\s]+")
-_REGISTRATION = re.compile(r"\((?:[^()]|\([^()]*\))*[a-z](?:[^()]|\([^()]*\))*\)")
+_REGISTRATION = re.compile(r"\((?:[^()]|\([^()]*\))*[a-z:](?:[^()]|\([^()]*\))*\)")
 _ADDRESS_OPENS = re.compile(r"(?:(?:both|all|each) )?(?:of|care of|c/o|whose)\b|as\b|trading\b")
+_FOR_ANOTHER = re.compile(r"\bas (?:the )?(?:execut|personal rep|administrat|attorney|nominee)")
 _POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b|\bDX ?\d")
 
 
 def title_number(page_text: str) -> str:
     match = _TITLE_NUMBER.search(page_text[:HEAD_OF_PAGE])
     return match[1].replace(" ", "") if match else ""
+
+
+def titles_cited(sentence: str) -> list[str]:
+    """As in 'held under titles AB1234 and AB5678'."""
+    word = re.search(r"\btitles?\b", sentence, re.IGNORECASE)
+    return _CITED_NUMBER.findall(sentence, word.end()) if word else []
 
 
 def proprietors(entry: str, start: int) -> list[Mention]:
@@ -32,6 +40,8 @@ def proprietors(entry: str, start: int) -> list[Mention]:
     for first, last in _runs_of_capitals(text, start):
         name = text[first:last].rstrip(",.")
         gap = text[names[-1].end if names else start : first]
+        if names and _FOR_ANOTHER.search(gap):
+            break
         in_address = bool(names) and _ADDRESS_OPENS.search(gap) is not None
         after = text[last:].lstrip()
         ends_well = not after or after.startswith("and ") or _ADDRESS_OPENS.match(after)

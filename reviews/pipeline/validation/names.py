@@ -133,11 +133,11 @@ def _same_person(one: _Name, other: _Name) -> bool:
         return False
     if len(one.words) < 2 or len(other.words) < 2:
         return False  # A bare surname could be anyone of the family.
-    return (
-        _parts_agree(one.words, other.words)
-        or one.words == (*other.words[1:], other.words[0])
-        or other.words == (*one.words[1:], one.words[0])
-    )
+    if _parts_agree(one.words, other.words):
+        return True
+    turned = any(a.words == (*b.words[1:], b.words[0]) for a, b in ((one, other), (other, one)))
+    # Henry James and James Henry can both be right as they stand.
+    return turned and not (one.is_person and other.is_person)
 
 
 def _parts_agree(one: tuple[str, ...], other: tuple[str, ...]) -> bool:

@@ -9,6 +9,7 @@ from checklists.spec.rules import AgreementRule
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.findings import Status
 from reviews.pipeline.parsing.dates import spell
+from reviews.pipeline.parsing.titles import titles_cited
 from reviews.pipeline.validation import names
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.names import Likeness
@@ -45,6 +46,7 @@ class _Title:
 def check_tenure(rule: AgreementRule, case: Case) -> Iterator[Outcome]:
     yield _check_owners(rule, case)
     yield from _check_each_has_a_title(rule, case)
+    yield from _check_cited_titles_came(case)
     yield from _check_in_force(case)
     yield from _check_owned_or_leased(case)
     yield from _check_leases_last(case)
@@ -109,6 +111,21 @@ def _check_each_has_a_title(rule: AgreementRule, case: Case) -> Iterator[Outcome
         message = f"No title was sent for the land that the plan says is held by {_names(parties)}."
         cited = [party.citation for party in parties]
         yield Outcome(Status.WARNING, message, NOT_FOUND, cited, Lack.FILE)
+
+
+def _check_cited_titles_came(case: Case) -> Iterator[Outcome]:
+    sent = {n for file in case.of_kind(DocumentKind.LAND_TITLE) for n in file.survey.title_numbers}
+    plans = [plan for plan in case.of_kind(DocumentKind.PROJECT_PLAN) if not plan.shared]
+    absent = {
+        number: found.citation
+        for found in case.evidence
+        if found.citation and found.primary and case.file_of(found.citation) in plans
+        for number in titles_cited(found.citation.quote)
+        if number not in sent
+    }
+    if sent and absent:
+        message = f"The plan cites title {listed(absent)}, which is not among the files."
+        yield Outcome(Status.WARNING, message, NOT_FOUND, list(absent.values()), Lack.FILE)
 
 
 def _check_in_force(case: Case) -> Iterator[Outcome]:

@@ -343,3 +343,48 @@ def test_what_the_plan_declares_is_compared_with_the_freehold(answer, status, wo
     finding = finding_for(TENURE, f"# Ownership\n{answer}", held_by("THOMAS FINCH"))
     assert finding.status == status
     assert words in finding.message
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        "Until 2019 the owner, Eve Moss, grew potatoes.",
+        "The land to the north is owned by Eve Moss.",
+        "Eve Moss owns the neighbouring farm.",
+        "The shooting rights over the land are held by Eve Moss.",
+        "Risk of fire is the present concern.",
+    ],
+)
+def test_others_in_the_ownership_section_are_not_declared(aside):
+    assert values_in(f"{PLAN}\n{aside}", "owner_name") == ["Tom Finch"]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "The freehold has been in the hands of Tom Finch since 1998.",
+        "Tom Finch bought the farm from Eve Moss in 2019.",
+        "Tom Finch has freehold title to the whole area.",
+        "The land is owned by the trustees of the Mill Will Trust, Tom Finch.",
+    ],
+)
+def test_more_ways_to_hold_land(answer):
+    assert values_in(f"# Ownership\n{answer}", "owner_name") == ["Tom Finch"]
+
+
+def test_those_for_whom_an_executor_acts_are_not_proprietors():
+    entry = "PROPRIETOR: EVE MOSS of Bath as executor of ADA FINCH and TOM FINCH"
+    assert values_in(title(entry), "owner_name") == ["Eve Moss"]
+
+
+def test_two_given_names_in_another_order_may_be_another_person():
+    assert compare("Henry James", "James Henry") is Likeness.NEAR
+
+
+@pytest.mark.parametrize(
+    ("cited", "status"),
+    [("title AB12345", Status.PASS), ("titles AB12345 and AB777001", Status.WARNING)],
+)
+def test_each_title_that_the_plan_cites_is_wanted(cited, status):
+    plan = f"# Ownership\nThe land is owned by Tom Finch under {cited}."
+    assert finding_for(TENURE, plan, held_by("TOM FINCH")).status is status

@@ -1,0 +1,38 @@
+"""The first day of crediting, which a plan more often implies than names."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
+from reviews.pipeline.extraction.statements import Statement, Tie
+from reviews.pipeline.parsing.dates import find_periods
+from reviews.pipeline.parsing.mentions import Conventions
+from reviews.pipeline.parsing.patterns import any_case
+
+_FROM_THE_START = any_case(
+    r"\b(?:from|(?:start|begin|commenc)\w* (?:on|at|with)|same as|coincides with) "
+    r"(?:the )?(?:project(?:['’]s)? start|start (?:date|of the project))"
+)
+
+
+def first_days(
+    named: list[Statement], stated: Callable[[FieldSpec], list[Statement]], conventions: Conventions
+) -> list[Statement]:
+    """`named` are the dates that a label or a section ties to it. Best first."""
+    lengths = stated(BUILT_IN_FIELDS["crediting_period_years"])
+    opening = list(_opening_days(lengths, conventions))
+    if opening and not any(s.tie is Tie.LABEL for s in named):
+        return opening
+    if not named and any(_FROM_THE_START.search(s.passage.text) for s in lengths):
+        return stated(BUILT_IN_FIELDS["project_start_date"])[:1]
+    return named
+
+
+def _opening_days(lengths: list[Statement], conventions: Conventions) -> Iterator[Statement]:
+    """Where the sentence that gives the period's length gives its dates too."""
+    for length in lengths:
+        for period in find_periods(length.passage.text, conventions):
+            if period.years.value == length.mention.value:
+                day = period.first_day
+                yield replace(length, mention=replace(day, doubt=day.doubt or length.mention.doubt))
+                break

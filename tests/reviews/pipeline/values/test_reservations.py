@@ -1,0 +1,92 @@
+"""A right figure that is no promise, and a promise that gives no figure."""
+
+import pytest
+
+from reviews.pipeline.findings import Status
+from tests.reviews.pipeline.values.drafting import checklist_of, finding_for, values_in
+
+RULES = {
+    "Crediting period": {"field": "crediting_period_years", "minimum": 10, "maximum": 10},
+    "Permanence period": {"field": "permanence_period_years", "minimum": 10},
+    "Buffer pool": {"field": "buffer_pool_percentage", "minimum": 20},
+    "Leakage": {
+        "field": "leakage_percentage",
+        "maximum": 10,
+        "unless_declared": ["negligible", "no leakage", "zero"],
+    },
+}
+YIELDS = "! Crop | Yield before | Yield now | Change\nRye | 5.0 | {}\nOats | 7.0 | 6.8 | -3%\n"
+
+
+def status_of(heading, answer):
+    checklist = checklist_of({"kind": "range", **RULES[heading]})
+    return finding_for(checklist, f"# {heading}\n{answer}").status
+
+
+@pytest.mark.parametrize(
+    ("heading", "answer"),
+    [
+        ("Crediting period", "10 years (to be confirmed)."),
+        ("Crediting period", "The farm has been managed by the family for 10 years."),
+        ("Crediting period", "Ten years is usual, but we will be credited for only seven."),
+        ("Crediting period", "Ten years, ending on 31 May 2029. It began on 1 June 2023."),
+        ("Permanence period", "The owner declined the ten-year permanence commitment."),
+        ("Permanence period", "A permanence period of 10 years does not apply here."),
+        ("Buffer pool", "Insurance was bought in lieu of the 20% buffer contribution."),
+        ("Buffer pool", "Soil carbon is expected to rise by 20%."),
+        ("Leakage", "Leakage is estimated at 8% to 14%."),
+        ("Leakage", "We hope to show that leakage is negligible."),
+        ("Leakage", "Leakage is not expected to be measured."),
+        ("Leakage", YIELDS.format("3.9 | -22%") + "Leakage is negligible."),
+    ],
+)
+def test_these_do_not_pass(heading, answer):
+    assert status_of(heading, answer) is not Status.PASS
+
+
+@pytest.mark.parametrize(
+    ("heading", "answer"),
+    [
+        ("Crediting period", "The class allows 5 to 20 years. This project has chosen 10."),
+        ("Crediting period", "! Phase | Length\nCrediting | 10 years\nPermanence | 15 years"),
+        ("Permanence period", "There are eight years of crediting and ten years of permanence."),
+        ("Buffer pool", "The buffer is 20%, and no exemption is sought."),
+        ("Leakage", "No activity-shifting or market leakage is expected."),
+        ("Leakage", "Leakage is not expected, as production is kept up."),
+        ("Leakage", "Leakage emissions: 0 tCO2e"),
+        ("Leakage", "Leakage is estimated at 2% to 4%."),
+        ("Leakage", YIELDS.format("4.9 | -2%")),
+    ],
+)
+def test_these_pass(heading, answer):
+    assert status_of(heading, answer) is Status.PASS
+
+
+def test_a_reservation_does_not_excuse_a_broken_limit():
+    assert status_of("Buffer pool", "The buffer is provisionally 12%.") is Status.FAIL
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Credits will be claimed for ten years, 1 May 2023 to 30 April 2033.", ["2023-05-01"]),
+        (
+            "The project start date is 9 May 2022.\n"
+            "# Crediting period\nTen years from the project start date.",
+            ["2022-05-09"],
+        ),
+        (
+            "# Crediting period\nThe plan was agreed on 2 May 2021. It covers 1 May 2024 to "
+            "30 April 2034.",
+            ["2024-05-01"],
+        ),
+        ("# Crediting period\nThe project ceases 20 years after its start on 1 May 2040.", []),
+    ],
+)
+def test_the_first_day_of_crediting_can_be_implied(text, expected):
+    assert values_in(text, "crediting_start_date") == expected
+
+
+def test_a_version_in_a_list_of_documents():
+    table = "! Type | Title | Version\nMethodology | Soil carbon | 2.1\nTool | Risk rating | 4.2"
+    assert values_in(table, "methodology_version") == ["2.1"]
