@@ -14,10 +14,21 @@ from audit.trail import record
 
 logger = logging.getLogger(__name__)
 
+_WRONG = "That name and password do not match."
+
 
 class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "email_password_mismatch": _WRONG,
+        "username_password_mismatch": _WRONG,
+        "too_many_login_attempts": "Too many wrong attempts. Wait a few minutes, then try again.",
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return settings.LOGIN_REDIRECT_URL
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         # allauth's key holds the Host header, which a caller could vary to get fresh attempts.

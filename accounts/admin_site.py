@@ -13,6 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
 
 # Libraries register these. Their pages would show secrets and change rights unaudited.
 FOREIGN_APPS = {"auth", "account", "mfa"}
@@ -25,6 +27,17 @@ class Tab:
     route: str
 
 
+def moment(name: str, heading: str) -> Callable[[Any], str]:
+    """A list's column for a time, written as the other pages write it."""
+
+    @admin.display(description=heading)
+    def column(row: Any) -> str:
+        at = getattr(row, name)
+        return date_format(localtime(at), "j M Y, H:i") if at else ""
+
+    return column
+
+
 class AdminSite(admin.AdminSite):
     site_title = site_header = "Administration"
     final_catch_all_view = False
@@ -32,6 +45,7 @@ class AdminSite(admin.AdminSite):
     def __init__(self, name: str = "admin") -> None:
         super().__init__(name)
         self.disable_action("delete_selected")
+        self.empty_value_display = "–"
 
     def register(self, model_or_iterable: Any, admin_class: Any = None, **options: Any) -> None:
         models = (

@@ -12,7 +12,7 @@ class SignInForm(LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["login"].label = "Username or email"
-        self.fields["login"].widget.attrs = {"autocomplete": "username", "autofocus": True}
+        self.fields["login"].widget.attrs = {"autocomplete": "username"}
         self.fields["password"].help_text = ""
 
 

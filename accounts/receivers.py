@@ -25,17 +25,18 @@ def record_sign_in(*, user: User, **rest: Any) -> None:
 
 
 @receiver(user_login_failed)
-def record_wrong_password(*, credentials: dict[str, str], **rest: Any) -> None:
+def record_refused_sign_in(*, credentials: dict[str, str], **rest: Any) -> None:
     """A name that is nobody's is left out: it may be a password, typed in the wrong box."""
     name = credentials.get("email") or credentials.get("username")
     users = User.objects.filter(Q(username__iexact=name) | Q(email__iexact=name))
     if name and (user := users.first()):
-        _record_failure(user, "password")
+        what = "Gave a wrong password for" if user.is_active else "Tried the closed account of"
+        _record_failure(f"{what} {user.username}")
 
 
 @receiver(signals.authentication_failed)
 def record_wrong_code(*, user: User, **rest: Any) -> None:
-    _record_failure(user, "two-factor code")
+    _record_failure(f"Gave a wrong two-factor code for {user.username}")
 
 
 @receiver(list(VERBS))
@@ -47,6 +48,5 @@ def record_two_factor_change(
     record(actor=user, action="user.two_factor_changed", summary=summary)
 
 
-def _record_failure(user: User, secret: str) -> None:
-    summary = f"Gave a wrong {secret} for {user.username}"
+def _record_failure(summary: str) -> None:
     record(actor="Someone", action="user.sign_in_failed", summary=summary)

@@ -16,7 +16,7 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from accounts.admin.team import ROLES
-from accounts.admin_site import Pages, Tab
+from accounts.admin_site import Pages, Tab, moment
 from accounts.errors import AccountError
 from accounts.models import Invitation
 from accounts.services.invitations import invite, revoke_invitation
@@ -34,7 +34,14 @@ class InvitationForm(forms.ModelForm):
 class InvitationPages(Pages):
     tab = Tab(30, "Invitations", "admin:accounts_invitation_changelist")
     introduction = "Nobody can sign up without one. Its link works once, for a week."
-    list_display = ["email", "role", "invited_by", "expires_at", "state", "revoke_button"]
+    list_display = [
+        "email",
+        "role",
+        "invited_by",
+        moment("expires_at", "Expires"),
+        "state",
+        "revoke_button",
+    ]
     list_display_links = None
     list_select_related = ["invited_by"]
 

@@ -13,7 +13,7 @@ from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
-from accounts.admin_site import Pages, Tab
+from accounts.admin_site import Pages, Tab, moment
 from accounts.errors import AccountError
 from accounts.forms import SharedForm
 from accounts.models import ApiToken, TeamSettings, User
@@ -47,7 +47,15 @@ class UserForm(SharedForm):
 class UserPages(Pages):
     tab = Tab(20, "Users", "admin:accounts_user_changelist")
     form = UserForm
-    list_display = ["username", "name", "email", "role", "status", "two_factor", "last_login"]
+    list_display = [
+        "username",
+        "name",
+        "email",
+        "role",
+        "status",
+        "two_factor",
+        moment("last_login", "Last sign-in"),
+    ]
     list_filter = ["role"]
     search_fields = ["username", "first_name", "last_name", "email"]
     ordering = ["-is_active", "username"]
@@ -67,7 +75,7 @@ class UserPages(Pages):
         return user.get_full_name()
 
     def status(self, user: User) -> str:
-        return "Active" if user.is_active else "Deactivated"
+        return "Active" if user.is_active else "Closed"
 
     @admin.display(description="Two-factor codes")
     def two_factor(self, user: Any) -> str:

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.admin_site import Pages, Tab
+from accounts.admin_site import Pages, Tab, moment
 from audit.models import AuditEvent
 from audit.trail import SITE_CHAIN
 
@@ -17,7 +17,7 @@ class TrailPages(Pages):
     introduction = (
         "Sign-ins, and changes to checklists, users and settings. Reviews have their own."
     )
-    list_display = ["number", "at", "who", "summary"]
+    list_display = ["number", moment("at", "When"), "who", "summary"]
     list_display_links = ["summary"]
     search_fields = ["summary", "actor_name"]
     ordering = ["-number"]

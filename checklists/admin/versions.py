@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from accounts.admin_site import moment
 from accounts.views import signed_in
 from checklists import selectors
 from checklists.admin.base import ChecklistPages, version_or_404
@@ -29,7 +30,15 @@ PREVIEWED = "previewed_checklist"  # In the session, between a preview and its c
 
 @admin.register(ChecklistVersion)
 class VersionPages(ChecklistPages):
-    list_display = ["name", "key", "label", "state", "size", "published_at", "published_by"]
+    list_display = [
+        "name",
+        "key",
+        "label",
+        "state",
+        "size",
+        moment("published_at", "Published"),
+        "published_by",
+    ]
     search_fields = ["name", "checklist__key"]
     ordering = ["-checklist__is_default", "checklist__key", "-created_at"]
     change_list_template = "checklists/list.html"

@@ -42,6 +42,13 @@ def test_sign_ins_are_on_the_audit_trail_but_no_name_that_could_be_a_password(cl
     ]
 
 
+def test_the_right_password_of_a_closed_account_is_not_recorded_as_wrong(client, reviewer):
+    reviewer.is_active = False
+    reviewer.save()
+    sign_in(client, "reviewer")
+    assert AuditEvent.objects.get().summary == "Tried the closed account of reviewer"
+
+
 def test_a_deactivated_user_is_signed_out_and_stays_out(client, reviewer, admin):
     sign_in(client, "reviewer")
     reviewer.is_active = False
@@ -60,7 +67,7 @@ def test_five_wrong_passwords_lock_a_name_from_any_address(client, admin):
     for attempt in range(5):
         origin = {"REMOTE_ADDR": f"127.0.0.{attempt + 2}", "HTTP_HOST": f"localhost:{attempt + 1}"}
         sign_in(Client(), "admin", "wrong", **origin)
-    assert "Too many failed login attempts" in sign_in(client, "admin").text
+    assert "Too many wrong attempts" in sign_in(client, "admin").text
     assert get_user(client).is_anonymous
     with connection.cursor() as cursor:  # Where every other process will find them.
         cursor.execute("SELECT count(*) FROM assay_cache WHERE cache_key LIKE '%login_failed%'")
@@ -123,3 +130,18 @@ def test_an_admin_removes_the_codes_of_a_lost_phone(client, reviewer, admin):
     client.post(f"/admin/accounts/user/{reviewer.pk}/reset-two-factor/")
     assert not Authenticator.objects.exists()
     assert AuditEvent.objects.filter(action="user.two_factor_reset").count() == 1
+
+
+def test_recovery_codes_are_shown_and_renewed_and_codes_turned_off(client, reviewer):
+    TOTP.activate(reviewer, generate_totp_secret())
+    client.force_login(reviewer)
+    assert "code from your authenticator" in client.get("/accounts/2fa/reauthenticate/").text
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+
+    assert "stop working" in client.get("/accounts/2fa/recovery-codes/generate/").text
+    shown = client.post("/accounts/2fa/recovery-codes/generate/", follow=True).text
+    codes = Authenticator.objects.get(type="recovery_codes").wrap().get_unused_codes()
+    assert codes and all(code in shown for code in codes)
+
+    assert "password alone" in client.get("/accounts/2fa/totp/deactivate/").text
+    assert "codes are off" in client.post("/accounts/2fa/totp/deactivate/", follow=True).text
