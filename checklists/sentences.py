@@ -1,5 +1,7 @@
 """Rules and fields as people say them, for admins and reviewers alike."""
 
+from django.utils.text import get_text_list
+
 from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.rules import (
     AfterCreditingRule,
@@ -54,7 +56,7 @@ def _limits(rule: RangeRule) -> str:
     if rule.minimum == rule.maximum:
         limits = {"exactly": rule.minimum}
     said = [f"{how} {amount(limit, unit)}" for how, limit in limits.items() if limit is not None]
-    declared = " or ".join(f"“{words}”" for words in rule.unless_declared)
+    declared = get_text_list([f"“{words}”" for words in rule.unless_declared])
     return " and ".join(said) + (declared and f", unless declared {declared}")
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from checklists.sentences import rule_sentence
 from checklists.spec.parts import parse_rule
+from checklists.templatetags.checklist_words import marked_against
 
 
 @pytest.mark.parametrize(
@@ -21,3 +22,7 @@ from checklists.spec.parts import parse_rule
 )
 def test_a_rule_reads_as_a_sentence(rule, words):
     assert words in rule_sentence(parse_rule(rule))
+
+
+def test_only_the_words_that_changed_are_marked():
+    assert marked_against("Slope < 12%", "Slope < 15% here") == "Slope &lt; <mark>12</mark>%"
