@@ -23,6 +23,7 @@ _RENDERERS: dict[str, Callable[[Report], bytes]] = {
     "json": lambda report: report.model_dump_json(indent=2).encode(),
     "xlsx": spreadsheet.render,
 }
+_NAME_BYTES = 200  # File systems take 255.
 _PLAN_LOST = "The shared plan on which this rests has since been reopened, and is not approved."
 
 
@@ -44,7 +45,8 @@ def export_report(*, review: Review, actor: User, format: str) -> Export:
         which = "sealed" if seal else "draft"
         audit(review, actor, "report.exported", f"Exported the {which} report as {format}")
     report = report_of(snapshot, seal, _PLAN_LOST if review.lost_its_plan else "")
-    name = f"{slugify(report.title)[:120]}.{format}"
+    stem = slugify(report.title, allow_unicode=True).encode()[:_NAME_BYTES]
+    name = f"{stem.decode(errors='ignore')}.{format}"
     if format in _RENDERERS:
         return Export(name, BytesIO(_RENDERERS[format](report)))
     reports = {f"report.{each}": render(report) for each, render in _RENDERERS.items()}

@@ -42,9 +42,9 @@ def draft_questions(review: Review) -> dict[str, str]:
     questions = {}
     for row in failing_rows(review):
         said = row.decision.comment if row.decision and not row.stale else ""
-        accepted = row.requirement.accepted_evidence
-        wanted = f"\nWhat we can accept: {accepted}" if accepted else ""
-        questions[row.code] = (said or row.finding.message) + wanted
+        fault, accepted = said or row.finding.message, row.requirement.accepted_evidence
+        wanted = "" if accepted in fault else f"\nWhat we can accept: {accepted}"
+        questions[row.code] = fault + wanted
     return questions
 
 

@@ -93,10 +93,18 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
 
 def _submission(review: Review) -> dict[str, Any]:
     checks, notes = checks_of(review), reading_notes(review)
-    moves = [f"review.{move.name}" for move in MOVES.values() if move.parties]
     return {
-        "last_move": AuditEvent.objects.filter(chain=review.chain, action__in=moves).last(),
+        "last_move": _last_move(review),
         "checks": checks,
         "places": [place for _, places in checks for place in places],
         "files": [(file, notes.get(file.pk)) for file in files_in_use(review)],
     }
+
+
+def _last_move(review: Review) -> dict[str, Any]:
+    moves = [f"review.{move.name}" for move in MOVES.values() if move.parties]
+    event = AuditEvent.objects.filter(chain=review.chain, action__in=moves).last()
+    if event is None:
+        return {}
+    did, _, note = event.summary.partition(": ")
+    return {"by": event.actor_name, "at": event.at, "did": did, "text": note}

@@ -122,6 +122,12 @@ def test_only_a_row_that_fits_on_a_page_is_kept_unbroken():
     assert Table([50], [], rows).unbroken == [True, False, False]
 
 
+def test_a_report_is_named_for_its_project_in_any_script(reviewer):
+    review = make.reviewed(reviewer, name="Зелёный луг " * 15)
+    name = export_report(review=review, actor=reviewer, format="md").name
+    assert "зелёный-луг" in name and len(name.encode()) < 255
+
+
 def test_there_is_no_report_before_there_are_findings(reviewer):
     with pytest.raises(Conflict, match="no findings"):
         exported(make.opened(reviewer), "pdf")
