@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern
@@ -15,6 +14,7 @@ from checklists.errors import ChecklistError
 from checklists.spec.parts import digest
 from reviews.errors import ReviewError
 from reviews.models import Review, Run
+from reviews.selectors.queues import named_by
 from reviews.services.trials import outcomes, try_draft
 
 SHOWN = 15  # The latest ones; a search finds the rest.
@@ -50,11 +50,7 @@ class TrialPages(ChecklistPages):
                 return redirect("admin:trial", run.pk)
         search = SearchForm(request.GET)
         words = search.cleaned_data["q"] if search.is_valid() else ""
-        reviews = Review.objects.exclude(current_run=None).filter(
-            Q(project__name__icontains=words)
-            | Q(project__registry_id__icontains=words)
-            | Q(farm__icontains=words)
-        )
+        reviews = Review.objects.exclude(current_run=None).filter(named_by(words))
         trials = Run.objects.filter(trial=True, version__based_on=draft)
         return self.page(
             request,

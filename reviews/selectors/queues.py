@@ -1,5 +1,7 @@
 """Lists of reviews: whose hands each is in, how a list is narrowed, and how far each has come."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -96,6 +98,16 @@ def paid_calls() -> QuerySet[ModelCall]:
     return ended.filter(run__trial=False, cost__gt=0).order_by()
 
 
+def named_by(search: str) -> Q:
+    """Each word is in one of the review's names, in any letter case."""
+    columns, named = ["farm", *(f"project__{name}" for name in _SEARCHED)], Q()
+    for word in unicodedata.normalize("NFC", search).split():
+        # SQLite's LIKE is the quicker, but knows the case of ASCII letters only.
+        lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+        named &= Q.create([(f"{column}__{lookup}", value) for column in columns], Q.OR)
+    return named
+
+
 def unassigned() -> Q:
     """Open, and with no reviewer, or in the hands of someone who can no longer act on it."""
     left = User.objects.filter(is_active=False)
@@ -122,9 +134,7 @@ def queue_of(user: User) -> QuerySet[Review]:
 
 def listed(user: User, narrowing: Narrowing) -> QuerySet[Review]:
     reviews = _shelf(user, narrowing.show)
-    for word in narrowing.search.split():
-        named = Q.create([(f"project__{name}__icontains", word) for name in _SEARCHED], Q.OR)
-        reviews = reviews.filter(named | Q(farm__icontains=word))
+    reviews = reviews.filter(named_by(narrowing.search))
     if narrowing.state:
         reviews = reviews.filter(state=narrowing.state)
     if person := narrowing.person:

@@ -98,6 +98,14 @@ def test_users_and_audit_events_cannot_be_deleted_nor_events_changed(client, rev
         assert client.post(path, {"post": "yes", "summary": "x"}).status_code in (403, 404)
 
 
+def test_an_old_settings_page_does_not_undo_another_admins_change(client, admin):
+    page = "/admin/accounts/teamsettings/"
+    seen = client.get(page).context["form"]["seen"].value()
+    client.post(page, {"allow_solo_approval": "on"})
+    client.post(page, {"seen": seen})
+    assert TeamSettings.current().allow_solo_approval
+
+
 def test_a_change_of_settings_is_audited(client, admin):
     client.post("/admin/accounts/teamsettings/", {"allow_solo_approval": "on"})
     assert TeamSettings.current().allow_solo_approval

@@ -238,3 +238,12 @@ def test_a_discarded_checklist_frees_its_id_and_an_empty_one_is_not_published(vi
     visit("discard_checklist", draft, data={})
     answer = visit("checklists_checklistversion_add", data=new | {"start_from": published.pk})
     assert answer.context["version"].requirements.count() == 4
+
+
+def test_two_admins_who_edit_a_drafts_details_keep_each_others_changes(visit, draft):
+    seen = visit("checklist_details", draft).context["form"]["seen"].value()
+    opened = json.loads(seen) | {"seen": seen}
+    visit("checklist_details", draft, data=opened | {"name": "Hedgerows"})
+    visit("checklist_details", draft, data=opened | {"label": "7"})
+    draft.refresh_from_db()
+    assert (draft.name, draft.label) == ("Hedgerows", "7")

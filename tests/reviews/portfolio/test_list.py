@@ -49,6 +49,8 @@ def names(client):
         ("state=submitted", "B"),
         ("search=+c06-042+", "C"),
         ("search=sons+ALDER", "a"),
+        ("search=úlehla", "a"),
+        ("search=ú(", ""),
         ("search=%25", "B"),
         ("search=nothing", ""),
     ],
