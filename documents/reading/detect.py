@@ -32,6 +32,9 @@ PRINTED = frozenset({Format.PDF, Format.IMAGE})
 HEAD_BYTES = 8192
 ZIP_MARKS = (b"PK\x03\x04", b"PK\x05\x06", b"PK\x07\x08")
 _OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_GEOJSON = (
+    rb'(?s)(//[^\n]*\n\s*)*(\[\s*)?\{.*("(features|geometry|coordinates)"\s*:|"FeatureCollection")'
+)
 _AS_PDF = "Save it as a PDF and send that."
 
 _SIGNATURES = [
@@ -62,6 +65,15 @@ _REFUSED = [
         rb"(\xef\xbb\xbf)?\s*(PROJCS|GEOGCS|PROJCRS|GEOGCRS)\[",
         "This is the projection (.prj) of a shapefile. Send it with its .shp and .dbf.",
     ),
+    (
+        rb'\[InternetShortcut\]|version https://git-lfs|\{[^{}]*"doc_id"|L\x00{3}\x01\x14\x02',
+        "This is a link to a file, not the file itself.",
+    ),
+    (
+        rb"(?i)([\w-]+:[^\n]*\n([ \t][^\n]*\n)*)+content-type: multipart/",
+        f"This is an email, which is not read. {_AS_PDF} Send its attachments as files.",
+    ),
+    (rb"%P(DF?)?\Z", "The PDF is truncated: its end is missing."),
 ]
 
 
@@ -166,6 +178,11 @@ def _text_format(head: bytes) -> Format:
             raise UnreadableFile(
                 "This is a web page, or a sheet saved as one. Save it as a PDF or as .xlsx."
             )
-    if re.match(rb'(?s)(//[^\n]*\n\s*)*\{.*"(features|geometry|coordinates)"\s*:', start):
+        if start.startswith(b"<?xml"):
+            raise UnreadableFile(
+                "This XML file is truncated, or of a kind not read. Send a boundary as GeoJSON, "
+                "KML, GeoPackage or a shapefile, and a document as a PDF."
+            )
+    if re.match(_GEOJSON, start):
         return Format.GEOJSON
     return Format.TEXT

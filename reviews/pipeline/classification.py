@@ -32,6 +32,7 @@ _HOLDER = r"(?:(?:land)?owner|tenant|proprietor|freeholder)"
 _LAND = (
     r"land|farm|propert|premises|estate|title|holding|field|parcel|acre|hectare|proprietor|tenan"
 )
+_CROPS = r"wheat|barley|maize|oats|pasture|\bley\b|grass"
 _REVIEW = _Signs(
     DocumentKind.FINISHED_REVIEW,
     titles=(
@@ -106,7 +107,7 @@ _RECORDS = _Signs(
     ),
     marks=(
         *(r"\b(?:field|paddock|parcel)s?\b", r"\bcrop(?:s|ping)?\b|land use", r"\byields?\b"),
-        *("cultivation|tillage|drill", r"wheat|barley|maize|oats|pasture|\bley\b|grass"),
+        *("cultivation|tillage|drill", _CROPS),
         *("grazing|stocking|livestock", r"fertili[sz]er|manure|residue"),
     ),
     with_title=2,
@@ -137,6 +138,7 @@ _ATTESTS = re.compile(
     rf"\b(?:(?:owns?|owned|leases?|rents?)\b|(?:am|is|are|been) the (?:\w+ ){{0,3}}{_HOLDER})"
     rf"[^.]{{0,60}}(?:{_LAND}|freehold)"
 )
+_A_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _PROSE = re.compile(r"(?:\b[a-z]+,? ){12}[a-z]+\.")
 
 Marks = dict[_Signs, list[str]]
@@ -162,6 +164,8 @@ def classify(reading: Reading) -> tuple[DocumentKind, str]:
     for signs, found in marks.items():
         if len(found) >= signs.alone:
             return signs.kind, f"It speaks of {', '.join(f'“{mark}”' for mark in found[:3])}."
+    if _is_table_of_crops(reading, marks, body):
+        return DocumentKind.RECORDS, "It tabulates what was grown, year by year."
     if len(words) <= WORDS_OF_A_LETTER and _ATTESTS.search(body):
         return DocumentKind.LAND_TITLE, "It is a statement of who holds the land."
     pictured = any(map(_mostly_picture, reading.pages)) or not _PROSE.search(body)
@@ -188,6 +192,17 @@ def _is_record_sheet(reading: Reading, marks: Marks) -> bool:
         all(page.form is Form.SHEET for page in reading.pages)
         and len(marks[_RECORDS]) >= MARKS_OF_A_RECORD_SHEET
         and all(len(marks[signs]) < signs.alone for signs in (_REVIEW, _PLAN, _EMISSIONS))
+    )
+
+
+def _is_table_of_crops(reading: Reading, marks: Marks, body: str) -> bool:
+    """Records with no title, in a file of any format."""
+    cells = (cell for table in reading.tables for row in table.rows for cell in row if cell)
+    return (
+        len(marks[_RECORDS]) > 1
+        and re.search(_CROPS, body) is not None
+        and len(set(_A_YEAR.findall(body))) > 1
+        and sum(len(cell.words) for cell in cells) > len(body.split()) / 2
     )
 
 

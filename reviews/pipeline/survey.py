@@ -20,7 +20,7 @@ from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
 from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "3"
+SURVEY_VERSION = "4"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4

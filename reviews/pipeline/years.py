@@ -6,12 +6,17 @@ from collections.abc import Iterator
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form, Page, Reading, Table
+from reviews.pipeline.parsing.dates import find_dates
+from reviews.pipeline.parsing.mentions import Conventions
+from reviews.pipeline.parsing.patterns import any_case
 
 _YEAR = r"(?<![\d,:])(?<!\b0\.)((?:19[5-9]|20[0-4])\d)(?!\d|[.,]\d{1,3}\b(?!\.))"
 _RANGE = re.compile(rf"{_YEAR}(?: ?(?:[-–—]|to) ?{_YEAR})?")
 # A base map's copyright is older than what was drawn on it.
 _COPYRIGHT = re.compile(r"\b(?:copyright|database rights?)\b\D{0,30}\d{4}", re.IGNORECASE)
 _CELL = re.compile(r"([A-Z]+)(\d+)")
+_WHEN = any_case(r"\s*(?:(?:harvest|crop(?:ping)?) )?(?:year|season|date)")
+_NO_ENTRY = any_case(r"\W*(?:n/?a|tb[acd]|unknown|no (?:data|records?)|not (?:known|recorded))?\W*")
 ENTRIES_IN_A_ROW = 3  # A year, a field, and what was done there.
 ROWS_UNDER_A_YEAR = 2  # The first can be a second line of headings.
 ROWS_LOOKED_AT = 50
@@ -54,12 +59,18 @@ def _rows(page: Page) -> list[Row]:
 
 
 def _with_entries(label: str, rows: list[Row]) -> Iterator[int]:
+    rows = [{c: text for c, text in row.items() if not _NO_ENTRY.fullmatch(text)} for row in rows]
     full = [len(row) >= ENTRIES_IN_A_ROW for row in rows]
+    when: int | None = None  # The column that dates each row, once a header has named one.
     if sum(full) >= ROWS_UNDER_A_YEAR:
         yield from _named(label)
     for index, row in enumerate(rows):
         dated = {column: years for column, text in row.items() if (years := _named(text))}
-        if len(dated) > 1:
+        if full[index] and not dated and (named := _column_of_dates(row)) is not None:
+            when = named
+        elif when is not None and full[index] and (years := _in_cell(row.get(when, ""))):
+            yield from years
+        elif len(dated) > 1:
             yield from _over_filled_columns(dated, rows[index + 1 : index + ROWS_LOOKED_AT])
         elif len(row) == 1:  # The title of a block of rows. A range there is only a promise.
             heads_rows = (
@@ -68,6 +79,16 @@ def _with_entries(label: str, rows: list[Row]) -> Iterator[int]:
             yield from (min(years) for years in dated.values() if heads_rows and len(years) == 1)
         elif full[index]:
             yield from (year for years in dated.values() for year in years)
+
+
+def _column_of_dates(header: Row) -> int | None:
+    return next((column for column, text in header.items() if _WHEN.fullmatch(text)), None)
+
+
+def _in_cell(text: str) -> set[int]:
+    """Under such a heading, 2021.0 and 15/08/21 name a year too."""
+    days = (day for day in find_dates(text, Conventions()) if not day.refusal)
+    return _named(text.removesuffix(".0")) or {int(str(day.value)[:4]) for day in days}
 
 
 def _over_filled_columns(dated: dict[int, set[int]], below: list[Row]) -> Iterator[int]:

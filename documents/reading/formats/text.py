@@ -9,14 +9,16 @@ from documents.reading.formats import markdown
 from documents.reading.formats.flow import Paragraph, Run, typeset
 from documents.reading.formats.sheets import delimited
 from documents.reading.formats.source import Source
+from documents.reading.formats.titles import with_plain_headings
 from documents.reading.model import Reading, UnreadableFile
 
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MOST_CONTROL = 0.02  # Random bytes hold five times this share; text holds next to none.
 _LEFTOVERS = re.compile(r"[\x00\ufeff]|\x1b\[[\d;]*m")  # Padding, and a terminal's colours.
-_WRAPPED_FROM = 60  # Characters. A shorter line was ended on purpose.
+_WRAPPED_FROM = 60  # Characters. A shorter line was ended on purpose, unless all are as short.
+_NARROWEST, _FULL_SHARE = 32, 0.75
 _NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+[^\W\d_a-z][^.:;!?]{2,70}")
-_OPENS_ITEM = re.compile(r"[-*•☐☒\[]|\d+[.)]|[A-Z][\w ()/]{0,40}:")
+_OPENS_ITEM = re.compile(r"[-*•☐☒\[]|\d{1,2}[.)]|[A-Z][\w ()/]{0,40}:")
 
 
 def read(source: Source) -> Reading:
@@ -34,22 +36,25 @@ def read(source: Source) -> Reading:
         return reading
     if markdown.is_markdown(text):
         return markdown.read(text)
-    return typeset(Format.TEXT.value, _paragraphs(text))
+    return typeset(Format.TEXT.value, with_plain_headings(_paragraphs(text)))
 
 
 def _paragraphs(text: str) -> Iterator[Paragraph]:
+    widest = max(map(len, text.splitlines()))
+    full = min(_WRAPPED_FROM, max(_NARROWEST, _FULL_SHARE * widest))
     for passage in re.split(r"\n\s*\n|\f", text):
         lines: list[str] = []
         for line in map(str.strip, passage.splitlines()):
-            if lines and not _continues(lines[-1], line):
+            if lines and not _continues(lines[-1], line, full):
                 yield _paragraph(" ".join(lines))
                 lines = []
             lines.append(line)
         yield _paragraph(" ".join(lines))
 
 
-def _continues(above: str, line: str) -> bool:
-    return line[:1].islower() or (len(above) >= _WRAPPED_FROM and not _OPENS_ITEM.match(line))
+def _continues(above: str, line: str, full: float) -> bool:
+    wrapped = len(above) >= (_WRAPPED_FROM if above.endswith(".") else full)
+    return line[:1].islower() or (wrapped and not _OPENS_ITEM.match(line))
 
 
 def _paragraph(text: str) -> Paragraph:

@@ -3,10 +3,19 @@
 from collections.abc import Sequence
 
 from checklists.spec.kinds import DocumentKind
+from checklists.spec.rules import AgreementRule
 from reviews.pipeline.findings import FileFacts, Status
+from reviews.pipeline.parsing.patterns import any_case
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import Lack, Outcome
 from reviews.pipeline.validation.wording import listed, pages, sentence
+
+# Of a file that will not open, the name is all that there is to go by.
+_NAMED_AS_BOUNDARY = any_case(r"\.(?:geojson|km[lz]|gpkg|shp)$|(?:boundar|shapefile)[^/]*$")
+_NAMED_AS_TITLE = any_case(
+    r"(?<![a-z])(?:titles?|deeds?|lease|tenancy|register|official.copy|land.registry)"
+    r"(?![a-z])[^/]*$"
+)
 
 
 def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> list[Outcome]:
@@ -20,13 +29,24 @@ def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> 
         gaps += holding
         standing += [] if holding else [outcome]
     if "owner_name" in case.requirement.fields:
-        gaps += [f for f in case.all_files if f.failure and f.kind is DocumentKind.LAND_TITLE]
+        gaps += [file for file in case.all_files if file.failure and _may_be_a_title(file)]
+    if _compares_areas(case):
+        gaps += [f for f in case.all_files if f.failure and _NAMED_AS_BOUNDARY.search(f.name)]
     if all(outcome.status is Status.PASS for outcome in outcomes):
         gaps += _unread_plan(case)
     if not gaps:
         return standing
     message = f"This could not be checked, as {listed(map(_gap, gaps))} could not be read."
     return [Outcome(Status.NOT_CHECKED, message, 0), *standing]
+
+
+def _may_be_a_title(file: FileFacts) -> bool:
+    return file.kind is DocumentKind.LAND_TITLE or _NAMED_AS_TITLE.search(file.name) is not None
+
+
+def _compares_areas(case: Case) -> bool:
+    compared = any(isinstance(r, AgreementRule) and r.field == "area_hectares" for r in case.rules)
+    return compared and bool(case.stated("area_hectares"))
 
 
 def _unread_plan(case: Case) -> list[FileFacts]:

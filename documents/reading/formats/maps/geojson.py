@@ -21,6 +21,8 @@ def read(source: Source) -> Reading:
     with damage_refused("GeoJSON file"):
         text = _LEADING_COMMENTS.sub("", charsets.decode(source.path.read_bytes()))
         content = json.loads(text, strict=False)
+        if isinstance(content, list):
+            content = {"features": content}
         if "spatialReference" in content and "type" not in content:
             raise UnreadableFile("This is Esri JSON, which is not read. Export it as GeoJSON.")
         layer = boundary.Layer(list(_features(content)), _projection(content.get("crs")))

@@ -2,6 +2,7 @@
 
 import contextlib
 import sqlite3
+from pathlib import Path
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -22,6 +23,7 @@ _ENVELOPE_BYTES = (0, 32, 48, 48, 64)  # By the kind that the header's flags nam
 
 
 def read(source: Source) -> Reading:
+    _refuse_if_cut(source.path)
     address = f"{source.path.absolute().as_uri()}?mode=ro&immutable=1"
     with (
         damage_refused("GeoPackage"),
@@ -37,6 +39,14 @@ def read(source: Source) -> Reading:
     names = ", ".join(row[0] for row in found)
     notes = [f"The layers are measured together: {names}."] if len(layers) > 1 else []
     return boundary.reading_of(source.format, layers, notes)
+
+
+def _refuse_if_cut(path: Path) -> None:
+    """SQLite reads the missing end of its last page as zeros, which would move the outline."""
+    with path.open("rb") as file:
+        page_size = int.from_bytes(file.read(18)[16:], "big")
+    if not page_size or path.stat().st_size % page_size:
+        raise UnreadableFile("The GeoPackage is truncated or damaged. Ask for it again.")
 
 
 def _layer(

@@ -13,6 +13,7 @@ from documents.reading.model import Reading
 _SEPARATORS = "\t;|,"  # The comma comes last: it also stands in sentences and numbers.
 _DECLARED = re.compile(r'"?sep=([^\n"])"?[,;\t]*\n', re.IGNORECASE)  # A first line for Excel.
 _SAMPLE_CHARACTERS = 100_000
+_MOST_PROSE = 1 / 3
 _LEAST_FIT = 0.5  # Titles and notes may stand around a short table.
 
 csv.field_size_limit(limits.MAX_TEXT_BYTES)  # A boundary pasted into a cell passes the default.
@@ -53,6 +54,8 @@ def _fit(text: str, separator: str) -> float:
     cut = [row for row in rows if any(row[:-1]) or len(row) > 2]
     if len(cut) < 2:
         return 0
+    if sum(len(row) == 1 and row[0].endswith(".") for row in rows) > _MOST_PROSE * len(rows):
+        return 0  # Prose, with tabs after the numbers of its headings.
     width, alike = Counter(map(len, cut)).most_common(1)[0]
     if text.count(f"{separator} ") > text.count(separator) / 2 and separator in ",;":
         # Spaced like punctuation, so only a regular table that is not sentences will do.

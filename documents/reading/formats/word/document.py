@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from documents.reading.formats.flow import Paragraph, typeset
 from documents.reading.formats.source import Source
+from documents.reading.formats.titles import with_plain_headings
 from documents.reading.formats.word.body import Body, Place
 from documents.reading.formats.word.package import Package
 from documents.reading.formats.word.pictures import Pictures
@@ -22,9 +23,8 @@ def read(source: Source) -> Reading:
         body = Body(package, pictures)
         root = package.xml(package.main)
         place = Place(package.main, on_colour=_has_page_colour(root))
-        reading = typeset(
-            source.format.value, chain(_running(package, body), body.read(root, place))
-        )
+        parts = chain(_running(package, body), body.read(root, place))
+        reading = typeset(source.format.value, with_plain_headings(parts))
         comments = list(_comments(package))
     if any(element.tag in _REVISIONS for element in root.iter()):
         reading.notes.append("The file has tracked changes. It is read as if all were accepted.")

@@ -129,6 +129,7 @@ def test_a_shapefile_cut_between_shapes_is_not_measured_short(tmp_path):
         (geojson(), "no shapes"),
         (geojson(SQUARE)[:-30], "truncated"),
         (geopackage(SQUARE, code=-1), "states no projection"),
+        (geopackage(SQUARE)[:-20], "truncated"),
         ('<!DOCTYPE kml [<!ENTITY a "b">]><kml><Placemark>&a;</Placemark></kml>', "entities"),
         ("<kml><NetworkLink/></kml>", "not fetched"),
     ],

@@ -104,6 +104,10 @@ def test_markdown(tmp_path):
         (random.Random(1).randbytes(4000), "kind of file is not read"),
         (b"{\\rtf1 text}", "Rich Text"),
         (b"<!DOCTYPE html><html>", "web page"),
+        (b'<?xml version="1.0"?><gpx></gpx>', "XML file"),
+        (b"[InternetShortcut]\r\nURL=https://example.org/plan", "a link to a file"),
+        (b"From: a@example.org\nContent-Type: multipart/mixed; boundary=x\n\n--x", "an email"),
+        (b'{"type": "FeatureCollection", ', "GeoJSON file is truncated"),
         (b"7z\xbc\xaf\x27\x1c", "not a zip"),
         (
             b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -117,3 +121,24 @@ def test_markdown(tmp_path):
 def test_what_is_not_read_is_named(tmp_path, content, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read(tmp_path, content)
+
+
+TOPICS = ["Land tenure", "Leakage", "Buffer pool", "Monitoring", "Public comment"]
+ANSWER = "The answer is given here in full."
+
+
+@pytest.mark.parametrize("style", ["{topic}", "{topic}:", "1.{number}\t{topic}"])
+def test_headings_need_no_marks(tmp_path, style):
+    lines = [style.format(topic=topic, number=n) for n, topic in enumerate(TOPICS, 1)]
+    reading = read(tmp_path, "".join(f"{line}\n{ANSWER}\n" for line in lines))
+    assert [role for role, _ in blocks(reading)] == ["heading", "answer"] * len(TOPICS)
+
+
+def test_the_name_under_a_letter_is_no_heading(tmp_path):
+    reading = read(tmp_path, f"Dear Registry\n\n{ANSWER}\n\nTom Finch\n\n{ANSWER}")
+    assert {role for role, _ in blocks(reading)} == {"answer"}
+
+
+def test_narrow_text_is_joined_into_sentences(tmp_path):
+    text = "Crediting runs for ten years, from 1\nOctober 2024 up to and including May\n2034."
+    assert blocks(read(tmp_path, text)) == [("answer", " ".join(text.split()))]

@@ -18,6 +18,7 @@ FILLER = " ".join(f"word{number}" for number in range(300))
     ("text", "kind"),
     [
         ("Project Plan\nMill Farm", "project_plan"),
+        ("! Field | 2020 | 2021\nTop | Wheat | Oats\nLow | Beans | Barley", "records"),
         ("Joint Project Description and Monitoring Report", "project_plan"),
         (f"Mangroves of the Delta\n{FILLER}\n{PLAN_BODY}", "project_plan"),
         (f"Acme Credit Class\nProject Plan\n{PLAN_BODY}", "project_plan"),
@@ -145,6 +146,9 @@ def test_nothing_passes_when_nothing_was_read():
         ([",2019,,2020,", "Field,Crop,Yield,Crop,Yield", "Top,,,Oats,6"], [2020]),
         (["Records 2016-2020", "Field,2019,2020", "Top,,", "Low,,"], []),
         (["Year,Field,Crop", "2019,Top,Wheat", "2020,Top,"], [2019]),
+        (["Year,Field,Crop", "2019,Top,n/a", "2020,Top,Oats"], [2020]),
+        (["Year,Field,Crop,Seed kg", "2021,Top,Oats,2018", "2021.0,Low,Oats,1990"], [2021]),
+        (["Date,Field,Crop", "15/08/19,Top,Oats", "15-Aug-20,Top,Oats"], [2019, 2020]),
         (["Harvest 2019", "Field,Crop,Yield", "Top,Wheat,9"], [2019]),
     ],
 )

@@ -388,3 +388,17 @@ def test_two_given_names_in_another_order_may_be_another_person():
 def test_each_title_that_the_plan_cites_is_wanted(cited, status):
     plan = f"# Ownership\nThe land is owned by Tom Finch under {cited}."
     assert finding_for(TENURE, plan, held_by("TOM FINCH")).status is status
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [
+        ("Title_2.pdf", Status.NOT_CHECKED),
+        ("north fields.kml", Status.NOT_CHECKED),
+        ("Titles/invoice.pdf", Status.PASS),
+    ],
+)
+def test_a_file_that_will_not_open_is_judged_by_its_name(name, status):
+    locked = FileFacts(document="", name=name, kind="other", failure="It is damaged.")
+    finding = finding_for(TENURE, PLAN, held_by("TOM FINCH"), boundary(100), more_files=[locked])
+    assert finding.status is status

@@ -1,0 +1,45 @@
+"""Headings in a file that gives them no style and no number."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from documents.reading.formats.flow import Paragraph, Part
+from documents.reading.model import Role
+
+FEWEST_HEADINGS = 5  # Fewer such lines are a letter's address, greeting and signature.
+LONGEST_HEADING = 8  # Words.
+_TITLE = re.compile(r"[^\W\d_a-z][^\d.,:;!?|☐☑☒]*[^\W\d_]\)?:?")
+_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
+
+
+def with_plain_headings(parts: Iterable[Part]) -> list[Part]:
+    """A few words alone on a line, over a sentence, are a heading if the file has no others."""
+    filled = [part for part in parts if not isinstance(part, Paragraph) or part.text]
+    if sum(map(_is_marked, filled)) >= FEWEST_HEADINGS:
+        return filled
+    titles = {
+        index: part
+        for index, (part, below) in enumerate(pairwise(filled))
+        if isinstance(part, Paragraph) and _is_title(part) and _is_sentence(below)
+    }
+    if len(titles) >= FEWEST_HEADINGS:
+        for index, title in titles.items():
+            filled[index] = Paragraph.heading(title.runs, 2)
+    return filled
+
+
+def _is_marked(part: Part) -> bool:
+    if not isinstance(part, Paragraph) or part.role is Role.RUNNING:
+        return False
+    return part.role is Role.HEADING or part.bold or _NUMBERED.match(part.text) is not None
+
+
+def _is_title(paragraph: Paragraph) -> bool:
+    text = paragraph.text
+    short = len(text.split()) <= LONGEST_HEADING
+    return paragraph.role is Role.ANSWER and short and _TITLE.fullmatch(text) is not None
+
+
+def _is_sentence(part: Part) -> bool:
+    return isinstance(part, Paragraph) and part.text.endswith((".", "?"))
