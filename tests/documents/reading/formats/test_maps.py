@@ -133,7 +133,7 @@ def test_a_shapefile_cut_between_shapes_is_not_measured_short(tmp_path):
         ('<!DOCTYPE kml [<!ENTITY a "b">]><kml><Placemark>&a;</Placemark></kml>', "entities"),
         ("<kml><NetworkLink/></kml>", "not fetched"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_what_cannot_be_measured_is_refused_with_its_cause(tmp_path, content, cause):
     with pytest.raises(UnreadableFile, match=cause):
