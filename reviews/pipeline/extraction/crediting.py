@@ -11,8 +11,10 @@ from reviews.pipeline.parsing.patterns import any_case
 
 _FROM_THE_START = any_case(
     r"\b(?:from|(?:start|begin|commenc)\w* (?:on|at|with)|same as|coincides with) "
-    r"(?:the )?(?:project(?:['’]s)? start|start (?:date|of the project))"
+    r"(?:the )?(?:project(?:['’]s)? start|start (?:date|of the project))|"
+    r"\b(?:start|beg[ia]n|commenc)\w* (?:on )?(?:the|that) same (?:day|date)"
 )
+_DENIED = any_case(r"\b(?:not|rather than|instead of)\b")
 
 
 def first_days(
@@ -23,7 +25,8 @@ def first_days(
     opening = list(_opening_days(lengths, conventions))
     if opening and not any(s.tie is Tie.LABEL for s in named):
         return opening
-    if not named and any(_FROM_THE_START.search(s.passage.text) for s in lengths):
+    texts = (length.passage.text for length in lengths)
+    if not named and any(_FROM_THE_START.search(t) and not _DENIED.search(t) for t in texts):
         return stated(BUILT_IN_FIELDS["project_start_date"])[:1]
     return named
 

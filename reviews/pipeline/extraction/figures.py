@@ -33,6 +33,7 @@ _A_PERCENTAGE = any_case(r"(?:overall|total) (?:non-permanence )?risk (?:rating|
 # Words by which a promise can be taken back.
 _WAY_OUT = any_case(
     r"\b(?:(?:may|can|free to|right to) (?:\w+ )?(?:withdraw|leave|opt out|cancel|terminate)|"
+    r"(?:was|has been|since been) (?:withdrawn|waived|cancelled)|"
     r"not binding|non-binding|first (?:issuance|year) only|only (?:\w+ ){0,2}first issuance)\b"
 )
 _PROMISES = ("permanence_period_years", "buffer_pool_percentage")

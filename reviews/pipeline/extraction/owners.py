@@ -53,7 +53,8 @@ _ANNOUNCES_HOLDERS = any_case(
     rf"\b(?:{_HOLDER}|in (?:\w+ ){{1,2}}names|(?:owned|held|registered) (?:\w+ )?as follows)"
     r"(?!\w)[^:]{0,50}:$"
 )
-_HELD_THROUGH_PEOPLE = re.compile(r"Trust|(?:Farms?|Estate|Partnership|Sons?)$")
+_HELD_THROUGH_PEOPLE = re.compile(r"Trust|(?:Farms?|Estate|Partnership|Sons?|Brothers)$")
+_MEMBERS_FOLLOW = re.compile(r" \(|, a (?:\w+ )?partnership (?:of|between) ")
 _LIST_ITEM = re.compile(r"(?:[^\w\s]|\(?\w[.)]) ")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e),? (?:the undersigned,? )?")
 _I_HOLD = any_case(
@@ -159,12 +160,13 @@ def holders_in(passage: Passage) -> list[Mention]:
         starts += [match.end() for match in _FIRST_PERSON.finditer(text)]
     names = [name for start in starts for name in parties_at(text, start)]
     # A trust, or a farm's trading name, holds land through the people whom the title names.
-    bracketed = [
-        name.end + 2
+    members = [
+        opening.end()
         for name in names
-        if _HELD_THROUGH_PEOPLE.search(str(name.value)) and text.startswith(" (", name.end)
+        if _HELD_THROUGH_PEOPLE.search(str(name.value))
+        and (opening := _MEMBERS_FOLLOW.match(text, name.end))
     ]
-    names += [name for start in bracketed for name in parties_at(text, start)]
+    names += [name for start in members for name in parties_at(text, start)]
     names += _subjects_that_hold(text)
     return sorted({name.value: name for name in names}.values(), key=lambda name: name.start)
 

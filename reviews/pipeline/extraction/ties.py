@@ -70,7 +70,7 @@ _OTHER_BEFORE = {
     ),
     FieldType.PERCENTAGE: any_case(r"\bof which\b[^.;]*\b(?:releas|return)[^.;]*$"),
     FieldType.AREA: any_case(
-        r"\b(?:per|each|every|averag\w+(?: \w+){0,2}|"
+        r"\b(?:per|each|every|excluding|averag\w+(?: \w+){0,2}|"
         r"(?:ha|hectares|acres) (?:out )?of (?:an?|the))\s*$"
     ),
 }
@@ -81,7 +81,8 @@ _OTHER_AFTER = {
     ),
     FieldType.PERCENTAGE: any_case(
         r"\s*(?:owned|(?:is|are|will be) (?:released|returned)|of (?:the |this |that )?(?:\w+ )?"
-        r"(?:buffer|pool|area|land|fields|farm|arable|pasture|holding))\b"
+        r"(?:buffer|pool|area|land|fields|farm|arable|pasture|holding)|"
+        r"(?:of \w+ \w+ )?as (?:\w+ ){1,2}(?:fee|commission))\b"
     ),
     FieldType.AREA: any_case(r"\s*(?:(?:per|each|a year)\b|/)"),
 }
@@ -98,14 +99,15 @@ _SAYS_VERSION = any_case(r"\b(?:version|revision|release|edition|draft|ver|rev|v
 _FIGURE = any_case(NUMBER)
 _OF_A_PERIOD = any_case(
     r"\b(?:periods?|term|duration|length|project|runs?|lasts?|chose\w*|agreed|offer\w*|sought|"
-    r"carbon|practices|obligation|bound|requir\w+|we|our)\b"
+    r"carbon|practices|obligation|bound|will|shall|sign\w*|commit\w*|permanence|eligible|"
+    r"requir\w+|we|our)\b"
 )
 _ON_TOPIC = {
     "crediting_period_years": _OF_A_PERIOD,
     "permanence_period_years": _OF_A_PERIOD,
     "buffer_pool_percentage": any_case(
         r"\b(?:credits?|V[CE][UR]s|units|removals|reductions|pools?|share|rate|rating|risk|score|"
-        r"project|agreed|offer\w*|requir\w+|we|our)\b"
+        r"vintages?|reversals?|project|agreed|offer\w*|requir\w+|we|our)\b"
     ),
     "crediting_start_date": any_case(r"\b(?:from|start\w*|beg[iau]n\w*|commenc\w+|opens?|first)\b"),
 }
@@ -151,9 +153,11 @@ def labelled(
     gap = text[mention.end : following.start] if following else ""
     if following and re.fullmatch(_ATTRIBUTIVE, gap, re.IGNORECASE):
         return following.own
+    reaches = _LABEL_AFTER.get(field.type) or any_case(_NAMED_AFTERWARDS)
+    if following and field.type is FieldType.VERSION and re.fullmatch(r" of (?:the )?", gap):
+        return following.own
     if preceding and _is_own(preceding, terms, text) and _links(field, text, preceding, mention):
         return True
-    reaches = _LABEL_AFTER.get(field.type) or any_case(_NAMED_AFTERWARDS)
     if following and following.own and reaches.fullmatch(gap):
         return True
     if preceding and not preceding.own and _same_clause(text[preceding.end : mention.start]):

@@ -65,7 +65,7 @@ _BUILT_IN = {
     "crediting_start_date": _Words(
         labels=rf"(?:{_CREDITING})(?: start(?:ing)?(?: date)?)?|"
         rf"crediting (?:{_BEGINS}|runs|opens)(?: date)?|"
-        r"first day of crediting",
+        r"(?:first day|start(?: date)?|beginning) of crediting(?! (?:period|term))",
         rivals=rf"project start(?:ing)?(?: date)?|{_OTHER_EVENTS}",
     ),
     "crediting_period_years": _Words(
@@ -106,7 +106,7 @@ _BUILT_IN = {
     ),
     "area_hectares": _Words(
         labels=r"(?<!eligible )(?:(?:total|gross) )?project(?:['’]s)? (?:total |accounting )?"
-        r"(?:area|size|site|extent)|"
+        r"(?:area|acreage|size|site|extent)|"
         r"(?:area|size|extent) of (?:the |this )?project(?: area)?|"
         r"project(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)|"
         r"(?<=project activity )covers(?: a total area)?|"
@@ -123,7 +123,7 @@ _BUILT_IN = {
         r"habitat|plots?|strat(?:um|a)|per|annual\w*|reservoir|catchment|flooded|submerge\w*|"
         r"(?:district|province|state|county|country|park|basin) (?:has|covers|spans|with)",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
-        rf"\b(?:{_TENDS_LAND}|comprises)\b|^total\b|"
+        rf"\b(?:{_TENDS_LAND}|comprises|enrolled)\b|^total\b|"
         rf"\b(?:project|instance)\b.{{0,90}}\b(?:ha|hectares?|acres?)\b.{{0,30}}{_LAND_COVER}",
     ),
     "methodology_version": _Words(

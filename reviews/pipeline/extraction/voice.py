@@ -13,7 +13,8 @@ _CLAUSE_BREAK = any_case(
     r"\b(?:but|however|although|though|whereas|while|and (?=(?:the|this|we|it)\b))"
 )
 _AT_MOST = any_case(
-    r"(?:[<≤]=?|\b(?:at most|up to|max(?:imum)?(?: of)?|not? (?:be )?(?:more|greater|higher) than|"
+    r"(?:[<≤]=?|\b(?:at most|up to|capped at|"
+    r"max(?:imum)?(?: of)?|not? (?:be )?(?:more|greater|higher) than|"
     r"not exceed(?:ing)?|less than|fewer than|lower than|under|below))\s*$"
 )
 _AT_LEAST = any_case(
@@ -38,7 +39,8 @@ _THRESHOLD_BEFORE = any_case(
 )
 _THRESHOLD_AFTER = any_case(rf"\s*(?:\w+ )?{_THRESHOLD}\b")
 _CONDITION = any_case(
-    r"\b(?:if|unless|in the event|in case|whenever|for example)\b|^\W*(?:should|where|were|any)\b"
+    r"\b(?:if|unless|in the event|in case|whenever|for example|other projects)\b|"
+    r"^\W*(?:should|where|were|any)\b"
 )
 # A condition that opens a sentence governs what would follow from it, too.
 _SUPPOSES = any_case(r"^\W*(?:if|should|in the event|in case)\b(?:(?!\b(?:but|which)\b)[^;:])*$")

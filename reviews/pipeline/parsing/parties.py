@@ -143,6 +143,8 @@ def _joins(words: list[str], index: int) -> bool:
     after = [_bare(word) for word in words[index + 1 : index + 4]]
     if word == "of":
         return before in _TAKES_OF
+    if word == "for":
+        return before in ("trust", "society", "foundation")
     if word not in ("&", "and") or before in _FIRM_ENDINGS:
         return False
     initial = len(before) == 1 or "." in before

@@ -71,8 +71,9 @@ _RATIOS = [
 _NO_RATIO = re.compile(
     r"(?<!each )(?<!\ba )(?<!per )\b(?:years?|months?|seasons?)\b|%|per ?cent", re.IGNORECASE
 )
-_DECADES = re.compile(r"\b(a|one|two|three|half a) decades?\b", re.IGNORECASE)
+_DECADES = re.compile(r"\b(a|another|one|two|three|half a)(?: further)? decades?\b", re.IGNORECASE)
 _COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "nine": 9, "half a": 0.5}
+_COUNTS["another"] = 1
 _AND_MONTHS = re.compile(r",? (?:and )?")
 _VERSION = re.compile(
     r"(?:\b(?:version|ver|revision|rev|v)\b\.?|\bv(?=\d))[\s:|]*(?:no\.?|number|is|was)?[\s:|]*v?"

@@ -20,7 +20,7 @@ CLOSE = 0.80
 # From here up, they are worth a look if they also have a part that is close.
 RESEMBLING = 0.60
 TELLING_LETTERS = 3  # A shorter word of a name is an initial or a particle.
-_AFTER_NAME = word_set("esq bt bart obe mbe cbe dl jp phd bsc msc ba frics mrics")
+_AFTER_NAME = word_set("esq bt bart baronet obe mbe cbe dl jp phd bsc msc ba frics mrics")
 _GENERATIONS = {"jr": "jr", "jnr": "jr", "junior": "jr", "sr": "sr", "snr": "sr", "senior": "sr"}
 _GENERATIONS |= {"ii": "ii", "iii": "iii"}
 _NO_PART = _AFTER_NAME | _GENERATIONS.keys() | {"the", "and"}

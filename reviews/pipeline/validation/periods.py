@@ -15,7 +15,9 @@ _ENDS_IN = any_case(
     r"\b(?:end\w*|expir\w+|until)\b(?:(?!from|start|begin|commenc)[^;]){0,25}?\b(2\d{3})\b"
 )
 _ALONGSIDE = any_case(
-    r"\b(?:concurrent\w*|alongside|in parallel|same (?:time|dates)|coincid\w+)\b[^.;]*\bcredit"
+    r"\b(?:concurrent\w*|alongside|in parallel|same (?:time|dates)|coincid\w+)\b[^.;]*\bcredit|"
+    r"\b(?:within|included in|part of) the (?:\S+ ){0,2}crediting|"
+    r"\b(?:from|(?:start|begin)\w* (?:on|at)) (?:the )?(?:project(?:['’]s)? )?start\b"
 )
 
 

@@ -33,6 +33,8 @@ def status_of(heading, answer):
         ("Permanence period", "The owner declined the ten-year permanence commitment."),
         ("Permanence period", "A permanence period of 10 years does not apply here."),
         ("Buffer pool", "Insurance was bought in lieu of the 20% buffer contribution."),
+        ("Permanence period", "The permanence period is 10 years. This has since been withdrawn."),
+        ("Buffer pool", "The buffer contribution is capped at 20%."),
         ("Buffer pool", "Soil carbon is expected to rise by 20%."),
         ("Leakage", "Leakage is estimated at 8% to 14%."),
         ("Leakage", "We hope to show that leakage is negligible."),
@@ -50,6 +52,9 @@ def test_these_do_not_pass(heading, answer):
         ("Crediting period", "The class allows 5 to 20 years. This project has chosen 10."),
         ("Crediting period", "! Phase | Length\nCrediting | 10 years\nPermanence | 15 years"),
         ("Permanence period", "There are eight years of crediting and ten years of permanence."),
+        ("Crediting period", "The crediting period is 10 years, and renewal is optional."),
+        ("Crediting period", "Removals will be quantified annually for 10 years."),
+        ("Permanence period", "After crediting ends, the carbon is protected for another decade."),
         ("Buffer pool", "The buffer is 20%, and no exemption is sought."),
         ("Leakage", "No activity-shifting or market leakage is expected."),
         ("Leakage", "Leakage is not expected, as production is kept up."),
@@ -85,6 +90,18 @@ def test_a_reservation_does_not_excuse_a_broken_limit():
 )
 def test_the_first_day_of_crediting_can_be_implied(text, expected):
     assert values_in(text, "crediting_start_date") == expected
+
+
+def test_permanence_counted_from_the_start_does_not_follow_crediting():
+    field = {"field": "permanence_period_years"}
+    checklist = checklist_of({"kind": "range", **field}, {"kind": "after_crediting", **field})
+    plan = "The permanence period is 10 years from the project start date."
+    assert "runs during the crediting period" in finding_for(checklist, plan).message
+
+
+def test_the_version_of_another_document_in_the_same_sentence():
+    plan = "# Methodology\nWe use version 2.1 of the methodology and version 1.5 of the standard."
+    assert values_in(plan, "methodology_version") == ["2.1"]
 
 
 def test_a_version_in_a_list_of_documents():

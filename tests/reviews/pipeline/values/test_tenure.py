@@ -372,6 +372,19 @@ def test_more_ways_to_hold_land(answer):
     assert values_in(f"# Ownership\n{answer}", "owner_name") == ["Tom Finch"]
 
 
+@pytest.mark.parametrize(
+    ("owner", "proprietor"),
+    [
+        ("Finch Brothers, a partnership of Tom Finch and Ian Finch", "IAN FINCH"),
+        ("the Wildlife Trust for Mill Vale", "THE WILDLIFE TRUST FOR MILL VALE"),
+        ("Mill Ltd (company number 123)", "MILL LIMITED (OE ID: OE012345)"),
+    ],
+)
+def test_partnerships_trusts_and_companies(owner, proprietor):
+    plan = f"# Ownership\nThe land is owned by {owner}."
+    assert finding_for(TENURE, plan, held_by(proprietor)).status is Status.PASS
+
+
 def test_those_for_whom_an_executor_acts_are_not_proprietors():
     entry = "PROPRIETOR: EVE MOSS of Bath as executor of ADA FINCH and TOM FINCH"
     assert values_in(title(entry), "owner_name") == ["Eve Moss"]
