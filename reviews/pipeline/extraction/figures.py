@@ -28,12 +28,14 @@ _PLEDGES = any_case(
     r"(?:offer|contribut|guarantee|pledg|promis|withh[eo]ld|manag)\w*|aside|ours is|"
     r"(?:cut|reduced|shortened|lowered|down) to)(?: only| just)? $"
 )
+_LEADS_TO_A_FIGURE = any_case(r"(?:\b(?:for|is|only|just)|\wed) $")
 _CLAUSE_ENDS = any_case(r"[.,;]|$| (?:only|instead|because|as|at|by)\b")
 _A_PERCENTAGE = any_case(r"(?:overall|total) (?:non-permanence )?risk (?:rating|score)")
 # Words by which a promise can be taken back.
 _WAY_OUT = any_case(
     r"\b(?:(?:may|can|free to|right to) (?:\w+ )?(?:withdraw|leave|opt out|cancel|terminate)|"
     r"(?:was|has been|since been) (?:withdrawn|waived|cancelled)|"
+    r"no (?:buffer|permanence)(?: contribution| period)?(?=\.| is | will )|"
     r"not binding|non-binding|first (?:issuance|year) only|only (?:\w+ ){0,2}first issuance)\b"
 )
 _PROMISES = ("permanence_period_years", "buffer_pool_percentage")
@@ -184,11 +186,17 @@ def _with_unit_understood(
     pledged = [
         in_named_unit(field, number, f"{passage.lead} {text[: number.start]}")
         for number in find_numbers(text, conventions)
-        if _PLEDGES.search(text, 0, number.start)
-        and _CLAUSE_ENDS.match(text, number.end)
-        and float(number.value) <= LARGEST_PLEDGE
+        if _is_pledged(text, number) and float(number.value) <= LARGEST_PLEDGE
     ]
     return [mention for mention in pledged if mention]
+
+
+def _is_pledged(text: str, number: Mention) -> bool:
+    """After a word of promise, or spelt out as the last word of its sentence."""
+    if _PLEDGES.search(text, 0, number.start):
+        return _CLAUSE_ENDS.match(text, number.end) is not None
+    is_last = text[number.end :] == "." and text[number.start].isalpha() and number.value != 1
+    return is_last and _LEADS_TO_A_FIGURE.search(text, 0, number.start) is not None
 
 
 def _with_unit_in_label(

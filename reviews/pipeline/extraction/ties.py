@@ -64,7 +64,7 @@ _OTHER_BEFORE = {
     ),
     FieldType.DATE: any_case(
         r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"
-        r"until|till|through|before|prior to|after|by)[\s:|]*$|"
+        r"years to|until|till|through|before|prior to|after|by)[\s:|]*$|"
         r"\d,? ?(?:to|[-–—]+)\s*$|[-/. ]\d\d(?:\d\d)? \| $|"
         r"\bend of (?:\w+ ){1,5}\(?$|\b(?:ends|expires|ceases) \w+ years\b[^,;]*$"
     ),
@@ -118,9 +118,9 @@ def measures_something_else(field: FieldSpec, passage: Passage, mention: Mention
     """As in 'every five years', 'until 31 May 2030' and '50% of the pool'."""
     before, after = passage.text[: mention.start][-LOOK_BACK:], passage.text[mention.end :]
     if field.type is FieldType.VERSION:  # Or else it is the number of a section.
-        near = " ".join([*before.split()[-3:], passage.label_above(mention.start)])
-        near += f" {passage.column_heading(mention.start)}"
-        return not _SAYS_VERSION.search(near)
+        row_label = passage.text.partition(CELL_BREAK)[0] if passage.is_form_row else ""
+        above = passage.label_above(mention.start), passage.column_heading(mention.start)
+        return not _SAYS_VERSION.search(" ".join([*before.split()[-3:], row_label, *above]))
     if field.name == "permanence_period_years" and (
         _ONCE_CREDITING_ENDS.match(after) or _FURTHER.search(before)
     ):

@@ -18,7 +18,8 @@ _PERMANENCE = (
 _BEGINS = r"(?:start(?:s|ed)?|beg[ia]ns?|begun|commence[sd]?|launched|initiated)"
 _OTHER_EVENTS = (
     r"sampl\w+|monitoring|reporting|verification|validation|lease|tenancy|contract|agreement|"
-    r"construction|permanence|signed|submitted|issued?|registered|instances?|baseline|licen[cs]e"
+    r"construction|permanence|signed|submitted|issued?|registered|instances?|baseline|licen[cs]e|"
+    r"written|published"
 )
 _OTHER_PERIODS = (
     r"(?:monitoring|reporting|verification|baseline|reference|historical|rotation|notice) "
@@ -71,7 +72,7 @@ _BUILT_IN = {
     "crediting_period_years": _Words(
         labels=rf"{_CREDITING}|credited (?:for|over)|"
         r"(?:credits|certificates|VCUs) (?:will be|are) (?:issued|claimed|generated) (?:for|over)",
-        rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}",
+        rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}|agreement",
         stand_ins=r"project (?:term|duration|length|period)|duration of the project|"
         r"quantification period",
         verbs=r"credit\w*",
@@ -107,7 +108,7 @@ _BUILT_IN = {
     "area_hectares": _Words(
         labels=r"(?<!eligible )(?:(?:total|gross) )?project(?:['’]s)? (?:total |accounting )?"
         r"(?:area|acreage|size|site|extent)|"
-        r"(?:area|size|extent) of (?:the |this )?project(?: area)?|"
+        r"(?:area|size|extent) of (?:land in )?(?:the |this )?project(?: area)?|"
         r"project(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)|"
         r"(?<=project activity )covers(?: a total area)?|"
         r"(?:entered|enrolled|included) in(?:to)? (?:the|this) project|(?:gross|enrolled) area",

@@ -25,7 +25,7 @@ _NEGATIVE_CHANGE = re.compile(rf"(?<=\| )[-−–] ?(?P<number>{NUMBER})(?P<perc
 _A_YEAR = re.compile(r"(?:19|20)\d\d")
 _NAMES_THE_BASELINE = any_case(r"\b(?:from|against|compared|than|versus|vs)\b")
 _HAS_FALLEN = any_case(
-    rf"\b{HARVEST}\b(?: [a-z]+){{0,5}}? "
+    rf"\b(?:{HARVEST}|sales|stocking|herd|flock)\b(?: [a-z]+){{0,5}}? "
     r"(?:fell|fallen|dropped|declined|decreased|slumped|shr[au]nk|(?:is|are|was|were) down)\b"
 )
 _NOT_A_REPORT = any_case(

@@ -18,8 +18,9 @@ _TAKEN_BACK = re.compile(
 _SORTS = r"(?:market|activity|shifting|ecological|measurable|appreciable|other|or|and)"
 _IS_ABSENT = (
     r"(?:(?:is|are) not (?:expected|anticipated)(?! to (?!occur|arise))|"
-    r"(?:does|will) not (?:occur|arise))"
+    r"(?:does|will) not (?:occur|arise)|none)"
 )
+_CAUSES_NONE = r"(?:does|will) not (?:cause|create|lead to|result in)(?: any)?"
 _NOUGHT = r"(?:(?<=[:=] )|(?<=is )|(?<=are ))0(?:[.,]0+)?(?= ?t ?CO|\.?$)"
 TAKEN_BACK_WITHIN = 14  # Characters: the next word or so.
 
@@ -41,5 +42,6 @@ def _spellings(phrase: str) -> str:
     words = [re.escape(word) for word in phrase.lower().split()]
     spelt = r"[\s-]+".join(words)
     if len(words) == 2 and words[0] == "no":
-        return rf"no[\s-]+(?:{_SORTS},?[\s-]+)*{words[1]}|{words[1]}(?: emissions)? {_IS_ABSENT}"
+        before = rf"(?:no|{_CAUSES_NONE})[\s-]+(?:{_SORTS},?[\s-]+)*"
+        return rf"{before}{words[1]}|{words[1]}(?: emissions)?[\s:|]+{_IS_ABSENT}"
     return rf"{spelt}|{_NOUGHT}" if words == ["zero"] else spelt

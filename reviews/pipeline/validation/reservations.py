@@ -6,6 +6,7 @@ from reviews.pipeline.parsing.patterns import any_case
 
 _UNSETTLED = (
     r"tb[acd]|provisional\w*|tentative\w*|placeholder|unconfirmed|might|unless|aspiration\w*|"
+    r"only if|best[- ](?:efforts?|endeavours?)|"
     r"to be (?:confirmed|agreed|decided|finali[sz]ed|updated)|"
     r"under (?:discussion|review|negotiation)|"
     r"(?:subject to|pending|awaiting|conditional on) (?:\S+ ){0,3}(?:agreement|approval|consent)"
@@ -18,7 +19,8 @@ _SET_ASIDE = (
 )
 _DENIED = (
     r"(?:not|never|no longer|cannot|\w+n['’]t)(?: be| been| yet)* (?:appl\w+|used|offered|made|met|"
-    r"accepted|agreed|followed|honou?red|possible|feasible|afford\w*|guaranteed?|signed)"
+    r"accepted|agreed|followed|honou?red|possible|feasible|afford\w*|guaranteed?|signed)|"
+    r"(?:period|commitment|contribution) (?:is|was) not(?! (?:less|more|shorter|lower|below))"
 )
 _RESERVATION = any_case(rf"\b(?:{_UNSETTLED}|{_SET_ASIDE}|{_DENIED})\b")
 _RENEWAL = any_case(r"\b(?:renew|exten[ds])")  # What may come later takes nothing away.
