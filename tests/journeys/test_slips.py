@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from checklists.services import versions
 from reviews.models import Review
 from tests import factories
 
@@ -62,3 +63,13 @@ def test_a_request_outlasts_a_look_elsewhere_a_reload_and_a_stray_click(page, re
     page.get_by_role("button", name="Revoke").click()
     page.get_by_role("dialog").get_by_role("button", name="Revoke").click()
     expect(page.get_by_text("Revoked", exact=True)).to_be_visible()
+
+
+def test_a_requirement_is_removed_only_once_that_is_confirmed(page, sign_in, admin):
+    draft = versions.copy_to_draft(version=factories.version(), actor=admin)
+    sign_in(page, admin).goto(draft.get_absolute_url())
+    page.get_by_role("link", name="NEIGHBOURS").click()
+    page.get_by_role("button", name="Remove").dblclick()
+    assert draft.requirements.count() == 4
+    page.get_by_role("dialog").get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("Removed NEIGHBOURS")).to_be_visible()
