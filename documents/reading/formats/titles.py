@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 
-from documents.reading.formats.flow import Paragraph, Part
+from documents.reading.formats.flow import Grid, Paragraph, Part
 from documents.reading.model import Role
 
 FEWEST_HEADINGS = 5  # Fewer such lines are a letter's address, greeting and signature.
@@ -13,11 +13,16 @@ _TITLE = re.compile(r"[^\W\d_a-z][^\d.,:;!?|☐☑☒]*[^\W\d_]\)?:?")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
 
 
-def with_plain_headings(parts: Iterable[Part]) -> list[Part]:
+def with_plain_headings(parts: Iterable[Part]) -> Iterable[Part]:
     """A few words alone on a line, over a sentence, are a heading if the file has no others."""
-    filled = [part for part in parts if not isinstance(part, Paragraph) or part.text]
-    if sum(map(_is_marked, filled)) >= FEWEST_HEADINGS:
-        return filled
+    filled: list[Part] = []
+    rest, marked = iter(parts), 0
+    for part in rest:
+        if isinstance(part, Grid) or any(run.text.strip() for run in part.runs):
+            filled.append(part)
+            marked += _is_marked(part)
+        if marked == FEWEST_HEADINGS:
+            return chain(filled, rest)
     titles = {
         index: part
         for index, (part, below) in enumerate(pairwise(filled))
