@@ -14,6 +14,7 @@ logger = logging.getLogger(__name__)
 View = Callable[[HttpRequest], HttpResponse]
 _NONE = "-"
 _IN_PATH = re.compile(r"/reviews/([0-9a-f-]{36})")
+_SECRET_IN_PATH = re.compile(r"(/(?:respond|join|reset/key)/)[\w-]+")
 _review = ContextVar("review", default=_NONE)
 
 
@@ -50,7 +51,11 @@ class ReviewFilter(logging.Filter):
     def filter(self, record: logging.LogRecord) -> bool:
         # Django logs a refused request after all middleware has ended.
         request = getattr(record, "request", None)
-        record.review = _review_of(request) if isinstance(request, HttpRequest) else _review.get()
+        if isinstance(request, HttpRequest):
+            record.review = _review_of(request)
+            record.msg, record.args = _SECRET_IN_PATH.sub(r"\1…", record.getMessage()), ()
+        else:
+            record.review = _review.get()
         return True
 
 

@@ -62,6 +62,13 @@ def test_every_line_logged_for_a_request_names_its_review(client, reviewer, appr
     assert caplog.records[-1].review == "-"
 
 
+@pytest.mark.parametrize("route", ["/respond/{}/", "/accounts/join/{}/"])
+def test_a_refused_link_is_logged_without_its_secret(client, db, caplog, route):
+    caplog.handler.addFilter(ReviewFilter())
+    client.get(route.format("open-sesame"))
+    assert route.format("…") in caplog.text and "sesame" not in caplog.text
+
+
 def test_a_disk_that_fills_inside_a_request_is_named(client, reviewer, monkeypatch):
     def full(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
