@@ -13,6 +13,7 @@ from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Place, Search
 from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, WEAK, Verdict
+from reviews.pipeline.engines.local.words import shares
 from reviews.pipeline.evidence import Evidence, Stance
 
 RIGHT_PLACE = 0.53  # The score at which a plan's section is the one meant to answer.
@@ -24,6 +25,7 @@ RIGHT_PLACE_ELSEWHERE = 0.72
 SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
 TIE = 0.02  # Sections that score this nearly alike are both meant to answer.
 BEARS_ON = 0.55  # Closeness at which a passage alone maps its document.
+SOME_WORDS = 0.3  # It comes that close only with this share of the words that are looked for.
 MAY_ANSWER = 0.42  # Closeness at which a passage of the plan is worth weighing.
 WORTH_SHOWING = 0.33  # And at which a person should see it before the plan is called silent.
 NEIGHBOURS = 3  # Passages on each side of it that could take back what it says.
@@ -57,10 +59,16 @@ def loose_hits(source: Source, search: Search, query: Query) -> list[Hit]:
     passages = search.document.passages
     if source.kind is DocumentKind.PROJECT_PLAN:
         shortlist = search.shortlist([*query.wanted, *query.criteria.mentions], passages)
-        hits, floor = search.hits(query.wanted, shortlist), WORTH_SHOWING
+        floor = WORTH_SHOWING
     else:
-        hits, floor = search.hits(query.wanted, passages, LOOSE_PASSAGES), BEARS_ON
-    return [hit for hit in hits if hit.score >= floor and hit.passage.stands_alone][:LOOSE_PASSAGES]
+        shortlist = [
+            passage
+            for passage in search.shortlist(query.wanted, passages, LOOSE_PASSAGES)
+            if any(shares(passage.text, text)[0] >= SOME_WORDS for text in query.wanted)
+        ]
+        floor = BEARS_ON
+    hits = search.hits(query.wanted, [passage for passage in shortlist if passage.stands_alone])
+    return [hit for hit in hits if hit.score >= floor][:LOOSE_PASSAGES]
 
 
 def admitted(

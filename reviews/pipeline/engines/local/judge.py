@@ -3,25 +3,20 @@
 from collections.abc import Sequence
 
 from documents.reading.model import Role
-from reviews.pipeline.engines.local.objections import (
-    IMPLIED,
-    SENTENCES_WEIGHED,
-    Length,
-    as_clause,
-    chance_met,
-    objections,
-)
+from reviews.pipeline.engines.local.leaning import leaning
+from reviews.pipeline.engines.local.objections import SENTENCES_WEIGHED, as_clause, objections
 from reviews.pipeline.engines.local.passages import Part, Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Hit, Search
 from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, Verdict
+from reviews.pipeline.engines.local.weighing import IMPLIED, Length, chance_met
 from reviews.pipeline.engines.local.wording import (
-    CLAUSE_BREAK,
     EXCEPTION,
     FUTURE,
     PAST,
     Form,
     asserted,
+    clauses,
 )
 from reviews.pipeline.evidence import Stance
 
@@ -46,6 +41,8 @@ AN_ACCOUNT = 0.45  # A fuller answer that is this close need not use the expecte
 GAP_ON_TOPIC = 0.5  # In a long answer, only a gap this close to the requirement matters.
 # The least chance that the model must give to an answer's meeting the requirement.
 SUGGESTED = {Length.SHORT: 0.4, Length.MEDIUM: 0.3, Length.LONG: 0.0}
+HOLLOW = 0.4  # Words that lean so far to promise or evasion are no answer.
+PLAINLY_SOUND = 0.65  # And words that lean so far the other way need not repeat a statement.
 MOST_QUOTES = 2
 OPENING = 3  # Passages.
 MERIT = 0.08  # What each merit of a quote is worth, in closeness.
@@ -69,6 +66,9 @@ def judge(search: Search, query: Query, part: Part) -> list[Verdict]:
         # The rules judge its values; these words only show where they belong.
         reason = f"Section “{part.name}” is on this subject."
         return [Verdict(Stance.CONTEXT, LIKELY, reason, hits[0].passage.spans)]
+    if all(_is_hollow(search, hit.passage) for hit in hits):
+        reason = f"Section “{part.name}” seems to put the answer off, or to avoid it."
+        return [Verdict(Stance.UNCLEAR, DOUBTFUL, reason, hits[0].passage.spans)]
     confidence, doubt = _weigh(search, query, facts, hits)
     if doubt:
         reason = f"Section “{part.name}” {doubt}."
@@ -115,6 +115,17 @@ def _states_a_fact(query: Query, passage: Passage) -> bool:
     return claim.form is Form.STATEMENT and not only_intends
 
 
+def _is_hollow(search: Search, passage: Passage) -> bool:
+    """Whether a sentence promises or evades, in words that no rule of wording knows."""
+    leans = leaning(search.meaning, passage.claim.text) if passage.is_sentence else None
+    return leans is not None and leans.empty >= HOLLOW
+
+
+def _is_plainly_sound(search: Search, facts: Sequence[Passage]) -> bool:
+    leans = leaning(search.meaning, " ".join(passage.claim.text for passage in facts))
+    return leans is not None and leans.sound >= PLAINLY_SOUND
+
+
 def _no_answer(part: Part) -> Verdict:
     passage = min(part.passages, key=lambda passage: list(NO_ANSWER).index(passage.claim.form))
     stance, fault = NO_ANSWER[passage.claim.form]
@@ -144,8 +155,7 @@ def _weigh(
     texts = [hit.passage.claim.text for hit in hits[:SENTENCES_WEIGHED]]
     if length is Length.SHORT:
         whole = " ".join(passage.claim.text for passage in facts)
-        clauses = [clause for clause in CLAUSE_BREAK.split(whole) if len(clause.split()) > 3]
-        texts = list(dict.fromkeys([*texts, whole, *clauses[:SENTENCES_WEIGHED]]))
+        texts = list(dict.fromkeys([*texts, whole, *clauses(whole)[:SENTENCES_WEIGHED]]))
         if exception := EXCEPTION.search(whole):
             return DOUBTFUL, f"makes an exception: “{exception.group()}”"
     closeness = max(meaning.best(text, [*query.wanted, *query.headings]) for text in texts)
@@ -159,6 +169,8 @@ def _weigh(
         chance = max(chance, chance_met(meaning, query, text))
         if chance >= IMPLIED and mentioned:
             return SURE, ""
+    if closeness >= ON_TOPIC and mentioned and _is_plainly_sound(search, facts):
+        return LIKELY, ""
     if not mentioned and (chance < IMPLIED or closeness < ON_TOPIC):
         return LIKELY, "does not touch on what is asked"
     if closeness < OFF_TOPIC:

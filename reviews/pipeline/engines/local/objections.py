@@ -1,45 +1,30 @@
 """Looks for the sentence that counts against a requirement."""
 
-import math
 from collections.abc import Iterator, Sequence
-from enum import Enum
 from functools import lru_cache
 
 from reviews.pipeline.engines.local import signs
+from reviews.pipeline.engines.local.leaning import leaning
 from reviews.pipeline.engines.local.meaning import Meaning
 from reviews.pipeline.engines.local.passages import Passage
 from reviews.pipeline.engines.local.query import Query
 from reviews.pipeline.engines.local.search import Search
 from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, SURE, Verdict
+from reviews.pipeline.engines.local.weighing import IMPLIED, Length, chance_met, mild_admissions
 from reviews.pipeline.engines.local.wording import NEGATION, Form, asserted
 from reviews.pipeline.engines.local.words import shares
 from reviews.pipeline.evidence import Stance
 
-IMPLIED = 0.75  # The model's chance at which a sentence is taken to make a statement.
 # The model hears a denial in any change of subject, so one counts only in much the same words.
 DENIED, SAME_SUBJECT, SAME_WORDS = 0.9, 0.45, 0.5
 SENTENCES_WEIGHED = 4
 THE_WHOLE_THING = 0.6  # Closeness at which what was left undone is the very thing asked for.
 LONGEST_NAME = 5  # Words. A line so short, with no alarming word, only names something.
-
-
-class Length(Enum):
-    """How long an answer is, in words. The longer, the less one sentence of it proves."""
-
-    SHORT = 70
-    MEDIUM = 350
-    LONG = math.inf
-
-    @classmethod
-    def of(cls, passages: Sequence[Passage]) -> "Length":
-        words = sum(len(passage.text.split()) for passage in passages)
-        return next(length for length in cls if words <= length.value)
-
-
 # The closeness below which a sentence is not about a statement, and the model's view is noise.
 RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.4, Length.LONG: 0.45}
 # In a fuller answer, a sentence with no alarming word must also have some of the statement's.
 SHARED_WORDS = {Length.SHORT: 0.0, Length.MEDIUM: 0.5, Length.LONG: 0.7}
+HARMLESS = 0.68  # Words that lean so far to the sound side admit nothing without an alarm.
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
@@ -58,7 +43,8 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
     }
     weighed = search.hits(defeats, list(suspects))[:SENTENCES_WEIGHED]
     if length is not Length.LONG:
-        weighed += search.hits(defeats, said, len(said))[:SENTENCES_WEIGHED]
+        unclear = [p for p in said if not _is_harmless(meaning, p.claim.text)]
+        weighed += search.hits(defeats, unclear, len(unclear))[:SENTENCES_WEIGHED]
     found: dict[Passage, tuple[float, str]] = {}
     for _, passage in weighed:
         if defeat := _defeat(meaning, query, passage.claim.text, length):
@@ -70,6 +56,9 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
             continue
         if doubt := _doubt(meaning, query, passage.claim.text, suspects.get(passage, "")):
             found.setdefault(passage, (DOUBTFUL, doubt))
+    if defeats and not found and not query.requirement.fields:
+        for passage, words in mild_admissions(meaning, query, said, length):
+            found.setdefault(passage, (DOUBTFUL, _may_count(words)))
     verdicts = [Verdict(Stance.CONTRADICTS, *why, passage.spans) for passage, why in found.items()]
     return sorted(verdicts, key=lambda verdict: -verdict.confidence)
 
@@ -86,16 +75,6 @@ def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Ite
             yield Verdict(Stance.CONTRADICTS, DOUBTFUL, _admits(defeat), passage.spans, False)
 
 
-def chance_met(meaning: Meaning, query: Query, text: str) -> float:
-    """The chance that these words make one of the statements that meet the requirement."""
-    chance = 0.0
-    for _, statement in meaning.nearest(text, query.criteria.meets):
-        chance = max(chance, meaning.infer(text, statement).implies)
-        if chance >= IMPLIED:
-            break
-    return chance
-
-
 def as_clause(statement: str) -> str:
     """A statement of the checklist, to stand inside a sentence and never pass for a quote."""
     opening = statement[:1] if statement[:2].isupper() else statement[:1].lower()
@@ -106,10 +85,19 @@ def _admits(defeat: str) -> str:
     return f"The document seems to admit that {as_clause(defeat)}."
 
 
+def _may_count(words: str) -> str:
+    return f"The words “{words.rstrip('.')}” may count against the requirement."
+
+
+def _is_harmless(meaning: Meaning, text: str) -> bool:
+    leans = leaning(meaning, text)
+    return leans is not None and leans.sound >= HARMLESS
+
+
 def _doubt(meaning: Meaning, query: Query, text: str, clause: str) -> str:
     """Why a person should read a sentence that makes none of the defeating statements, or ""."""
     if clause:
-        return f"The words “{clause}” may count against the requirement."
+        return _may_count(clause)
     if not query.requirement.fields and signs.overallocates(text):
         return "The shares in the answer add up to more than 100%."
     if statement := _denied(meaning, query, text):
@@ -163,6 +151,8 @@ def _suspect_clause(meaning: Meaning, query: Query, text: str, length: Length) -
     # A fuller answer names steps that it skipped, beside those that it took.
     against = query.criteria.defeats or query.wanted
     if length is not Length.SHORT and meaning.best(text, against) < THE_WHOLE_THING:
+        return ""
+    if query.criteria.defeats and _is_harmless(meaning, text):
         return ""
     # A negative can be the answer itself, as "no harm was done" is.
     is_answer = query.criteria.negative_is_complete and chance_met(meaning, query, text) >= IMPLIED

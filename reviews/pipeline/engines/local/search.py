@@ -9,7 +9,7 @@ from documents.reading.model import Reading
 from reviews.pipeline.engines.local.meaning import Meaning
 from reviews.pipeline.engines.local.passages import Document, Part, Passage
 from reviews.pipeline.engines.local.query import Query
-from reviews.pipeline.engines.local.words import WordIndex, overlap
+from reviews.pipeline.engines.local.words import WordIndex, overlap, stems
 
 # The heading and the instruction say where an answer belongs. The words below them count for
 # little, or an empty section would lose to any full one nearby.
@@ -20,6 +20,7 @@ PHRASE_BREAK = re.compile(r"\s*(?:[(),/&:–]|\b(?:and|or|of)\b)\s*", re.I)
 PHRASE_WEIGHT = 0.8  # A heading that is about other things too yields to one that is not.
 BY_INSTRUCTION = 0.95  # Under a vague heading, the instruction still says what is asked.
 LABEL_WEIGHT = 0.85  # A row's label yields to a heading that says the same.
+SPOKEN_FOR = 0.85  # A heading that is listed only for other requirements yields to one that is not.
 NEARLY_EMPTY = 3  # Passages. So few say nothing about whether this is the right place.
 EMPTY_BODY = 0.6  # What their words are taken to score.
 SUBSECTION_MARGIN = 0.06  # A subsection that comes this close to its parent is the better place.
@@ -48,6 +49,7 @@ class Search:
             " ".join([part.label, *part.instructions, *(p.text for p in part.passages)])
             for part in parts
         )
+        self._listed = {_key(topic) for query in queries for topic in query.criteria.topics}
         meaning.learn(text for query in queries for text in (*query.headings, *query.wanted))
         meaning.learn(part.label for part in parts if part.is_section)
         meaning.learn(" ".join(part.instructions) for part in parts if part.instructions)
@@ -72,7 +74,8 @@ class Search:
                 + BODY_WEIGHT * body
             )
             places.append(Place(score * (1 if part.is_section else LABEL_WEIGHT), part))
-        places.sort(key=lambda place: -place.score)
+        others = self._listed - set(map(_key, query.headings))
+        places.sort(key=lambda p: -p.score * (SPOKEN_FOR if _key(p.part.label) in others else 1))
         for place in places[1:]:
             inside = place.part.is_section and places[0].part in place.part.lineage()
             if inside and place.score > places[0].score - SUBSECTION_MARGIN:
@@ -110,3 +113,7 @@ class Search:
             for passage in self.shortlist(texts, among, limit)
         ]
         return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _key(heading: str) -> frozenset[str]:
+    return frozenset(stems(heading))

@@ -73,7 +73,7 @@ MILESTONE = any_of(
     r"(?:at|before|after|prior to|following|ahead of) (?:the )?(?:first |next )?"
     r"(?:verification|validation|registration|issuance)",
 )
-SUPPLIED = any_of(_SUPPLIED, r"choose|decide|complete|send")
+SUPPLIED = any_of(_SUPPLIED, r"choose|decide|(?:will|to) (?:complete|send)")
 PROMISE = any_of(
     rf"(?:^\W*|(?:is|are|remains?|still|details?|information) )to be {_SUPPLIED}",
     rf"this (?:section|part|answer|information|text) (?:will|shall) be {_SUPPLIED}",
@@ -93,7 +93,8 @@ PROMISE = any_of(
     r"at some (?:point|stage)|eventually|(?:has|have) been (?:ordered|requested)|should reach",
 )
 EVASION = any_of(
-    r"(?:prefers?|chooses?|chosen) not to|(?:declines?|declined|refuses?) to|no comment(?!\w)",
+    r"(?:prefers?|chooses?|chosen) not to|no comment(?!\w)",
+    r"(?:decline[sd]?|refuse[sd]?) to (?:say|state|answer|comment|confirm|disclose|provide|give)",
     r"(?:unable|not able|not in a position|not possible) to (?:confirm|say|state|verify|provide|"
     r"disclose|attest|establish|tell|show|demonstrate|supply)",
     r"(?:cannot|can't|could not|will not) (?:be )?(?:confirm|say|verif|disclos|attest|establish|"
@@ -141,6 +142,7 @@ SUPPOSITION = any_of(
     r"possible|risks?|prevent\w*|avoid\w*|prohibit\w*|against|without|rather than|instead of",
     r"baseline scenario|otherwise",
 )
+HEDGE = any_of(r"could|(?-i:may)|might|risks?")
 CLAUSE_BREAK = re.compile(
     r"[;:]|[.!?]\s|\b(?:but|however|although|though|whereas|because|except|apart from|"
     r"other than)\b|, (?:and|so|yet|while|which)\b|\band (?=(?:an?|the|it|we|they|nothing|no)\b)",
@@ -213,6 +215,12 @@ def asserted(pattern: re.Pattern[str], text: str) -> str:
             if not (NEGATION.search(before) or SUPPOSITION.search(before) or denied_after):
                 return clause.strip(" .,")
     return ""
+
+
+def clauses(text: str) -> list[str]:
+    """The clauses of a sentence that has several, but for those too short to say anything."""
+    parts = [part.strip(" .,") for part in CLAUSE_BREAK.split(text)]
+    return [part for part in parts if len(part.split()) > 3] if len(parts) > 1 else []
 
 
 def starting_with(words: list[str]) -> re.Pattern[str]:

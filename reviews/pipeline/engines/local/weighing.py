@@ -1,0 +1,89 @@
+"""What the models make of some words: whether they meet a requirement, or mildly go against it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from enum import Enum
+
+from reviews.pipeline.engines.local.leaning import by_terms, leaning
+from reviews.pipeline.engines.local.meaning import Meaning
+from reviews.pipeline.engines.local.passages import Passage
+from reviews.pipeline.engines.local.query import Query
+from reviews.pipeline.engines.local.wording import HEDGE, clauses
+
+IMPLIED = 0.75  # The model's chance at which a sentence is taken to make a statement.
+
+
+class Length(Enum):
+    """How long an answer is, in words. The longer, the less one sentence of it proves."""
+
+    SHORT = 70
+    MEDIUM = 350
+    LONG = math.inf
+
+    @classmethod
+    def of(cls, passages: Sequence[Passage]) -> "Length":
+        words = sum(len(passage.text.split()) for passage in passages)
+        return next(length for length in cls if words <= length.value)
+
+
+# Words score by how adverse they lean, with these added or taken off.
+NEARER_DEFEAT = 0.45  # For how much closer they are to a defeat than to what is wanted.
+HEDGED = 0.15  # For speaking only of what might happen.
+UNINFERRED = 0.11  # For each factor of e by which the model doubts that they imply a defeat.
+WORTH_INFERRING = 0.42
+ADVERSE = {Length.SHORT: 0.27, Length.MEDIUM: 0.29, Length.LONG: 0.42}
+CLAUSE_SHARE = 0.8  # The rest of a clause's leaning is that of its sentence.
+CLAUSES_WEIGHED = 4
+LONG_SENTENCES_WEIGHED = 8
+
+
+def chance_met(meaning: Meaning, query: Query, text: str) -> float:
+    """The chance that these words make one of the statements that meet the requirement."""
+    chance = 0.0
+    for _, statement in meaning.nearest(text, query.criteria.meets):
+        chance = max(chance, meaning.infer(text, statement).implies)
+        if chance >= IMPLIED:
+            break
+    return chance
+
+
+def mild_admissions(
+    meaning: Meaning, query: Query, said: Sequence[Passage], length: Length
+) -> Iterator[tuple[Passage, str]]:
+    """Sentences, and the words in them, that count against it with no alarming word."""
+    for passage, words in _worth_weighing(said, length) if meaning.can_infer else ():
+        own, whole = leaning(meaning, words), leaning(meaning, passage.claim.text)
+        if own and whole:
+            leans = CLAUSE_SHARE * own.adverse + (1 - CLAUSE_SHARE) * whole.adverse
+            if _is_adverse(meaning, query, words, leans, length):
+                yield passage, words
+
+
+def _worth_weighing(said: Sequence[Passage], length: Length) -> list[tuple[Passage, str]]:
+    """Sentences, and clauses apart from them, since sound words drown an adverse clause."""
+
+    def by_wording(piece: tuple[Passage, str]) -> float:
+        return -by_terms(piece[1]).adverse
+
+    whole = sorted(((p, p.claim.text) for p in said if p.is_sentence), key=by_wording)
+    parts = sorted(((p, clause) for p, text in whole for clause in clauses(text)), key=by_wording)
+    most = LONG_SENTENCES_WEIGHED if length is Length.LONG else None
+    return whole[:most] + parts[:CLAUSES_WEIGHED]
+
+
+def _is_adverse(meaning: Meaning, query: Query, text: str, leans: float, length: Length) -> bool:
+    """Two weak signs together: words lean adverse, and the model half hears a defeat in them."""
+    nearest = meaning.nearest(text, query.criteria.defeats)
+    nearer = nearest[0][0] - meaning.best(text, query.criteria.meets or query.wanted)
+    score = leans + NEARER_DEFEAT * nearer - HEDGED * bool(HEDGE.search(text))
+    if score < WORTH_INFERRING:
+        return False
+    needed = math.exp((ADVERSE[length] - score) / UNINFERRED)
+    chance = 0.0
+    for _, defeat in nearest[:2]:
+        if (chance := meaning.infer(text, defeat).implies) >= needed:
+            break
+    if chance < needed:
+        return False
+    wanted = meaning.nearest(text, query.criteria.meets)[:1]
+    return all(meaning.infer(text, met).implies < max(chance, IMPLIED) for _, met in wanted)
