@@ -24,7 +24,7 @@ LONGEST_NAME = 5  # Words. A line so short, with no alarming word, only names so
 RELATED = {Length.SHORT: 0.15, Length.MEDIUM: 0.4, Length.LONG: 0.45}
 # In a fuller answer, a sentence with no alarming word must also have some of the statement's.
 SHARED_WORDS = {Length.SHORT: 0.0, Length.MEDIUM: 0.5, Length.LONG: 0.7}
-HARMLESS = 0.68  # Words that lean so far to the sound side admit nothing without an alarm.
+HARMLESS = 0.42  # Words that lean this much more sound than adverse admit nothing without an alarm.
 
 
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
@@ -43,7 +43,7 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
     }
     weighed = search.hits(defeats, list(suspects))[:SENTENCES_WEIGHED]
     if length is not Length.LONG:
-        unclear = [p for p in said if not _is_harmless(meaning, p.claim.text)]
+        unclear = [p for p in said if _may_repeat_a_defeat(meaning, query, p.claim.text, length)]
         weighed += search.hits(defeats, unclear, len(unclear))[:SENTENCES_WEIGHED]
     found: dict[Passage, tuple[float, str]] = {}
     for _, passage in weighed:
@@ -89,9 +89,14 @@ def _may_count(words: str) -> str:
     return f"The words “{words.rstrip('.')}” may count against the requirement."
 
 
+def _may_repeat_a_defeat(meaning: Meaning, query: Query, text: str, length: Length) -> bool:
+    anchored = any(shares(text, s)[0] >= SHARED_WORDS[length] for s in query.criteria.defeats)
+    return anchored and not _is_harmless(meaning, text)
+
+
 def _is_harmless(meaning: Meaning, text: str) -> bool:
     leans = leaning(meaning, text)
-    return leans is not None and leans.sound >= HARMLESS
+    return leans is not None and leans.sound - leans.adverse >= HARMLESS
 
 
 def _doubt(meaning: Meaning, query: Query, text: str, clause: str) -> str:

@@ -30,11 +30,12 @@ class Length(Enum):
 NEARER_DEFEAT = 0.45  # For how much closer they are to a defeat than to what is wanted.
 HEDGED = 0.15  # For speaking only of what might happen.
 UNINFERRED = 0.11  # For each factor of e by which the model doubts that they imply a defeat.
-WORTH_INFERRING = 0.42
+DENIAL_WORTH = 0.08  # Denying what is wanted counts for little: any change of subject seems to.
+WORTH_INFERRING, WORTH_PRESSING = 0.42, 0.55  # Scores at which two defeats are tried, and four.
 ADVERSE = {Length.SHORT: 0.27, Length.MEDIUM: 0.29, Length.LONG: 0.42}
 CLAUSE_SHARE = 0.8  # The rest of a clause's leaning is that of its sentence.
 CLAUSES_WEIGHED = 4
-LONG_SENTENCES_WEIGHED = 8
+LONG_SENTENCES_WEIGHED = 24
 
 
 def chance_met(meaning: Meaning, query: Query, text: str) -> float:
@@ -80,10 +81,14 @@ def _is_adverse(meaning: Meaning, query: Query, text: str, leans: float, length:
         return False
     needed = math.exp((ADVERSE[length] - score) / UNINFERRED)
     chance = 0.0
-    for _, defeat in nearest[:2]:
+    for _, defeat in nearest[: 2 if score < WORTH_PRESSING else 4]:
         if (chance := meaning.infer(text, defeat).implies) >= needed:
             break
-    if chance < needed:
+    if chance < needed and needed > DENIAL_WORTH:
         return False
-    wanted = meaning.nearest(text, query.criteria.meets)[:1]
-    return all(meaning.infer(text, met).implies < max(chance, IMPLIED) for _, met in wanted)
+    for _, wanted in meaning.nearest(text, query.criteria.meets)[:1]:
+        met = meaning.infer(text, wanted)
+        if met.implies >= max(chance, IMPLIED):
+            return False
+        chance = max(chance, DENIAL_WORTH * met.denies)
+    return chance >= needed

@@ -154,6 +154,8 @@ WITHOUT_SUBJECT = re.compile(
     re.I,
 )
 DENIED_AFTER = re.compile(r"(?: (?!and\b)\w+){0,3} (?:is|are|was|were|has|have) (?:not|never)")
+# "Is listed" is also said as "is currently listed".
+BETWEEN_WORDS = r"[\s-](?:(?!only|solely|exclusively)(?:\w+ly|also|now|already|still) )?"
 ASKS_YES_OR_NO = re.compile(
     r"(?:^|, )(?:is|are|was|were|has|have|do|does|did|will|can) ([^?]+)\?", re.I
 )
@@ -226,7 +228,7 @@ def clauses(text: str) -> list[str]:
 def starting_with(words: list[str]) -> re.Pattern[str]:
     """Matches an admin's words, and longer ones that start so. "Ha" is too short to start any."""
     stems = [
-        re.escape(word).replace(r"\ ", r"[\s-]") + (r"\w*" if len(word) > 3 else "s?")
+        re.escape(word).replace(r"\ ", BETWEEN_WORDS) + (r"\w*" if len(word) > 3 else "s?")
         for word in words
         if word
     ]
