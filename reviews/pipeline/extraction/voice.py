@@ -34,7 +34,7 @@ _THRESHOLD = r"(?:threshold|trigger|limit|tolerance|cap|ceiling)s?"
 _THRESHOLD_BEFORE = any_case(
     rf"\b(?:within|{_THRESHOLD}(?: \w+){{0,3}}|(?:instead of|rather than)(?: the)?(?: \w+)?|"
     r"(?:than|below|under|above|against|inside|beyond|exceed\w*) the(?: \w+)?|"
-    r"in place of(?: the)?(?: \w+)?|short of(?: the)?(?: \w+)?|"
+    r"(?:in place of|despite)(?: the)?(?: \w+)?|short of(?: the)?(?: \w+)?|"
     r"(?:of|over) the (?:required|usual|standard|permitted))[\s:(]*$"
 )
 _THRESHOLD_AFTER = any_case(rf"\s*(?:\w+ )?{_THRESHOLD}\b")

@@ -6,7 +6,7 @@ from reviews.pipeline.parsing.patterns import any_case
 
 _UNSETTLED = (
     r"tb[acd]|provisional\w*|tentative\w*|placeholder|unconfirmed|might|unless|aspiration\w*|"
-    r"only if|best[- ](?:efforts?|endeavours?)|"
+    r"no (?:undertaking|commitment|guarantee)|only if|best[- ](?:efforts?|endeavours?)|"
     r"to be (?:confirmed|agreed|decided|finali[sz]ed|updated)|"
     r"under (?:discussion|review|negotiation)|"
     r"(?:subject to|pending|awaiting|conditional on) (?:\S+ ){0,3}(?:agreement|approval|consent)"

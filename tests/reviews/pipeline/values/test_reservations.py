@@ -39,6 +39,8 @@ def status_of(heading, answer):
         ("Buffer pool", "The 20% buffer will be funded only if prices rise."),
         ("Buffer pool", "The project pays a 20% levy. It makes no buffer contribution."),
         ("Leakage", "Milk sales dropped sharply. Leakage is negligible."),
+        ("Buffer pool", "No credits will be set aside, despite the 20% rule."),
+        ("Permanence period", "Ten years is for future owners, and this one gives no undertaking."),
         ("Buffer pool", "Soil carbon is expected to rise by 20%."),
         ("Leakage", "Leakage is estimated at 8% to 14%."),
         ("Leakage", "We hope to show that leakage is negligible."),
