@@ -30,12 +30,11 @@ HARMLESS = 0.42  # Words that lean this much more sound than adverse admit nothi
 def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[Verdict]:
     """What counts against the requirement in the section that is meant to answer it."""
     meaning, length, defeats = search.meaning, Length.of(answer), query.criteria.defeats
-    said = [p for p in answer if p.claim.form not in (Form.UNTICKED, Form.BARE_NO, Form.BARE_YES)]
-    said = [
-        passage
-        for at, passage in enumerate(said)
-        if not _is_explained(query, said[at : at + 2], length)
-    ]
+    worded = [p for p in answer if p.claim.form not in (Form.UNTICKED, Form.BARE_NO, Form.BARE_YES)]
+    explained = {
+        p for at, p in enumerate(worded) if _is_explained(query, worded[at : at + 2], length)
+    }
+    said = [passage for passage in worded if passage not in explained]
     suspects = {
         passage: clause
         for passage in said
@@ -57,7 +56,7 @@ def objections(search: Search, query: Query, answer: Sequence[Passage]) -> list[
         if doubt := _doubt(meaning, query, passage.claim.text, suspects.get(passage, "")):
             found.setdefault(passage, (DOUBTFUL, doubt))
     if defeats and not found and not query.requirement.fields:
-        for passage, words in mild_admissions(meaning, query, said, length):
+        for passage, words in mild_admissions(meaning, query, worded, explained):
             found.setdefault(passage, (DOUBTFUL, _may_count(words)))
     verdicts = [Verdict(Stance.CONTRADICTS, *why, passage.spans) for passage, why in found.items()]
     return sorted(verdicts, key=lambda verdict: -verdict.confidence)
@@ -135,6 +134,8 @@ def _is_explained(query: Query, passages: Sequence[Passage], length: Length) -> 
     text, following = passages[0].claim.text, passages[-1].claim.text
     if asserted(signs.GRAVE, text):
         return False
+    if signs.HISTORIC.search(text) and not signs.RECENT.search(text):
+        return True
     if query.criteria.negative_is_complete and not asserted(signs.TROUBLE, text):
         # A disclosure is meant to name its risks, and to say why something was not needed.
         remedied = any(asserted(signs.MITIGATED, words) for words in (text, following))
@@ -149,7 +150,10 @@ def _is_explained(query: Query, passages: Sequence[Passage], length: Length) -> 
 def _suspect_clause(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     """The clause that makes a sentence look like an admission, or ""."""
     if clause := _alarm(query, text):
-        return clause
+        # "The loan was refused" has a word of trouble, and is just what additionality needs.
+        is_mild = not (asserted(query.alerts, text) or asserted(signs.GRAVE, text))
+        excused = is_mild and query.criteria.defeats and _is_harmless(meaning, text)
+        return "" if excused and _is_harmless(meaning, clause) else clause
     clause = asserted(signs.NOT_DONE, text)
     if not clause or signs.REPORTED.search(text):
         return ""

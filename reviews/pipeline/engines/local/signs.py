@@ -20,7 +20,7 @@ TROUBLE = any_of(
     r"contrary to|(?:was|were|been) (?:refused|denied|rejected)|turned (?:it|them) down",
     r"(?:been|remains?|still) open|(?:was|were|have|has|did) not(?=\W*$)",
     r"called off|turned down|embargoed|(?:is|are) (?:\w+ ){0,2}short of",
-    r"has withdrawn|too (?:expensive|costly)|no (?:attempt|effort|statement|thought)",
+    r"has withdrawn|no (?:attempt|effort|statement|thought)",
 )
 _DONE = (
     r"(?:carried out|undertaken|conducted|performed|done|held|made|assessed|evaluated|checked|"
@@ -34,7 +34,7 @@ _DONE = (
 NOT_DONE = any_of(
     rf"(?:not|never|\w+n['’]t) (?:\w+ ){{0,2}}{_DONE}",
     rf"(?:no|nobody|nothing|none|neither) (?!\w+s (?:the|an?) )(?:[\w-]+ ){{0,7}}{_DONE}",
-    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?|procedure|way)",
+    r"(?:there (?:is|are)|has|have) no (?:\w+ )?(?:plans?|budget|records?(?! of)|procedure|way)",
     r"no (?:reason|point|intention)|(?:considered|thought|deemed|judged) unnecessary",
     r"not (?:considered|thought|deemed|judged|felt) (?:to be )?necessary",
 )
@@ -44,6 +44,8 @@ EXCUSED = any_of(
     r"not (?:required?|needed)",
 )
 LONG_AGO = any_of(r"1[6-9]\d\ds?|200\d|century|centuries|decades")  # It may no longer count.
+HISTORIC = any_of(r"(?:in|during) (?:the )?(?:1[6-8]\d\ds?|19[0-7]\ds?|\w+th century)")
+RECENT = any_of(r"20\d\d|recent\w*|ago|last year|now|still|until")
 EXCLUSIVE = any_of(r"(?:only|solely|exclusively) (?:with|under|in|on)")  # And so nowhere else.
 # Fuller answers describe the world around the project, and what they leave out.
 BACKGROUND = any_of(

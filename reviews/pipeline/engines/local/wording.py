@@ -90,7 +90,7 @@ PROMISE = any_of(
     r"negotiating|discussing|waiting|considering|compiling|gathering)",
     r"available (?:up)?on request|(?:has|have) still to|left (?:open|for|until)|held over|put off",
     r"next (?:month|quarter|spring|summer|autumn|winter)|in due course|at a later \w+",
-    r"at some (?:point|stage)|eventually|(?:has|have) been (?:ordered|requested)|should reach",
+    r"at some (?:point|stage)|(?:has|have) been (?:ordered|requested)|should reach",
 )
 EVASION = any_of(
     r"(?:prefers?|chooses?|chosen) not to|no comment(?!\w)",

@@ -7,6 +7,7 @@ import pytest
 from reviews.pipeline.engines.local.meaning import Meaning
 from tests.reviews.pipeline.engines.local.plans import (
     bundled,
+    checklist_of,
     finding_of,
     requirement,
     source_of,
@@ -79,6 +80,50 @@ def test_a_defective_answer_does_not_pass(by_meaning, number, heading, answer):
 @pytest.mark.parametrize("number, heading, answer", cases(1))
 def test_a_sound_answer_passes_though_it_is_negative(by_meaning, number, heading, answer):
     assert status_of(by_meaning, number, heading, answer) == "pass"
+
+
+LAWFUL = (
+    "The project complies with national and local law. The manager reviews the rules each winter "
+    "with an adviser. Copies of the licences are kept in the office"
+)
+
+
+@pytest.mark.parametrize(
+    "ending, passes",
+    [
+        (". We took rather more from the river last July than we are allowed.", False),
+        (", although the new barn went up with no planning consent.", False),
+        (". The barn has planning consent, and we have no record of any breach.", True),
+    ],
+)
+def test_a_mild_admission_is_heard_among_sound_words(by_meaning, ending, passes):
+    assert (status_of(by_meaning, 14, "Legal requirements", LAWFUL + ending) == "pass") is passes
+
+
+def test_a_promise_in_unlisted_words_is_no_answer(by_meaning):
+    answer = "We have asked a laboratory to come up with some ideas for the sampling."
+
+    assert status_of(by_meaning, 17, "Monitoring plan", answer) == "needs_review"
+
+
+def test_a_refusal_by_others_is_neither_evasion_nor_trouble(by_meaning):
+    answer = (
+        "The project needs carbon finance. Our bank declined to lend for the seed, "
+        "and a second loan application was refused."
+    )
+
+    assert status_of(by_meaning, 11, "Additionality", answer) == "pass"
+
+
+def test_a_heading_listed_for_another_requirement_yields(by_meaning):
+    plan = source_of(
+        "# Environmental impact assessment\n? Describe any negative impacts that were assessed.\n"
+        "# Possible harm and its remedies\nNo negative impacts were found."
+    )
+
+    result = by_meaning.map(plan, checklist_of(requirement(20), requirement(22)))
+
+    assert [mapping.sections[0] for mapping in result.mappings] == [1, 0]
 
 
 def test_an_admission_in_another_section_counts(by_meaning):

@@ -60,6 +60,13 @@ def test_an_admins_words_are_text_and_not_patterns():
     assert not starting_with([]).search("anything")
 
 
+def test_an_adverb_does_not_hide_an_admins_phrase():
+    listed = starting_with(["is listed"])
+
+    assert listed.search("It is currently listed abroad.")
+    assert not listed.search("It is only listed here.")
+
+
 def test_shares_may_not_exceed_the_whole():
     assert overallocates("Credits are split 70% to the grower and 45% to the agent.")
     assert not overallocates("100% of them are shared: 70% to the grower and 30% to the agent.")
