@@ -25,7 +25,7 @@ from reviews.pipeline.engines.local.search import Search
 from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, WEAK, Verdict
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance
 
-VERSION = 1
+VERSION = 2
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
 ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 

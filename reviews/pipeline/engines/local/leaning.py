@@ -43,7 +43,7 @@ class Weights(NamedTuple):
 
 def leaning(meaning: Meaning, text: str) -> Leaning | None:
     """None without the embedding model that the weights were fitted to."""
-    embedder = meaning._models.embedder
+    embedder = meaning.embedder
     return _leaning(embedder, text) if embedder and _fits(embedder) else None
 
 

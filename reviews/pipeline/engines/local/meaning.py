@@ -68,6 +68,10 @@ class Meaning:
         self._vectors: dict[str, Vector] = {}
 
     @property
+    def embedder(self) -> Embedder | None:
+        return self._models.embedder
+
+    @property
     def can_infer(self) -> bool:
         return self._models.entailment is not None
 
