@@ -7,12 +7,17 @@ from dataclasses import replace
 from checklists.spec.fields import FieldSpec, FieldType
 from documents.reading.model import Role
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
+from reviews.pipeline.extraction.ties import may_be_a_part
 from reviews.pipeline.extraction.vocabulary import Vocabulary
 
 _ITSELF = re.compile(r"\b(?:this project|the project (?:will|has|is)|we|our|however|only)\b", re.I)
 # Under "Project area", by contrast, templates ask for a description.
 _ASKED_OUTRIGHT = (FieldType.DATE, FieldType.YEARS, FieldType.PERCENTAGE)
 _ANSWERS = (Voice.OWN, Voice.ADOPTED)
+_RENEWED = re.compile(r"renew|\d ?(?:years? )?[x×*] ?\d", re.I)
+_ALL_PERIODS = re.compile(r"\b(?:total\w*|maximum|overall|entire|whole|all)\b", re.I)
+ROUNDED = 0.995  # This much of an area is the same area.
+BARE = 20  # Characters around a date that stands alone as an answer.
 _ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
 
 
@@ -27,6 +32,10 @@ def choose(
         return not answers, bool(s.mention.doubt), -s.tie, -times[s.mention.value]
 
     ranked = sorted(_without_asides(field, words, found), key=rank)
+    if field.name == "area_hectares":
+        ranked = _without_parts(words, ranked)
+    if field.name == "crediting_period_years":
+        ranked = _without_renewals(ranked)
     chosen = _firmest(field, ranked, in_plan=in_plan)
     if not chosen or not in_plan or field.type not in _ASKED_OUTRIGHT:
         return chosen
@@ -48,12 +57,17 @@ def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement])
     kept: list[Statement] = []
     # A length and a pair of dates are each a section's first answer, and they must agree.
     answers: dict[tuple[int | None, bool], Statement] = {}
+    if field.type is FieldType.DATE:  # A section can tell a history before it names the day.
+        named = (s for s in reversed(found) if _is_firm(s) and s.tie is Tie.LABEL)
+        answers = {(s.passage.section, s.mention.computed): s for s in named}
     for statement in found:
         passage, mention = statement.passage, statement.mention
-        if statement.voice is Voice.OWN and statement.tie >= Tie.SECTION and not statement.bound:
+        if _is_firm(statement):
             answer = answers.setdefault((passage.section, mention.computed), statement)
             if field.type is FieldType.DATE:  # A sentence about one date often names others.
                 counts = bool(words.verbs.search(passage.text[: mention.start].rpartition(",")[2]))
+                opens = not kept or kept[-1].passage.section != passage.section
+                counts |= opens and len(passage.text) - (mention.end - mention.start) < BARE
             else:
                 speaks = _ITSELF.search(passage.text) or words.verbs.search(passage.text)
                 counts = answer.passage is passage or bool(speaks)
@@ -61,6 +75,29 @@ def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement])
                 continue
         kept.append(statement)
     return kept
+
+
+def _is_firm(statement: Statement) -> bool:
+    return statement.voice is Voice.OWN and statement.tie > Tie.HINT and not statement.bound
+
+
+def _without_parts(words: Vocabulary, found: list[Statement]) -> list[Statement]:
+    """Beside a plain statement of the area, a smaller one that is loosely tied is a part of it."""
+    loose = {s for s in found if may_be_a_part(words, s.passage, s.mention)}
+    plain = [s for s in found if _is_firm(s) and s not in loose]
+    whole = float(plain[0].mention.value) * ROUNDED if plain else 0
+    return [s for s in found if s not in loose or float(s.mention.value) >= whole]
+
+
+def _without_renewals(found: list[Statement]) -> list[Statement]:
+    """Where a period can be renewed, a total that is a multiple of it is no second length."""
+    lengths = [float(s.mention.value) for s in found if _is_firm(s) and s.mention.value]
+    if not lengths or not any(_RENEWED.search(s.passage.text) for s in found):
+        return found
+    totals = {min(lengths) * times for times in (2, 3, 4, 5)}
+    return [
+        s for s in found if s.mention.value not in totals or not _ALL_PERIODS.search(s.passage.text)
+    ]
 
 
 def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list[Statement]:

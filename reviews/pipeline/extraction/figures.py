@@ -10,8 +10,13 @@ from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Role
 from reviews.pipeline.extraction import ties, yields
 from reviews.pipeline.extraction.choice import choose
+from reviews.pipeline.extraction.corrections import with_corrections
 from reviews.pipeline.extraction.passages import Passage
-from reviews.pipeline.extraction.pools import as_a_contribution, with_parts_added_up
+from reviews.pipeline.extraction.pools import (
+    as_a_contribution,
+    with_parts_added_up,
+    without_raised_ratings,
+)
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
 from reviews.pipeline.extraction.vocabulary import Vocabulary, has_stand_ins, vocabulary_of
 from reviews.pipeline.extraction.voice import voice_of
@@ -30,7 +35,9 @@ _PLEDGES = any_case(
 )
 _LEADS_TO_A_FIGURE = any_case(r"(?:\b(?:for|is|only|just)|\wed) $")
 _CLAUSE_ENDS = any_case(r"[.,;]|$| (?:only|instead|because|as|at|by)\b")
-_A_PERCENTAGE = any_case(r"(?:overall|total) (?:non-permanence )?risk (?:rating|score)")
+_A_PERCENTAGE = any_case(r"(?:overall|total|permanence) risk (?:rating|score)")
+_A_RATING = any_case(rf"{_A_PERCENTAGE.pattern}(?: [a-z]+){{0,6}} (?:is|was|of|as|be|=) $")
+_RATING_ENDS = any_case(r"[.,;]|$| (?:points|and|which|so|\()")
 # Words by which a promise can be taken back.
 _WAY_OUT = any_case(
     r"\b(?:(?:may|can|free to|right to) (?:\w+ )?(?:withdraw|leave|opt out|cancel|terminate)|"
@@ -39,6 +46,7 @@ _WAY_OUT = any_case(
     r"not binding|non-binding|first (?:issuance|year) only|only (?:\w+ ){0,2}first issuance)\b"
 )
 _PROMISES = ("permanence_period_years", "buffer_pool_percentage")
+A_REGION = 2_000_000  # Hectares. So large a "total area" is that of a province or a country.
 LARGEST_PLEDGE = 100  # "We commit to 2031" names a year, and no length.
 
 
@@ -69,8 +77,10 @@ def find_figures(
     found = statements(words)
     if has_stand_ins(field) and not any(s.voice is Voice.OWN and s.tie > Tie.HINT for s in found):
         found = statements(vocabulary_of(field, stand_ins=True))
+        if field.type is FieldType.AREA:
+            found = [s for s in found if float(s.mention.value) < A_REGION]
     if field.name == "buffer_pool_percentage":
-        found = with_parts_added_up(found)
+        found = without_raised_ratings(with_parts_added_up(found))
     answers = [s for s in found if s.primary and s.voice is Voice.OWN and s.tie > Tie.HINT]
     own_section = [p for p in passages if asked_in and p.heading == asked_in]
     if field.type is FieldType.YEARS and not any(s.mention.computed for s in answers):
@@ -80,7 +90,8 @@ def find_figures(
             found += _between_its_dates(own_section, conventions)
     if field.name == "leakage_percentage" and not answers:
         found += yields.worst_fall_in_table(own_section, conventions)
-    return choose(field, words, found, in_plan=in_plan, asked_in=asked_in)
+    chosen = choose(field, words, found, in_plan=in_plan, asked_in=asked_in)
+    return [with_corrections(s, passages, conventions) for s in chosen[:1]] + chosen[1:]
 
 
 def figures_in(field: FieldSpec, passage: Passage, conventions: Conventions) -> list[Statement]:
@@ -175,7 +186,10 @@ def _mentions(field: FieldSpec, passage: Passage, conventions: Conventions) -> l
     if field.type not in (FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA):
         return found
     found = found or _with_unit_in_label(field, passage, conventions)
-    return found + _with_unit_understood(field, passage, conventions)
+    starts = {mention.start for mention in found}
+    return found + [
+        m for m in _with_unit_understood(field, passage, conventions) if m.start not in starts
+    ]
 
 
 def _with_unit_understood(
@@ -183,12 +197,15 @@ def _with_unit_understood(
 ) -> list[Mention]:
     """As in 'The rules ask for ten years. We can commit to six.'"""
     text = passage.text
-    pledged = [
-        in_named_unit(field, number, f"{passage.lead} {text[: number.start]}")
-        for number in find_numbers(text, conventions)
-        if _is_pledged(text, number) and float(number.value) <= LARGEST_PLEDGE
-    ]
-    return [mention for mention in pledged if mention]
+    found = []
+    for number in find_numbers(text, conventions):
+        if float(number.value) > LARGEST_PLEDGE:
+            continue
+        if _A_RATING.search(text, 0, number.start) and _RATING_ENDS.match(text, number.end):
+            found.append(in_named_unit(field, number, "%"))
+        elif _is_pledged(text, number):
+            found.append(in_named_unit(field, number, f"{passage.lead} {text[: number.start]}"))
+    return [mention for mention in found if mention]
 
 
 def _is_pledged(text: str, number: Mention) -> bool:

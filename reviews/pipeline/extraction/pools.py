@@ -25,6 +25,8 @@ _TO_EACH_OF_TWO = any_case(
 _THE_REST = any_case(r"\b(?:rest|balance|remainder)\b")
 # No registry takes more: a project with a higher risk rating is refused.
 LARGEST_CONTRIBUTION = 60
+LOWEST_RATING = 10  # Verra takes this much, however low a project scores.
+_RATING = any_case(r"\b(?:rating|score)\b[^,;%]*$")
 
 
 def as_a_contribution(text: str, mention: Mention) -> Mention:
@@ -52,6 +54,18 @@ def with_parts_added_up(found: list[Statement]) -> list[Statement]:
         if len(parts) > 1 and total != 100 and all(s.mention.value != total for s in wholes):
             result.append(_sum_of(parts))
     return result
+
+
+def without_raised_ratings(found: list[Statement]) -> list[Statement]:
+    """A risk rating is rounded up, or raised to the lowest allowed, to give the contribution."""
+    given = {s.mention.value for s in found if s.voice is not Voice.LIMIT and s.tie > Tie.HINT}
+
+    def is_raised(s: Statement) -> bool:
+        raised = max(math.ceil(_total([s])), LOWEST_RATING)
+        is_rating = _RATING.search(s.passage.text, 0, s.mention.start) is not None
+        return is_rating and raised != s.mention.value and raised in given
+
+    return [statement for statement in found if not is_raised(statement)]
 
 
 def _total(statements: list[Statement]) -> float:

@@ -30,10 +30,18 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 # "During the crediting period, ..." says when, and is not the subject of what follows.
 _ADVERBIAL = re.compile(
     r"\b(?:during|throughout|over|within|in|inside|outside|across|around|near|after|before|since|"
-    r"until|to|from|(?:end|%|part|portion|rest|half|most) of) (?:the |this |its |each )?(?:\w+ )?$",
+    r"until|to|from|(?:end|%|part|portion|rest|half|most|years?|months?|days) of) "
+    r"(?:the |this |its |each )?(?:\w+ )?$",
     re.IGNORECASE,
 )
 _ALL_THE_LAND = any_case(r"(?:^|\| )(?:(?:the|total|number|of|land|area|hectares|acres) )+$")
+_SIZE = any_case(
+    r"\b(?:areas?|size|extent|extension|surface|land|hectares|boundary|correspond\w*|measur\w+|"
+    r"occup\w+|spread\w*|across|encompass\w*|comprise\w*|consist\w*|now|actual\w*|\w+ly)\b"
+)
+_OF_SOMETHING = any_case(
+    r"(?<!size)(?<!area)(?<!extent)(?<!surface)(?<!total)(?<!extension) of (?:the |this )?$"
+)
 _APPOSITION = re.compile(r"\s*(?:of|[(,:|])?\s*(?:about|approximately|from)?\s*", re.IGNORECASE)
 # Each of these three is what can stand between a value and a label that follows it.
 _ATTRIBUTIVE = r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|yield) ){0,2}"
@@ -45,7 +53,7 @@ _LABEL_AFTER = {
     FieldType.PERCENTAGE: any_case(f"{_NAMED_AFTERWARDS}|{_GOES_TO}"),
     FieldType.AREA: any_case(
         rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) )?(?:are|is|will be|have been|forms?|makes? up|"
-        r"constitutes?) (?:the )?"
+        r"constitutes?) (?:the )?| of (?:\w+ ){1,3}(?:\(|(?:that |which )?makes? up the )"
     ),
     FieldType.VERSION: any_case(r" of (?:the |this )?(?:[\w&-]+ ){0,12}"),
 }
@@ -55,12 +63,12 @@ _ITS_OWN_VALUE = re.compile(r"\s*(?:\([^()]*\))?[:|]|\s*\d")
 # By type: what stands before a value that measures something else, and what stands after one.
 _OTHER_BEFORE = {
     FieldType.YEARS: any_case(
-        r"\b(?:every|each|within|past|previous|preceding|rolling|another|after|extended by|"
+        r"\b(?:every|each|within|past|previous|preceding|rolling|another|after|extended by|plus|"
         r"(?:in|during) (?:the|its) (?:first|last)|(?:further|additional|second|subsequent)|"
         r"renew(?:ed|able|al)\b(?! credit)[^.;]{0,50}\b(?:for|to|of)(?: a| an)?)\s*$|"
         r"\brenew(?:ed|able|als?)\b(?! credit)[^.;]{0,50}\b(?:total\w*|max\w*\.?|up to)"
         r"(?: \w+){0,2}[\s:]*$|\d ?[x×] ?\d+(?: years)? ?= ?$|"
-        r"(?<!crediting )\b(?:periods|intervals|phases|cycles) of $|\bend of (?:\w+ ){1,5}\($"
+        r"(?<!crediting )\b(?:periods|intervals|phases|cycles) of $|\bend of (?:\w+ ){1,5}\($|\+ ?$"
     ),
     FieldType.DATE: any_case(
         r"\b(?:(?:end(?:s|ed|ing)?|expir\w+|ceas\w+|finish\w*)(?: date)?(?: on| in| is)?|"
@@ -84,7 +92,9 @@ _OTHER_AFTER = {
         r"(?:buffer|pool|area|land|fields|farm|arable|pasture|holding)|"
         r"(?:of \w+ \w+ )?as (?:\w+ ){1,2}(?:fee|commission))\b"
     ),
-    FieldType.AREA: any_case(r"\s*(?:(?:per|each|a year)\b|/)"),
+    FieldType.AREA: any_case(
+        r"\s*(?:(?:per|each|a year|of (?:the )?(?:project zone|leakage|reference))\b|/)"
+    ),
 }
 _BEGINS_LATE = any_case(
     r"\bnot\b[^.;]*\buntil $|\b(?:moved|postponed|changed|delayed)\b.*(?:to|until) $"
@@ -92,8 +102,11 @@ _BEGINS_LATE = any_case(
 _ONCE_CREDITING_ENDS = any_case(
     r"\s*(?:after|following|beyond) (?:[\w-]+ ){0,6}(?:credit|issuance|vintage)"
 )
-_FURTHER = any_case(r"\b(?:further|additional|another|subsequent) $")
+_FURTHER = any_case(r"(?:\b(?:further|additional|another|subsequent|plus) |\+ ?)$")
 _ADDS_A_PERIOD = any_case(r"renew|exten[ds]|permanence|follow")
+_A_PART = any_case(r"\b(?:first|last|initial|final|remaining|next) $")
+_TIMES = any_case(r"\d ?[x×*] ?$")
+MOST_PERIODS = 3  # In "7 x 3 years", the smaller figure counts the periods.
 _IN_ALL = any_case(r" (?:in all|in total|altogether|overall)\b")
 _SAYS_VERSION = any_case(r"\b(?:version|revision|release|edition|draft|ver|rev|v)\b")
 _FIGURE = any_case(NUMBER)
@@ -127,6 +140,11 @@ def measures_something_else(field: FieldSpec, passage: Passage, mention: Mention
         return False  # To come after crediting is what permanence does.
     if field.type is FieldType.YEARS and _IN_ALL.match(after):
         return _ADDS_A_PERIOD.search(before) is not None and re.search(r"year", before) is not None
+    if field.type is FieldType.YEARS and (
+        (_A_PART.search(before) and after.startswith(" of "))
+        or (_TIMES.search(before) and float(mention.value or 0) <= MOST_PERIODS)
+    ):
+        return True
     if field.type is FieldType.DATE and _BEGINS_LATE.search(before):
         return False
     preceding, following = _OTHER_BEFORE.get(field.type), _OTHER_AFTER.get(field.type)
@@ -178,6 +196,19 @@ def is_an_aside(field: FieldSpec, words: Vocabulary, passage: Passage, mention: 
     return _strangers(_FIGURE.split(text)[0].lower()) > 1
 
 
+def may_be_a_part(words: Vocabulary, passage: Passage, mention: Mention) -> bool:
+    """Whether a sentence names the area only to tell what lies in it, or what befell it."""
+    text = passage.text
+    label = next((t for t in reversed(words.terms(text)) if t.end <= mention.start), None)
+    if not label or not label.own:
+        return False
+    gap = _ASIDE.sub(" ", text[label.end : mention.start])
+    if _OF_SOMETHING.search(text, 0, label.start) and not _APPOSITION.fullmatch(gap):
+        return True
+    holds = re.search(r"\bha(?:s|d|ve)(?: \w+)? $", gap) and text.startswith(" of ", mention.end)
+    return bool(holds or re.search(r"\bby $", gap) or _strangers(_SIZE.sub("", gap)))
+
+
 def is_label(words: Vocabulary, text: str) -> bool:
     """Whether the text is the field's label and little else, as a column heading is."""
     terms = words.terms(text)
@@ -207,6 +238,8 @@ def _links(field: FieldSpec, text: str, label: Term, mention: Mention) -> bool:
     if _BREAKS.search(gap) or len(gap.split()) > LONGEST_LINK or gap.count("|") > 2:
         return False
     if gap.rstrip().endswith(",") and _strangers(gap):  # The label's clause has ended.
+        return False
+    if gap.strip("), ") == "and":  # The next item of a list.
         return False
     last = re.search(r"([^\W\d]+)\s*$", gap)
     if last and last[1].lower() not in _LINKS:

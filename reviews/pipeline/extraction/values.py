@@ -13,6 +13,7 @@ from reviews.pipeline.citations import cite
 from reviews.pipeline.engines.base import Memo, Source
 from reviews.pipeline.evidence import EVIDENCE, Evidence, EvidenceStatus, Stance
 from reviews.pipeline.extraction.document import Document
+from reviews.pipeline.extraction.handovers import handovers
 from reviews.pipeline.extraction.passages import Passage
 from reviews.pipeline.extraction.print_check import check_print, misprints
 from reviews.pipeline.extraction.statements import Statement, Tie, Voice
@@ -62,6 +63,7 @@ def extract_values(
     evidence = [_evidence(source, requirement, stated) for stated in by_passage.values()]
     evidence += _declarations(document, checklist, requirement)
     evidence += _unmeasured_falls(document, requirement, fields)
+    evidence += _handovers(document, requirement, fields)
     evidence.sort(key=lambda found: not found.primary)
     return check_print(source, checklist, evidence, memo)
 
@@ -161,6 +163,25 @@ def _unmeasured_falls(
                     status=EvidenceStatus.FOUND,
                     stance=Stance.CONTRADICTS,
                     reason="The document says that yields fell, and not by how much.",
+                    confidence=CONFIDENCE[Tie.HINT],
+                    primary=True,
+                )
+
+
+def _handovers(
+    document: Document, requirement: RequirementSpec, fields: list[FieldSpec]
+) -> Iterator[Evidence]:
+    """A title goes on naming an owner who has died or is selling."""
+    for field in fields:
+        if field.name == "owner_name" and document.source.kind is DocumentKind.PROJECT_PLAN:
+            for passage in handovers(document.passages, document.statements(field)):
+                yield _record(
+                    document.source,
+                    requirement,
+                    passage,
+                    status=EvidenceStatus.FOUND,
+                    stance=Stance.CONTRADICTS,
+                    reason="The plan says that an owner has died, or that the land is being sold.",
                     confidence=CONFIDENCE[Tie.HINT],
                     primary=True,
                 )

@@ -36,6 +36,7 @@ _TENDS_LAND = (
     r"(?:(?:re|af)forest(?:s|ed|ing|ation of)?|(?:restor|conserv)(?:es?|ed|ing|ation of)|"
     r"protect(?:s|ing|ion of)?|plant(?:ed|ing)|(?:to|will) (?:plant|establish))"
 )
+_COVERS = r"(?:covers?|comprises?|encompass(?:es)?|spans?|extends?)"
 _LAND_COVER = r"(?:forest|wood|crop|grass|pasture|range|farm|plantation|mangrove|peat|wetl|conserv)"
 
 
@@ -58,7 +59,8 @@ _BUILT_IN = {
         rf"project(?: activit(?:y|ies))?(?: \w+ly| was| will| has)? {_BEGINS}",
         rivals=rf"crediting(?: period| term)?(?: start(?:ing)?(?: date)?)?|"
         rf"(?:{_OTHER_EVENTS})(?: period)?(?: start(?:ing)?(?: date)?| commencement date)?|"
-        rf"start(?:ing)? date of (?:the )?(?:\w+ )?(?:crediting|{_OTHER_EVENTS})",
+        rf"start(?:ing)? date (?:of|as per|under) (?:the )?(?:\w+ )?"
+        rf"(?:crediting|CDM|{_OTHER_EVENTS})",
         hints=rf"\b(?:activities|planting|implementation|operations?) (?:\w+ly )?{_BEGINS}\b",
         verbs=r"(?:project|it|work)\b[^,.;]{0,40}\b(?:under ?way|beg[iau]n|start\w*|commenc\w+)|"
         rf"delayed|postponed|revised|actual\w*|in fact|(?:and|but) {_BEGINS}",
@@ -72,7 +74,8 @@ _BUILT_IN = {
     "crediting_period_years": _Words(
         labels=rf"{_CREDITING}|credited (?:for|over)|"
         r"(?:credits|certificates|VCUs) (?:will be|are) (?:issued|claimed|generated) (?:for|over)",
-        rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}|agreement",
+        rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}|agreement|baseline|"
+        r"CDM(?: \w+){0,2} crediting period",
         stand_ins=r"project (?:term|duration|length|period)|duration of the project|"
         r"quantification period",
         verbs=r"credit\w*",
@@ -97,6 +100,7 @@ _BUILT_IN = {
         r"percentage|rate|share|withholding|credits)s?)?|(?:non-?\s?permanence|overall) risk"
         r"(?: (?:rating|score|deduction))?|risk (?:rating|score|reserve)|reversal (?:pool|reserve)|"
         r"non-?permanence (?:discount|deduction)|risk of non-?permanence",
+        stand_ins=r"risk (?:factor|discount|deduction)",
         rivals=r"leakage|uncertainty|confidence|releas\w+|returned|fees?|commission|slopes?|"
         r"buffer (?:strip|zone|area)s?|(?:riparian|field) buffers?|"
         r"(?:internal|external|natural) risks?",
@@ -109,20 +113,22 @@ _BUILT_IN = {
         labels=r"(?<!eligible )(?:(?:total|gross) )?project(?:['’]s)? (?:total |accounting )?"
         r"(?:area|acreage|size|site|extent)|"
         r"(?:area|size|extent) of (?:land in )?(?:the |this )?project(?: area)?|"
-        r"project(?: \w+ly)? (?:covers|comprises|encompasses|spans|extends)|"
-        r"(?<=project activity )covers(?: a total area)?|"
+        rf"project(?: \w+ly| will)? {_COVERS}|(?<=project activity )covers(?: a total area)?|"
         r"(?:entered|enrolled|included) in(?:to)? (?:the|this) project|(?:gross|enrolled) area",
-        stand_ins=r"(?:total|eligible|net|planting|planted|farm|holding)"
+        stand_ins=r"(?<!non-)(?:total|eligible|net|planting|planted|farm|holding)"
         r"(?: land| planting)? (?:area|size)|"
         rf"(?:project|activity)(?: [a-z]+){{0,2}} {_TENDS_LAND}|"
-        r"project(?: will| is| be| being)* (?:takes? place|implemented) (?:on|across|over)|"
+        r"project(?: activit\w+)?(?: will| is| are| be| being)* (?:takes? place|implemented|"
+        r"located|developed|carried out) (?:on|across|over|in an area)(?: an area)?|"
+        rf"(?:instances?|PAIs?)(?: \w+ly| will)? (?:{_COVERS}|includes?)(?: .{{1,40}} total of)?|"
         r"boundary (?:encloses|covers)|^(?:hectares|acres) enrolled|"
         r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
         r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",
         headings=r"project size",
         rivals=r"sampled|reference (?:area|region)|leakage|project zone|buffer|excluded|woodland|"
         r"habitat|plots?|strat(?:um|a)|per|annual\w*|reservoir|catchment|flooded|submerge\w*|"
-        r"(?:district|province|state|county|country|park|basin) (?:has|covers|spans|with)",
+        r"(?:district|province|state|county|country|park|basin)(?: has| covers| spans|,? with)"
+        r"(?: an?)?(?: total area)?|grouped project area|total area (?:owned|managed)",
         hints=r"\bproject\b.{0,60}\b(?:cover|compris|encompass|span|enrol|area of|total of)|"
         rf"\b(?:{_TENDS_LAND}|comprises|enrolled)\b|^total\b|"
         rf"\b(?:project|instance)\b.{{0,90}}\b(?:ha|hectares?|acres?)\b.{{0,30}}{_LAND_COVER}",

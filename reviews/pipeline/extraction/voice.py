@@ -40,10 +40,13 @@ _THRESHOLD_BEFORE = any_case(
 _THRESHOLD_AFTER = any_case(rf"\s*(?:\w+ )?{_THRESHOLD}\b")
 _CONDITION = any_case(
     r"\b(?:if|unless|in the event|in case|whenever|for example|other projects)\b|"
-    r"^\W*(?:should|where|were|any)\b"
+    r"^\W*(?:should|were|any)\b"
 )
 # A condition that opens a sentence governs what would follow from it, too.
-_SUPPOSES = any_case(r"^\W*(?:if|should|in the event|in case)\b(?:(?!\b(?:but|which)\b)[^;:])*$")
+_SUPPOSES = any_case(
+    r"^\W*(?:if|should|in the event|in case)\b(?:(?!\b(?:but|which)\b)[^;:])*$|"
+    r"(?:^\W*|[;:] )where\b[^,;:]*$"
+)
 _DENIAL = any_case(r"(?:\b(?:not|never|no|cannot|unable to|without)|n['’]t)(?: [\w-]+){0,5} $")
 _PLANNED = r"(?:due|planned|intended|meant|scheduled|supposed|hoped|expected|target)"
 _FORMER = any_case(
@@ -97,6 +100,7 @@ def voice_of(field: FieldSpec, passage: Passage, mention: Mention) -> tuple[Voic
     if isinstance(mention.value, str):  # A date or a version is no limit, but a rule can name one.
         if _DENIAL.search(opening) and not opening.endswith("until "):
             return Voice.LIMIT, ""
+        opening = opening.replace("defined as", "")  # As authors say of their own start.
         quotes = _RULE.search(_AS_REQUIRED.sub("", opening)) or _PUBLISHED.search(closing)
         return Voice.QUOTED if quotes else Voice.OWN, ""
     if _THRESHOLD_BEFORE.search(before) or _THRESHOLD_AFTER.match(after):

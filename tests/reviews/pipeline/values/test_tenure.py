@@ -415,3 +415,22 @@ def test_a_file_that_will_not_open_is_judged_by_its_name(name, status):
     locked = FileFacts(document="", name=name, kind="other", failure="It is damaged.")
     finding = finding_for(TENURE, PLAN, held_by("TOM FINCH"), boundary(100), more_files=[locked])
     assert finding.status is status
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        (" (deceased).", Status.NEEDS_REVIEW),
+        (", who died last spring.", Status.NEEDS_REVIEW),
+        (". He passed away in 2023.", Status.NEEDS_REVIEW),
+        (" and is being sold.", Status.NEEDS_REVIEW),
+        (". It is all arable. The farm is now on the market.", Status.NEEDS_REVIEW),
+        (". His father, who died in 1998, left it to him.", Status.PASS),
+        (". If the land is sold, the buyer takes on the project.", Status.PASS),
+        (". Credits are being sold to a bank.", Status.PASS),
+        (". No part of the farm is for sale.", Status.PASS),
+    ],
+)
+def test_land_that_is_changing_hands_goes_to_a_person(ending, expected):
+    plan = f"# Ownership\nThe land is owned by Tom Finch{ending}"
+    assert finding_for(TENURE, plan, held_by("THOMAS FINCH")).status is expected

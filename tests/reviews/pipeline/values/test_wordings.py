@@ -425,7 +425,7 @@ def test_a_rulebook_among_the_files_gives_no_values():
         (
             "buffer_pool_percentage",
             "The risk rating came to 6%, so the minimum buffer of 10% is applied.",
-            [6, 10],
+            [10],
         ),
         (
             "buffer_pool_percentage",
