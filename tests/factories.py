@@ -60,7 +60,7 @@ The land is owned by Marta Example, who holds the freehold.
 
 ## 2 Buffer pool
 
-The project will contribute {buffer} of each credit issuance to the buffer pool.
+The farm will put {buffer} of every issuance into the buffer pool.
 
 ## 3 Monitoring plan
 

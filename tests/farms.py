@@ -149,7 +149,7 @@ The farms of Invented Vale adopt cover crops and reduced tillage under one plan.
 
 ## 2 Buffer pool
 
-The project will contribute 20% of each credit issuance to the buffer pool.
+The farm will put 20% of every issuance into the buffer pool.
 
 ## 3 Monitoring plan
 

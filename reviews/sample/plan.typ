@@ -82,7 +82,7 @@ The landowner commits to a permanence period of 10 years after crediting ends.
 
 == Buffer pool
 #guide[State the share of each issuance that is held against reversals.]
-The project will contribute 15% of each credit issuance to the buffer pool.
+The farm will put 15% of every issuance into the buffer pool.
 
 == Monitoring plan
 #guide[Say what is measured, how, how often and by whom.]

@@ -14,7 +14,7 @@ from tests import factories
 pytestmark = pytest.mark.journey
 
 WIDTH, HEIGHT = 595, 842
-CITED = "The project will contribute 20% of each credit issuance to the buffer pool."
+CITED = "The farm will put 20% of every issuance into the buffer pool."
 
 
 def plan(*, drawn_sideways=False):

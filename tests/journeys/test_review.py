@@ -80,7 +80,7 @@ def upload_a_folder(page, scan, tmp_path):
 def read_the_findings(page, scan):
     expect(page.locator(".finding")).to_contain_text("15%")
     expect(page.get_by_role("heading", level=1)).to_have_text("Invented Meadow")
-    expect(page.locator(".passage blockquote").first).to_contain_text("will contribute 15%")
+    expect(page.locator(".passage blockquote").first).to_contain_text("will put 15%")
     expect(page.locator("#stage .marked", has_text="15%")).to_be_in_viewport()
     scan(page)
     page.keyboard.press("x")

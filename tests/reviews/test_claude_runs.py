@@ -24,7 +24,7 @@ from tests.corpus import corpus_file
 
 pytestmark = pytest.mark.django_db
 
-BUFFER = "The project will contribute {} of each credit issuance to the buffer pool."
+BUFFER = "The farm will put {} of every issuance into the buffer pool."
 MONITORING = "Soil carbon is sampled every year at forty fixed points"
 NEIGHBOURS = "All six neighbours were consulted about the project"
 

@@ -43,7 +43,7 @@ def test_a_failing_finding_is_cited_and_exits_0(review, small):
     [value] = buffer["values"]["buffer_pool_percentage"]
     assert value.items() >= {"value": 15, "file": "Plans/plan.md", "page": 1}.items()
     assert buffer["citations"][0]["section"] == "2 Buffer pool"
-    assert "contribute 15% of each" in buffer["citations"][0]["quote"]
+    assert "put 15% of every" in buffer["citations"][0]["quote"]
     assert Review.objects.get().rows.count() == 4
 
 

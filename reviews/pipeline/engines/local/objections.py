@@ -76,7 +76,7 @@ def admissions(search: Search, query: Query, passages: Sequence[Passage]) -> Ite
 
 def as_clause(statement: str) -> str:
     """A statement of the checklist, to stand inside a sentence and never pass for a quote."""
-    opening = statement[:1] if statement[:2].isupper() else statement[:1].lower()
+    opening = statement[:1] if statement[1:2].isupper() else statement[:1].lower()
     return opening + statement[1:].rstrip(".")
 
 
@@ -129,6 +129,12 @@ def _trouble(text: str) -> str:
     return asserted(signs.TROUBLE, text) or asserted(signs.GRAVE, text)
 
 
+def _denies_only_trouble(query: Query, text: str) -> bool:
+    """As in 'No penalty was imposed', where each denial is of the alarming word just after it."""
+    following = [" ".join(text[no.end() :].split()[:3]) for no in NEGATION.finditer(text)]
+    return all(query.alerts.search(words) or signs.TROUBLE.search(words) for words in following)
+
+
 def _is_explained(query: Query, passages: Sequence[Passage], length: Length) -> bool:
     """Whether a sentence, read with the one after it, is no admission though it may look so."""
     text, following = passages[0].claim.text, passages[-1].claim.text
@@ -173,6 +179,8 @@ def _defeat(meaning: Meaning, query: Query, text: str, length: Length) -> str:
     alarming = bool(_alarm(query, text))
     is_denial = bool(NEGATION.search(text)) and not alarming
     if len(text.split()) <= LONGEST_NAME and text.istitle() and not alarming:
+        return ""
+    if is_denial and _denies_only_trouble(query, text):
         return ""
     nearest = meaning.nearest(text, query.criteria.defeats)
     for closeness, statement in nearest if length is Length.SHORT else nearest[:2]:

@@ -94,6 +94,7 @@ LAWFUL = (
         (". We took rather more from the river last July than we are allowed.", False),
         (", although the new barn went up with no planning consent.", False),
         (". The barn has planning consent, and we have no record of any breach.", True),
+        (". No penalty has been imposed at any time.", True),
     ],
 )
 def test_a_mild_admission_is_heard_among_sound_words(by_meaning, ending, passes):
@@ -113,6 +114,19 @@ def test_a_refusal_by_others_is_neither_evasion_nor_trouble(by_meaning):
     )
 
     assert status_of(by_meaning, 11, "Additionality", answer) == "pass"
+
+
+def test_a_bare_no_answers_a_heading_that_asks(by_meaning):
+    heading = "Is the project registered with another registry?"
+
+    assert status_of(by_meaning, 15, heading, "No.") == "pass"
+    assert status_of(by_meaning, 15, heading, "Yes.") != "pass"
+
+
+def test_a_way_to_settle_complaints_is_no_open_complaint(by_meaning):
+    answer = "No negative impacts were found. Unresolved complaints go to a mediator."
+
+    assert status_of(by_meaning, 20, "No net harm", answer) == "pass"
 
 
 def test_a_heading_listed_for_another_requirement_yields(by_meaning):
