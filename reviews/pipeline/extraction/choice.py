@@ -14,10 +14,11 @@ _ITSELF = re.compile(r"\b(?:this project|the project (?:will|has|is)|we|our|howe
 # Under "Project area", by contrast, templates ask for a description.
 _ASKED_OUTRIGHT = (FieldType.DATE, FieldType.YEARS, FieldType.PERCENTAGE)
 _ANSWERS = (Voice.OWN, Voice.ADOPTED)
+# "The pump lasts 15 years, which is more than the crediting period" is about the pump.
+_TAIL = re.compile(r"\b(?:which|so|cover(?:s|ing))\b")
 _RENEWED = re.compile(r"renew|\d ?(?:years? )?[x×*] ?\d", re.I)
-_ALL_PERIODS = re.compile(r"\b(?:total\w*|maximum|overall|entire|whole|all)\b", re.I)
-ROUNDED = 0.995  # This much of an area is the same area.
-BARE = 20  # Characters around a date that stands alone as an answer.
+_ALL_PERIODS = re.compile(r"\b(?:total\w*|maximum|overall|entire|whole|all|making)\b", re.I)
+_ROUGHLY = re.compile(r"(?:\b(?:approx\w*\.?|about|around|roughly|nearly|some) |~ ?)$", re.I)
 _ONLY_QUOTED = "the document quotes this figure from the rules, and does not say that it applies it"
 
 
@@ -27,9 +28,10 @@ def choose(
     """Best first. `asked_in` is the title of the section that asks for the field, if one does."""
     times = Counter(statement.mention.value for statement in found)
 
-    def rank(s: Statement) -> tuple[bool, bool, int, int]:
+    def rank(s: Statement) -> tuple[bool, bool, int, bool, int]:
         answers = s.primary and (field.type is not FieldType.AREA or s.tie is Tie.LABEL)
-        return not answers, bool(s.mention.doubt), -s.tie, -times[s.mention.value]
+        rounded = _ROUGHLY.search(s.passage.text, 0, s.mention.start) is not None
+        return not answers, bool(s.mention.doubt), -s.tie, rounded, -times[s.mention.value]
 
     ranked = sorted(_without_asides(field, words, found), key=rank)
     if field.name == "area_hectares":
@@ -57,7 +59,8 @@ def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement])
     kept: list[Statement] = []
     # A length and a pair of dates are each a section's first answer, and they must agree.
     answers: dict[tuple[int | None, bool], Statement] = {}
-    if field.type is FieldType.DATE:  # A section can tell a history before it names the day.
+    # A section can tell a history before it names the day, or give the farm before the project.
+    if field.type in (FieldType.DATE, FieldType.AREA):
         named = (s for s in reversed(found) if _is_firm(s) and s.tie is Tie.LABEL)
         answers = {(s.passage.section, s.mention.computed): s for s in named}
     for statement in found:
@@ -66,11 +69,13 @@ def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement])
             answer = answers.setdefault((passage.section, mention.computed), statement)
             if field.type is FieldType.DATE:  # A sentence about one date often names others.
                 counts = bool(words.verbs.search(passage.text[: mention.start].rpartition(",")[2]))
-                opens = not kept or kept[-1].passage.section != passage.section
-                counts |= opens and len(passage.text) - (mention.end - mention.start) < BARE
             else:
-                speaks = _ITSELF.search(passage.text) or words.verbs.search(passage.text)
+                tail = _TAIL.search(passage.text, mention.end)
+                main = passage.text[: tail.start() if tail else None]
+                speaks = _ITSELF.search(main) or words.verbs.search(main)
                 counts = answer.passage is passage or bool(speaks)
+            opens = not kept or kept[-1].passage.section != passage.section
+            counts |= opens and bool(re.fullmatch(r"(?:\w+: )?", passage.text[: mention.start]))
             if statement.tie is Tie.SECTION and answer is not statement and not counts:
                 continue
         kept.append(statement)
@@ -82,11 +87,10 @@ def _is_firm(statement: Statement) -> bool:
 
 
 def _without_parts(words: Vocabulary, found: list[Statement]) -> list[Statement]:
-    """Beside a plain statement of the area, a smaller one that is loosely tied is a part of it."""
+    """Beside a plain statement of the area, one that is loosely tied lies in it or around it."""
     loose = {s for s in found if may_be_a_part(words, s.passage, s.mention)}
-    plain = [s for s in found if _is_firm(s) and s not in loose]
-    whole = float(plain[0].mention.value) * ROUNDED if plain else 0
-    return [s for s in found if s not in loose or float(s.mention.value) >= whole]
+    plain = {s.passage for s in found if _is_firm(s) and s not in loose}
+    return [s for s in found if s not in loose or s.passage in plain] if plain else found
 
 
 def _without_renewals(found: list[Statement]) -> list[Statement]:

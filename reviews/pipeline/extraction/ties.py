@@ -19,7 +19,7 @@ _LINKS = word_set(
     "last runs run spans span covers cover covering comprises comprising consists encompasses "
     "extends starts start starting started begins begin beginning began commences commencing "
     "commenced date period length duration value version v number between and now therefore "
-    "chosen selected applied used adopted proposed here average years year first"
+    "chosen selected applied used adopted proposed here average years year first both exactly"
 )
 STRANGERS_IN_A_LINK = 2  # Other words allowed there: "for this *reforestation* project is".
 LONGEST_LINK = 14  # Words, names included.
@@ -37,14 +37,17 @@ _ADVERBIAL = re.compile(
 _ALL_THE_LAND = any_case(r"(?:^|\| )(?:(?:the|total|number|of|land|area|hectares|acres) )+$")
 _SIZE = any_case(
     r"\b(?:areas?|size|extent|extension|surface|land|hectares|boundary|correspond\w*|measur\w+|"
-    r"occup\w+|spread\w*|across|encompass\w*|comprise\w*|consist\w*|now|actual\w*|\w+ly)\b"
+    r"occup\w+|spread\w*|across|encompass\w*|comprise\w*|consist\w*|actual|\w+ly|\w+ed(?= is))\b"
 )
 _OF_SOMETHING = any_case(
     r"(?<!size)(?<!area)(?<!extent)(?<!surface)(?<!total)(?<!extension) of (?:the |this )?$"
 )
 _APPOSITION = re.compile(r"\s*(?:of|[(,:|])?\s*(?:about|approximately|from)?\s*", re.IGNORECASE)
 # Each of these three is what can stand between a value and a label that follows it.
-_ATTRIBUTIVE = r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|yield) ){0,2}"
+_ATTRIBUTIVE = (
+    r"[\s)]*(?:(?:long|fixed|renewable|initial|total|project|annual|risk|non-permanence|yield) )"
+    r"{0,2}"
+)
 _NAMED_AFTERWARDS = (
     r"[\s,]*(?:(?:which |this |and )?(?:is|was|as|marks|being)(?: taken as)? |\()(?:the )?"
 )
@@ -52,8 +55,8 @@ _GOES_TO = r"[^,;|%]{0,90}?\b(?:to|into|in|as|for|towards?) (?:[\w-]+ ){0,4}"
 _LABEL_AFTER = {
     FieldType.PERCENTAGE: any_case(f"{_NAMED_AFTERWARDS}|{_GOES_TO}"),
     FieldType.AREA: any_case(
-        rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) )?(?:are|is|will be|have been|forms?|makes? up|"
-        r"constitutes?) (?:the )?| of (?:\w+ ){1,3}(?:\(|(?:that |which )?makes? up the )"
+        rf"{_NAMED_AFTERWARDS}|[\s)]*(?:\([^()]*\) |of (?:\w+ ){{1,3}})?"
+        r"(?:(?:are|is|will be|have been|forms?|makes? up|constitutes?) |\()(?:the )?"
     ),
     FieldType.VERSION: any_case(r" of (?:the |this )?(?:[\w&-]+ ){0,12}"),
 }
@@ -199,6 +202,8 @@ def is_an_aside(field: FieldSpec, words: Vocabulary, passage: Passage, mention: 
 def may_be_a_part(words: Vocabulary, passage: Passage, mention: Mention) -> bool:
     """Whether a sentence names the area only to tell what lies in it, or what befell it."""
     text = passage.text
+    if re.search(r"\byear", passage.column_heading(0), re.IGNORECASE):
+        return True  # What is lost, or planted, year by year.
     label = next((t for t in reversed(words.terms(text)) if t.end <= mention.start), None)
     if not label or not label.own:
         return False
@@ -206,7 +211,9 @@ def may_be_a_part(words: Vocabulary, passage: Passage, mention: Mention) -> bool
     if _OF_SOMETHING.search(text, 0, label.start) and not _APPOSITION.fullmatch(gap):
         return True
     holds = re.search(r"\bha(?:s|d|ve)(?: \w+)? $", gap) and text.startswith(" of ", mention.end)
-    return bool(holds or re.search(r"\bby $", gap) or _strangers(_SIZE.sub("", gap)))
+    if holds or re.search(r"\bwould\b|\bby $", gap):
+        return True
+    return not re.search(r"\b(?:at|as|to) $", gap) and _strangers(_SIZE.sub("", gap)) > 0
 
 
 def is_label(words: Vocabulary, text: str) -> bool:

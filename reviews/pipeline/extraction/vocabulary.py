@@ -23,8 +23,9 @@ _OTHER_EVENTS = (
 )
 _OTHER_PERIODS = (
     r"(?:monitoring|reporting|verification|baseline|reference|historical|rotation|notice) "
-    r"(?:period|round|interval)s?|lifetime|life ?span|longevity|lease|tenancy|contract|rotation|"
-    r"average|records|history|(?:total|combined|overall) (?:commitment|obligation|term)"
+    r"(?:period|round|interval)s?|life(?:time| ?span)?|operate|longevity|lease|tenancy|"
+    r"contract|rotation|average|records|history|(?:harvest|thin)\w* at|"
+    r"(?:total|combined|overall) (?:commitment|obligation|term)"
 )
 FALL = (
     r"(?:f[ae]ll(?:s|en)?|drop(?:s|ped)?|declined?|decreased?|reduc(?:ed|tions?)|down|lower|"
@@ -75,7 +76,7 @@ _BUILT_IN = {
         labels=rf"{_CREDITING}|credited (?:for|over)|"
         r"(?:credits|certificates|VCUs) (?:will be|are) (?:issued|claimed|generated) (?:for|over)",
         rivals=rf"{_PERMANENCE}|{_OTHER_PERIODS}|agreement|baseline|"
-        r"CDM(?: \w+){0,2} crediting period",
+        r"verified|CDM(?: \w+){0,2} crediting period",
         stand_ins=r"project (?:term|duration|length|period)|duration of the project|"
         r"quantification period",
         verbs=r"credit\w*",
@@ -119,8 +120,9 @@ _BUILT_IN = {
         r"(?: land| planting)? (?:area|size)|"
         rf"(?:project|activity)(?: [a-z]+){{0,2}} {_TENDS_LAND}|"
         r"project(?: activit\w+)?(?: will| is| are| be| being)* (?:takes? place|implemented|"
-        r"located|developed|carried out) (?:on|across|over|in an area)(?: an area)?|"
+        r"located|developed|carried out) (?:on|across|over|in(?= \d| an area))(?: an area)?|"
         rf"(?:instances?|PAIs?)(?: \w+ly| will)? (?:{_COVERS}|includes?)(?: .{{1,40}} total of)?|"
+        r"area (?:of|under) (?:the |this )?(?:\w+ ){0,3}instances?|"
         r"boundary (?:encloses|covers)|^(?:hectares|acres) enrolled|"
         r"^area(?=\s*[:|(\[])|(?:area|size|extent) of (?:the |this )?(?:farm|holding|property)|"
         r"(?:farm|holding|land) (?:covers|comprises|extends|extending)",

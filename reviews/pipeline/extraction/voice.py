@@ -45,7 +45,8 @@ _CONDITION = any_case(
 # A condition that opens a sentence governs what would follow from it, too.
 _SUPPOSES = any_case(
     r"^\W*(?:if|should|in the event|in case)\b(?:(?!\b(?:but|which)\b)[^;:])*$|"
-    r"(?:^\W*|[;:] )where\b[^,;:]*$"
+    r"(?:^\W*|[;:] )where\b[^,;:]*$|"
+    r"\b(?:be|is|choose) either\b(?:(?!\b(?:but|we|project)\b)[^;])*$"
 )
 _DENIAL = any_case(r"(?:\b(?:not|never|no|cannot|unable to|without)|n['’]t)(?: [\w-]+){0,5} $")
 _PLANNED = r"(?:due|planned|intended|meant|scheduled|supposed|hoped|expected|target)"
@@ -118,7 +119,7 @@ def voice_of(field: FieldSpec, passage: Passage, mention: Mention) -> tuple[Voic
 
 
 def _is_supposed(before: str, clause: str) -> bool:
-    return bool(_CONDITION.search(clause) or _SUPPOSES.match(before))
+    return bool(_CONDITION.search(clause) or _SUPPOSES.search(before))
 
 
 def _is_applied(passage: Passage) -> bool:
