@@ -36,17 +36,22 @@ def workbook_grids(content: bytes) -> list[Grid]:
 
 
 def _grid(sheet: Worksheet, formulas: Worksheet) -> Grid:
-    if sheet.max_row * sheet.max_column > MAX_CELLS:
+    # A sheet's own size counts cells that are formatted and empty.
+    filled = [cell for cell in formulas._cells.values() if cell.value is not None]
+    height = max((cell.row for cell in filled), default=1)
+    width = max((cell.column for cell in filled), default=1)
+    if height * width > MAX_CELLS:
         raise ChecklistError(f"Sheet “{sheet.title}” is too large to be a checklist.")
-    for cell in (cell for row in formulas.iter_rows() for cell in row if cell.data_type == "f"):
+    for cell in (cell for cell in filled if cell.data_type == "f"):
         stored = sheet[cell.coordinate]
         if stored.value is None and stored.data_type == "n":
             raise ChecklistError(
                 f"Sheet “{sheet.title}”, cell {cell.coordinate}: its formula has no stored result. "
                 "Open the workbook in a spreadsheet program and save it again."
             )
-    rows = [[cell_text(value) for value in row] for row in sheet.iter_rows(values_only=True)]
-    for merged in sheet.merged_cells.ranges:
+    values = sheet.iter_rows(max_row=height, max_col=width, values_only=True)
+    rows = [[cell_text(value) for value in row] for row in values]
+    for merged in (each for each in sheet.merged_cells.ranges if each.min_col <= width):
         # A category merged down several rows belongs to each of them.
         column = merged.min_col - 1
         for row in rows[merged.min_row : merged.max_row]:

@@ -213,3 +213,13 @@ def test_a_damaged_file_is_read_whole_or_refused(format, start, length, noise):
         assert error.problems
     else:
         assert json.loads(write_checklist(checklist, format="json"))["requirements"]
+
+
+def test_a_far_cell_that_is_only_formatted_does_not_make_a_sheet_too_large():
+    workbook = Workbook()
+    workbook.active.append(["Requirement id", "Category", "Requirement text", "Validation type"])
+    workbook.active.append(["R1", "Land", "Name the owner.", "manual"])
+    workbook.active.cell(60_000, 30).number_format = "0"
+    saved = io.BytesIO()
+    workbook.save(saved)
+    assert len(read_checklist(saved.getvalue(), file_name="list.xlsx").requirements) == 1
