@@ -147,6 +147,6 @@ def test_the_report_says_where_a_finding_rests_on_a_reviewers_marks(review, revi
     title = review.files.get(name="title.md")
     evidence.set_mapping(review=review, actor=reviewer, code="TENURE", file=title, mapped=False)
     report = export_report(review=review, actor=reviewer, format="md").content.read().decode()
-    assert "Corrected the buffer pool percentage to 25%, in: “The project will" in report
+    assert "Corrected the buffer pool percentage to 25%, in: “The farm will" in report
     assert "Rejected as evidence: “Soil carbon is sampled" in report
     assert "Took off the mapping: title.md" in report

@@ -97,7 +97,7 @@ class Document:
             part.parent = None if section.parent is None else self._sections.get(section.parent)
             self._sections[block.section] = part
             self.parts.append(part)
-            self._prompt = section.title if section.title.endswith("?") else ""
+            self._prompt = ""
         elif block.role is Role.INSTRUCTION:
             self._prompt = page.quote(block.words)
             if part:

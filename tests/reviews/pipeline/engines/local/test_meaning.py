@@ -116,13 +116,6 @@ def test_a_refusal_by_others_is_neither_evasion_nor_trouble(by_meaning):
     assert status_of(by_meaning, 11, "Additionality", answer) == "pass"
 
 
-def test_a_bare_no_answers_a_heading_that_asks(by_meaning):
-    heading = "Is the project registered with another registry?"
-
-    assert status_of(by_meaning, 15, heading, "No.") == "pass"
-    assert status_of(by_meaning, 15, heading, "Yes.") != "pass"
-
-
 def test_a_way_to_settle_complaints_is_no_open_complaint(by_meaning):
     answer = "No negative impacts were found. Unresolved complaints go to a mediator."
 
