@@ -60,7 +60,7 @@ _FORMER = any_case(
 _ONLY_PLANNED = any_case(rf" (?:was|had been) (?:the )?{_PLANNED}| is (?:being|under) consider")
 _RULE = any_case(
     r"\b(?:requir\w+|stipulat\w+|mandat\w+|prescrib\w+|must|allows?|permits?|recommend\w+|"
-    r"tolerates|allowed|permitted|the norm|the standard (?:contribution|rate|period|term)|"
+    r"tolerates|allowed|permitted|the norm|^the standard (?:contribution|rate|period|term) is|"
     r"calls? for|asks? for|defined as|defines|normally|usual(?:ly)?|typical(?:ly)?|"
     r"(?:class|standard|protocol|guide|rules?|methodology) (?:sets|specifies|states|expects))\b"
 )

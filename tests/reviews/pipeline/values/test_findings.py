@@ -351,7 +351,8 @@ def test_permanence_must_follow_crediting(answer, status):
         (LEAKAGE, "# Leakage\nLeakage is de minimis. Yields have not dropped.", "pass"),
         (BUFFER, "# Buffer pool\nThe buffer is 20%. The owner may opt out.", "needs_review"),
         (BUFFER, "# Buffer pool\nThe farmer is issued 90%.", "needs_review"),
-        (BUFFER, "# Buffer pool\nThe standard rate is 20% of credits.\n__ %", "needs_review"),
+        (BUFFER, "# Buffer pool\nThe standard rate is 20% of credits.\n__ %", "fail"),
+        (BUFFER, "# Buffer pool\nThe farm makes the standard contribution of 20%.", "pass"),
     ],
 )
 def test_a_good_figure_does_not_pass_beside_words_that_undo_it(checklist, text, status):

@@ -116,12 +116,6 @@ def test_a_refusal_by_others_is_neither_evasion_nor_trouble(by_meaning):
     assert status_of(by_meaning, 11, "Additionality", answer) == "pass"
 
 
-def test_a_way_to_settle_complaints_is_no_open_complaint(by_meaning):
-    answer = "No negative impacts were found. Unresolved complaints go to a mediator."
-
-    assert status_of(by_meaning, 20, "No net harm", answer) == "pass"
-
-
 def test_a_heading_listed_for_another_requirement_yields(by_meaning):
     plan = source_of(
         "# Environmental impact assessment\n? Describe any negative impacts that were assessed.\n"

@@ -46,6 +46,7 @@ def test_a_tick_answers_the_question_above_it():
         ("The permits are in order, but the farm was fined in May.", "the farm was fined in May"),
         ("The farm has never been fined or prosecuted.", ""),
         ("If the farm is fined, the registry is told.", ""),
+        ("Unresolved complaints go to a mediator.", ""),
     ],
 )
 def test_trouble_counts_unless_it_is_denied_or_supposed(text, clause):
