@@ -9,6 +9,7 @@ from contextlib import contextmanager
 # Every word of a document is an object. At Python's 700, a long one spends a quarter of its time
 # looking for garbage.
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_OBJECTS_BETWEEN_SHORT_COLLECTIONS = 1_000
 # A thread that comes back from a model or a query waits this long for its turn. Python's is 0.005.
 _TURN_SECONDS = 0.001
 
@@ -23,3 +24,10 @@ def starting_up() -> Iterator[None]:
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.enable()
+
+
+def keep_pauses_short() -> None:
+    """For a web server with its pages loaded: a rare, long search for garbage stalls a click."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_SHORT_COLLECTIONS)

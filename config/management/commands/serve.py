@@ -3,6 +3,7 @@ import signal
 import threading
 import time
 from contextlib import AbstractContextManager, ExitStack, suppress
+from importlib import import_module
 from typing import Any
 
 import filelock
@@ -13,7 +14,7 @@ from django.db import connection
 from waitress.channel import HTTPChannel
 
 from checklists.services import install_bundled
-from config import database, full_disk, workers
+from config import database, full_disk, tuning, workers
 from config.wsgi import application
 from documents.reading import limits
 from reviews.models import Run
@@ -50,6 +51,8 @@ class Command(BaseCommand):
             with database.alone():
                 install_bundled()
                 self._welcome_first_admin()
+            import_module(settings.ROOT_URLCONF)
+            tuning.keep_pauses_short()
             threading.Thread(target=server.run, name="web", daemon=True).start()
             running.callback(server.task_dispatcher.shutdown)  # Lets requests in hand end.
             if not options["web_only"]:
