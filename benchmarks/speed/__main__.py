@@ -1,6 +1,6 @@
 """Measures each speed target as a ratio within one run, and exits 1 if any is missed.
 
-Run it on an idle machine, with the dev extra installed. All five take several minutes.
+Run it on an idle machine, with the dev extra installed. All five take about ten minutes.
 """
 
 import argparse

@@ -41,7 +41,7 @@ class Sizes:
     farms: int = 10
     farms_for_two: int = 40
     reviewers: int = 20
-    busy_seconds: int = 40
+    busy_seconds: int = 120
     repeats: int = 5
 
 

@@ -14,7 +14,7 @@ from benchmarks.speed.bench import Bench, Result, wait_for_runs
 from tests.installations import PASSWORD, Person
 
 PAUSE_SECONDS = (2, 8)  # Between two clicks of someone who reads what they have opened.
-_IDLE_CLICKS = 60
+_IDLE_CLICKS = 120
 _ADD_USERS = """
 for number in range({count}):
     User.objects.create_user(f"reviewer{{number}}", password="{password}", role="reviewer")
