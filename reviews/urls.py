@@ -30,7 +30,7 @@ _file = [
     path("change/", intake.change_file, name="change_file"),
     path("mapping/", mapping.set_mapping, name="set_mapping"),
     path("download/", viewer.download, name="download"),
-    path("pages/<int:number>.png", viewer.page_image, name="page_image"),
+    path("pages/<int:number>.jpg", viewer.page_image, name="page_image"),
 ]
 
 _review: list[URLPattern | URLResolver] = [

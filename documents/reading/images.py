@@ -53,6 +53,10 @@ class ImageFile:
         fill_page(page, np.asarray(image.convert("L")), engine_named(self._options.ocr_engine))
         return page
 
+    def size(self, number: int) -> tuple[float, float]:
+        image, points = self._shown(number)
+        return image.width * points, image.height * points
+
     def render(self, number: int, scale: float) -> Image.Image:
         """`scale` is in pixels to the point."""
         image, points = self._shown(number)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 # PDFium keeps every object that it has parsed until the file is closed.
 USES_BEFORE_REOPENING = 100
 FILES_KEPT_OPEN = 3
-_PROBE_SCALE = 0.1  # A thumbnail, drawn to learn how large the page is.
+_ROUNDING = 0.01  # Pixels. PDFium rounds a width up.
 
 
 class PrintedFile(Protocol):
@@ -27,6 +27,9 @@ class PrintedFile(Protocol):
     def page_count(self) -> int: ...
 
     def read_page(self, number: int, /) -> Page: ...
+
+    def size(self, number: int, /) -> tuple[float, float]:
+        """Width and height in points, as shown."""
 
     def render(self, number: int, scale: float, /) -> "Image": ...
 
@@ -76,14 +79,12 @@ def render_page(path: Path, number: int, width: int) -> bytes:
     file = opened(path, ReadOptions())
     if not 1 <= number <= file.page_count:
         raise UnreadableFile(f"The file has no page {number}.")
-    probe = file.render(number, _PROBE_SCALE)
-    widest = math.sqrt(limits.MAX_RENDER_PIXELS * probe.width / probe.height)
-    width = max(1, min(width, int(widest)))
-    image = file.render(number, _PROBE_SCALE * width / probe.width).convert("RGB")
-    if image.width != width:
-        image = image.resize((width, max(1, round(image.height * width / image.width))))
+    across, down = file.size(number)
+    width = max(1, min(width, int(math.sqrt(limits.MAX_RENDER_PIXELS * across / down))))
+    image = file.render(number, (width - _ROUNDING) / across).convert("RGB")
     encoded = io.BytesIO()
-    image.save(encoded, "PNG", compress_level=3)
+    # As a PNG it would take four times as long, and a scan would be several times as large.
+    image.save(encoded, "JPEG", quality=90, subsampling="4:4:4")
     return encoded.getvalue()
 
 

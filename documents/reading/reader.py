@@ -48,7 +48,7 @@ def read_file(
 
 
 def render_page(path: Path, number: int, *, width: int) -> bytes:
-    """A page of a PDF or picture as it is shown, as a PNG so many pixels wide."""
+    """A page of a PDF or picture as it is shown, as a JPEG so many pixels wide."""
     return renderers.run(
         printed.render_page, path.absolute(), number, width, seconds=limits.RENDER_SECONDS
     )

@@ -101,7 +101,7 @@ def page_image(request: HttpRequest, review_id: UUID, file_id: UUID, number: int
         image = render_page(local_path(file.document), number, width=IMAGE_WIDTH)
     except (UnreadableFile, FileNotFoundError) as error:
         raise Http404 from error
-    response = HttpResponse(image, content_type="image/png")
+    response = HttpResponse(image, content_type="image/jpeg")
     patch_cache_control(response, private=True, max_age=IMAGE_SECONDS)
     return response
 

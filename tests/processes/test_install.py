@@ -80,8 +80,8 @@ def test_review_and_serve_work_once_installed(installed, tmp_path):
         for page in pages:
             answer = admin.http.get(page, follow_redirects=True)
             assert answer.status_code == 200, page
-            links |= set(re.findall(r'"(/static/[^"]+|/reviews/[^"]+\.png)"', answer.text))
-        assert {Path(link).suffix for link in links} >= {".css", ".js", ".png"}
+            links |= set(re.findall(r'"(/static/[^"]+|/reviews/[^"]+\.jpg)"', answer.text))
+        assert {Path(link).suffix for link in links} >= {".css", ".js", ".jpg"}
         links.add(f"/reviews/{review['id']}/report.pdf")
         assert {link: admin.http.get(link).status_code for link in links} == dict.fromkeys(
             links, 200

@@ -52,6 +52,10 @@ class PdfFile:
             page.reasons.append(f"Files attached inside this PDF were not read: {names}.")
         return page
 
+    def size(self, number: int) -> tuple[float, float]:
+        with self._page(number) as source:
+            return source.get_size()
+
     def render(self, number: int, scale: float) -> Image.Image:
         """`scale` is in pixels to the point."""
         with self._page(number) as source:

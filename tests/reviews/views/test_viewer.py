@@ -25,7 +25,7 @@ def test_a_printed_page_has_an_image_and_its_text(browsing, reviewer):
     image = browsing.get(address)
     assert Image.open(BytesIO(image.content)).width == 1600
     assert "private" in image["Cache-Control"]
-    assert browsing.get(address.replace("/1.png", "/9.png")).status_code == 404
+    assert browsing.get(address.replace("/1.jpg", "/9.jpg")).status_code == 404
     assert ">PROPRIETOR: </span>" in view(browsing, review, "a.pdf", text=1).text
 
 
