@@ -15,7 +15,7 @@ from reviews.pipeline.findings import FileFacts, SubmissionCheck
 
 # Every step needs it, and loading it is a third of a small step's work. Runs use frozen versions.
 @lru_cache(maxsize=16)
-def _spec_of(version: ChecklistVersion) -> ChecklistSpec:
+def frozen_spec(version: ChecklistVersion) -> ChecklistSpec:
     return version.spec()
 
 
@@ -60,7 +60,7 @@ class Run(Record):
     @cached_property
     def checklist(self) -> ChecklistSpec:
         """The requirements that this run answers: a farm's, a shared plan's, or all."""
-        spec, scope = _spec_of(self.version), self.review.scope
+        spec, scope = frozen_spec(self.version), self.review.scope
         wanted = [each for each in spec.requirements if scope in (each.scope, Review.Scope.ALL)]
         return spec.model_copy(update={"requirements": wanted})
 

@@ -83,8 +83,8 @@ def as_print(page: Page, highlights: Iterable[Box]) -> Print:
 
     def placed(box: Box, margin: float = 0) -> Rectangle:
         x, y = box.x0 * width - margin, box.y0 * height - margin
-        edges = x, y, box.x1 * width + margin - x, box.y1 * height + margin - y
-        return Rectangle(*(round(edge, 2) for edge in edges))
+        across, down = box.x1 * width + margin - x, box.y1 * height + margin - y
+        return Rectangle(round(x, 2), round(y, 2), round(across, 2), round(down, 2))
 
     shift = {0: (0, 0), 90: (height, 0), 180: (width, height), 270: (0, width)}[page.turn]
     return Print(

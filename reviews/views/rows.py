@@ -16,7 +16,7 @@ from reviews.forms import rows as forms
 from reviews.models import Evidence, Review, Row
 from reviews.selectors.worklist import worklist_of
 from reviews.services import decisions, evidence
-from reviews.views.frame import file_or_404, review_or_404, valid_data
+from reviews.views.frame import file_or_404, is_partial, review_or_404, valid_data
 from reviews.views.workspace import address_of, render_workspace
 
 # An action returns the row to show next, or None for the submission as a whole.
@@ -41,7 +41,12 @@ def in_workspace(action: Action) -> Callable[..., HttpResponse]:
                 request, review, worklist, row, keep_page=True, error=str(error), status=status
             )
         stays = row is not None and following == row
-        return redirect(address_of(review, following, show, keep_page=stays))
+        if not is_partial(request):
+            return redirect(address_of(review, following, show, keep_page=stays))
+        review = review_or_404(request, review_id)  # As the action left it.
+        worklist = worklist_of(review, show)
+        following = worklist.row(following.code) if following else None
+        return render_workspace(request, review, worklist, following, keep_page=stays)
 
     return view
 

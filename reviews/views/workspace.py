@@ -13,6 +13,7 @@ from django_htmx.http import replace_url
 
 from audit.models import AuditEvent
 from reviews.models import Review, Row
+from reviews.models.work import frozen_spec
 from reviews.pipeline.implied_rules import rules_of
 from reviews.selectors.clashes import clashes_of
 from reviews.selectors.files import files_in_use, reading_notes
@@ -82,7 +83,7 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
         "grounds": grounds,
         "clashes": [clash for clash in clashes_of(review) if row.code in clash.codes],
         "places": grounds.places,
-        "rules": rules_of(row.requirement.spec(), row.finding.run.checklist),
+        "rules": rules_of(row.requirement.spec(), frozen_spec(row.requirement.version)),
         "mappings": mappings_for(row),
         "earlier_decisions": [each for each in decisions if each != row.decision],
         "answers": review.requests.filter(items__code=row.code, items__answer__gt="").values(

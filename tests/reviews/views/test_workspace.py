@@ -24,8 +24,8 @@ def test_it_opens_at_the_first_row_that_needs_thought(browsing, reviewer):
 
 def test_a_decision_leads_to_the_next_undecided_row_of_the_filter(browsing, review):
     answer = act(browsing, review, "decide", "BUFFER", outcome="not_approved", show="flagged")
-    assert answer.url.endswith("?row=NEIGHBOURS&show=flagged")
-    shown = browsing.get(answer.url).context["worklist"].shown
+    assert answer["HX-Replace-Url"].endswith("?row=NEIGHBOURS&show=flagged")
+    shown = answer.context["worklist"].shown
     assert [row.code for row in shown] == ["BUFFER", "NEIGHBOURS"]
 
 
@@ -42,7 +42,7 @@ def test_rejected_evidence_stays_in_sight_and_can_be_taken_back(browsing, review
     def judge(verdict):
         piece = review.rows.get(code="BUFFER").finding.evidence.exclude(document=None).last()
         answer = act(browsing, review, "judge_evidence", "BUFFER", piece.pk, verdict=verdict)
-        return browsing.get(answer.url, headers=HTMX).text
+        return answer.text
 
     panes = judge("rejected")
     assert "passage rejected" in panes
@@ -87,7 +87,7 @@ def test_a_code_of_any_spelling_opens_its_row(browsing, reviewer):
     ]
     review = factories.reviewed(reviewer, checklist=factories.version(requirements=rows))
     answer = act(browsing, review, "decide", "A", outcome="approved")
-    assert browsing.get(answer.url).context["row"].code == code
+    assert browsing.get(answer["HX-Replace-Url"]).context["row"].code == code
 
 
 @pytest.mark.parametrize(
