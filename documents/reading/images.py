@@ -47,8 +47,9 @@ class ImageFile:
         self._image.close()
 
     def read_page(self, number: int) -> Page:
-        image, points = self._shown(number)
-        page = Page(number, width=image.width * points, height=image.height * points)
+        image, _ = self._shown(number)
+        width, height = self.size(number)
+        page = Page(number, width=width, height=height)
         page.reasons.append("The page is a picture, with no text layer.")
         fill_page(page, np.asarray(image.convert("L")), engine_named(self._options.ocr_engine))
         return page

@@ -83,7 +83,7 @@ def _without_asides(field: FieldSpec, words: Vocabulary, found: list[Statement])
 
 
 def _is_firm(statement: Statement) -> bool:
-    return statement.voice is Voice.OWN and statement.tie > Tie.HINT and not statement.bound
+    return statement.is_own_and_tied and not statement.bound
 
 
 def _without_parts(words: Vocabulary, found: list[Statement]) -> list[Statement]:
@@ -106,8 +106,7 @@ def _without_renewals(found: list[Statement]) -> list[Statement]:
 
 def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list[Statement]:
     """The project's exact figures. Only where it gives none do weaker statements stand in."""
-    own = [s for s in found if s.voice is Voice.OWN]
-    tied = [s for s in own if s.tie > Tie.HINT]
+    tied = [s for s in found if s.is_own_and_tied]
     exact = [s for s in tied if not s.bound]
     # Words in a picture are the least surely read, so outside the field's section they come last.
     exact = [s for s in exact if s.primary or s.passage.role is not Role.PICTURE] or exact
@@ -117,7 +116,7 @@ def _firmest(field: FieldSpec, found: list[Statement], *, in_plan: bool) -> list
         return full + contrary
     if exact or tied or not in_plan:
         return exact or tied
-    if hinted := [s for s in own if not s.bound]:
+    if hinted := [s for s in found if s.voice is Voice.OWN and not s.bound]:
         in_table = all(s.passage.role is Role.TABLE_ROW for s in hinted)
         if field.type is FieldType.DATE and in_table:  # A project starts with its first site.
             hinted.sort(key=lambda s: (bool(s.mention.refusal), s.mention.value))

@@ -75,13 +75,13 @@ def find_figures(
         ]
 
     found = statements(words)
-    if has_stand_ins(field) and not any(s.voice is Voice.OWN and s.tie > Tie.HINT for s in found):
+    if has_stand_ins(field) and not any(s.is_own_and_tied for s in found):
         found = statements(vocabulary_of(field, stand_ins=True))
         if field.type is FieldType.AREA:
             found = [s for s in found if float(s.mention.value) < A_REGION]
     if field.name == "buffer_pool_percentage":
         found = without_raised_ratings(with_parts_added_up(found))
-    answers = [s for s in found if s.primary and s.voice is Voice.OWN and s.tie > Tie.HINT]
+    answers = [s for s in found if s.primary and s.is_own_and_tied]
     own_section = [p for p in passages if asked_in and p.heading == asked_in]
     if field.type is FieldType.YEARS and not any(s.mention.computed for s in answers):
         # Beside a stated length, two dates are a second answer only if they can be nothing else.

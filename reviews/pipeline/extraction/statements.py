@@ -40,6 +40,11 @@ class Statement:
     title: str = ""
 
     @property
+    def is_own_and_tied(self) -> bool:
+        """The project's own figure, which more than a hint ties to the field."""
+        return self.voice is Voice.OWN and self.tie > Tie.HINT
+
+    @property
     def words(self) -> list[int]:
         return self.passage.words_in(self.mention.start, self.mention.end)
 

@@ -156,16 +156,8 @@ def _unmeasured_falls(
             continue
         for passage in document.passages:
             if reports_a_fall(passage.text) and vocabulary_of(field).heads(passage.heading):
-                yield _record(
-                    document.source,
-                    requirement,
-                    passage,
-                    status=EvidenceStatus.FOUND,
-                    stance=Stance.CONTRADICTS,
-                    reason="The document says that yields fell, and not by how much.",
-                    confidence=CONFIDENCE[Tie.HINT],
-                    primary=True,
-                )
+                reason = "The document says that yields fell, and not by how much."
+                yield _objection(document.source, requirement, passage, reason)
 
 
 def _handovers(
@@ -175,16 +167,24 @@ def _handovers(
     for field in fields:
         if field.name == "owner_name" and document.source.kind is DocumentKind.PROJECT_PLAN:
             for passage in handovers(document.passages, document.statements(field)):
-                yield _record(
-                    document.source,
-                    requirement,
-                    passage,
-                    status=EvidenceStatus.FOUND,
-                    stance=Stance.CONTRADICTS,
-                    reason="The plan says that an owner has died, or that the land is being sold.",
-                    confidence=CONFIDENCE[Tie.HINT],
-                    primary=True,
-                )
+                reason = "The plan says that an owner has died, or that the land is being sold."
+                yield _objection(document.source, requirement, passage, reason)
+
+
+def _objection(
+    source: Source, requirement: RequirementSpec, passage: Passage, reason: str
+) -> Evidence:
+    """Words that count against the requirement, though they give no value."""
+    return _record(
+        source,
+        requirement,
+        passage,
+        status=EvidenceStatus.FOUND,
+        stance=Stance.CONTRADICTS,
+        reason=reason,
+        confidence=CONFIDENCE[Tie.HINT],
+        primary=True,
+    )
 
 
 def _record(
