@@ -14,6 +14,8 @@ from itertools import chain, groupby, repeat
 from typing import Any
 
 from documents.reading.model import (
+    Annotation,
+    AnnotationKind,
     Block,
     Boundary,
     Box,
@@ -58,6 +60,7 @@ def dump_page(page: Page) -> Json:
             for hidden in page.hidden
         ],
         "blocks": _dump_blocks(page.blocks),
+        "annotations": [_dump_annotation(each) for each in page.annotations],
     }
 
 
@@ -72,13 +75,14 @@ def load_page(data: Json) -> Page:
         height=data["height"],
         turn=data["turn"],
         skew=data["skew"],
-        words=pack(data["words"], _load_words, len(data["words"]["text"])),
+        words=_packed_words(data["words"]),
         rules=pack(data["rules"], _load_boxes, len(data["rules"]) // len(Box._fields)),
         pictures=_load_boxes(data["pictures"]),
         hidden=[
             HiddenText(text, reason, *_load_boxes(box)) for text, reason, box in data["hidden"]
         ],
         blocks=pack(data["blocks"], _load_blocks, len(data["blocks"])),
+        annotations=[_load_annotation(*each) for each in data.get("annotations", ())],
     )
 
 
@@ -90,6 +94,7 @@ def dump_parts(reading: Reading) -> Json:
         "sections": [asdict(s) | {"title": storable(s.title)} for s in reading.sections],
         "boundary": reading.boundary and _dump_boundary(reading.boundary),
         "notes": [storable(note) for note in reading.notes],
+        "attachments": [storable(name) for name in reading.attachments],
     }
 
 
@@ -101,7 +106,12 @@ def load_reading(parts: Json, pages: Iterable[Page]) -> Reading:
         sections=[Section(**section) for section in parts["sections"]],
         boundary=parts["boundary"] and _load_boundary(parts["boundary"]),
         notes=list(parts["notes"]),
+        attachments=list(parts.get("attachments", ())),
     )
+
+
+def pack_words(words: Sequence[Word]) -> Sequence[Word]:
+    return _packed_words(_dump_words(words))
 
 
 def pack_blocks(blocks: Sequence[Block]) -> Sequence[Block]:
@@ -140,6 +150,10 @@ def _dump_words(words: Sequence[Word]) -> Json:
     return columns
 
 
+def _packed_words(columns: Json) -> Sequence[Word]:
+    return pack(columns, _load_words, len(columns["text"]))
+
+
 def _load_words(columns: Json) -> list[Word]:
     others = [
         chain.from_iterable(map(repeat, columns[name][::2], columns[name][1::2]))
@@ -158,6 +172,18 @@ def _runs(column: tuple[Any, ...], kind: type) -> list[Any]:
     for value, run in groupby(column):
         runs += kind(value), len(list(run))
     return runs
+
+
+def _dump_annotation(annotation: Annotation) -> list[Any]:
+    text, author = storable(annotation.text), storable(annotation.author)
+    box = _dump_boxes([annotation.box] if annotation.box else [])
+    return [annotation.kind.value, text, list(map(int, annotation.words)), box, author]
+
+
+def _load_annotation(
+    kind: str, text: str, words: list[int], box: list[int], author: str
+) -> Annotation:
+    return Annotation(AnnotationKind(kind), text, words, next(iter(_load_boxes(box)), None), author)
 
 
 def _dump_blocks(blocks: Iterable[Block]) -> list[Any]:

@@ -14,6 +14,7 @@ def as_json(reading: Reading) -> Json:
         "boundary": boundary
         and {"area_hectares": boundary.area_hectares, "projection": boundary.projection},
         "notes": reading.notes,
+        "attachments": reading.attachments,
     }
 
 
@@ -25,6 +26,16 @@ def _page(page: Page) -> Json:
         "reasons": page.reasons,
         "text": page.text,
         "hidden": [{"text": hidden.text, "reason": hidden.reason} for hidden in page.hidden],
+        "annotations": [
+            {"kind": each.kind.value, "text": each.text, "on": page.quote(each.words)}
+            for each in page.annotations
+        ],
+        "marks": [{"after": word.text, "mark": word.mark} for word in page.words if word.mark],
+        "rounded": [
+            {"cell": word.cell, "shown": word.text, "stored": word.stored}
+            for word in page.words
+            if word.stored
+        ],
     }
 
 

@@ -4,6 +4,18 @@ Readings are stored as JSON, so a new field needs a default. Everything above a 
 at words by their index in `Page.words`; a page never changes once it is stored.
 
 A field that is a `Sequence` may be packed (see `packed`): replace it whole, never change an item.
+
+What a page means beyond its plain words is carried alike in every format:
+
+- Struck text is never among the words. It is in `Page.hidden`, with the reason `STRUCK`.
+- A note, comment, caret or stamp is an `Annotation`, with the words that it touches. Its own text
+  is no evidence, and a value read from a touched word needs a person: see `Page.annotations_on`.
+- A figure that its cell rounds for show has its full value in `Word.stored`. Rules use that.
+- A footnote's mark is in `Word.mark`, and not in `Word.text`. Powers and fractions stay in the
+  text (m², 10⁶, 12½), and ordinals are plain (1st). A format only writes what is raised with
+  `raised.as_raised`; `read_file` then tells these apart.
+- Files inside a file are named in `Reading.attachments`. Intake adds each to the submission as
+  "outer.pdf/inner.pdf": see `attachments`. One that is not there has not been read.
 """
 
 import math
@@ -40,6 +52,8 @@ class Word(NamedTuple):
     ocr: bool = False
     picture: bool = False  # Read from a picture on a page whose text layer was kept.
     cell: str = ""  # "B4" on a sheet.
+    mark: str = ""  # The footnote's mark that follows it, as printed: "²" for "14²".
+    stored: str = ""  # The word unrounded, "10.4%" for "10%". Empty where nothing was rounded.
 
 
 # From all of the fields in order, unchecked: a third of the time, for loops over every word.
@@ -99,13 +113,37 @@ class Section:
         return f"{self.number} {self.title}".strip()
 
 
+STRUCK = "struck through"
+
+
 @dataclass(slots=True)
 class HiddenText:
-    """Text in the file that a person cannot see. It is reported, and is never among the words."""
+    """Text that a person cannot see, or that is struck out. It is reported, and is not a word."""
 
     text: str
     reason: str
     box: Box | None = None
+
+    @property
+    def struck(self) -> bool:
+        return self.reason == STRUCK
+
+
+class AnnotationKind(StrEnum):
+    NOTE = "note"  # A sticky note, a comment, a text box, or a remark on a highlight.
+    CARET = "caret"  # Text to be put in.
+    STAMP = "stamp"  # Also a watermark.
+
+
+@dataclass(slots=True)
+class Annotation:
+    """Something added to a page by a later hand."""
+
+    kind: AnnotationKind
+    text: str
+    words: list[int] = field(default_factory=list)  # Those that it touches; perhaps none.
+    box: Box | None = None
+    author: str = ""
 
 
 @dataclass(slots=True)
@@ -124,6 +162,7 @@ class Page:
     pictures: list[Box] = field(default_factory=list)
     hidden: list[HiddenText] = field(default_factory=list)
     blocks: Sequence[Block] = field(default_factory=list)
+    annotations: list[Annotation] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -138,6 +177,10 @@ class Page:
 
     def quote(self, words: Iterable[int]) -> str:
         return " ".join([self.words[index].text for index in words])
+
+    def annotations_on(self, words: Iterable[int]) -> list[Annotation]:
+        wanted = set(words)
+        return [each for each in self.annotations if not wanted.isdisjoint(each.words)]
 
     def upright(self, box: Box) -> Box:
         """Where a box lies once the page is turned and levelled, as layout and tables need."""
@@ -156,7 +199,7 @@ class Page:
 
 @dataclass(slots=True)
 class Cell:
-    text: str
+    text: str  # As shown: rounded, and with footnote marks. Figures are read from its words.
     page: int
     box: Box
     words: list[int]
@@ -197,6 +240,7 @@ class Reading:
     sections: list[Section] = field(default_factory=list)
     boundary: Boundary | None = None
     notes: list[str] = field(default_factory=list)  # What was set aside, and why.
+    attachments: list[str] = field(default_factory=list)  # The names of the files inside it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,6 +33,11 @@ def read_print(
     return answers
 
 
+def read_print_again(path: Path, places: Sequence[tuple[int, Box]]) -> list[Printed | None]:
+    """A second opinion, by RapidOCR, whose slips are not those of Tesseract."""
+    return read_print(path, places, options=ReadOptions(ocr_engine="rapidocr"))
+
+
 def _read(path: Path, options: ReadOptions, places: list[tuple[int, Box]]) -> list[Printed | None]:
     # Imported here so that only child processes load OpenCV and the engines.
     from documents.reading.ocr.choice import engine_named

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from pathlib import Path
 from types import MappingProxyType
 
-from documents.reading import codec, formats, limits, printed
+from documents.reading import attachments, codec, formats, limits, printed, raised
 from documents.reading.detect import PRINTED, detect
 from documents.reading.isolation import ReaderStopped, readers, renderers
 from documents.reading.layout import lay_out
@@ -18,7 +18,7 @@ from documents.reading.tables import find_tables
 
 logger = logging.getLogger(__name__)
 
-READER_VERSION = "1"  # Raise it when the same file would be read differently.
+READER_VERSION = "2"  # Raise it when the same file would be read differently.
 
 _DEFAULT_OPTIONS = ReadOptions()
 
@@ -43,6 +43,10 @@ def read_file(
         source = formats.Source(path, kind, options, others)
         parts, pages = readers.run(formats.read_encoded, source, seconds=limits.FILE_SECONDS)
         reading = codec.load_reading(parts, map(codec.load_page, pages))
+    reading.attachments = attachments.names_in(path, kind)
+    for page in reading.pages:
+        if words := raised.with_marks_apart(page.words):
+            page.words = codec.pack_words(words)
     lay_out(reading)
     return reading
 

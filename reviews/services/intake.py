@@ -4,15 +4,16 @@ import errno
 import re
 import tempfile
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
 from documents import services as documents
 from documents.models import Document
-from documents.reading import archives, limits
+from documents.reading import archives, attachments, limits
 from documents.reading.model import UnreadableFile
 from reviews import permissions
 from reviews.models import Review, Round, SubmittedFile
@@ -105,26 +106,30 @@ def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
     return ((path.relative_to(folder).as_posix(), path) for path in walk(folder))
 
 
-def _store(name: str, path: Path, *, in_folder: bool) -> Iterator[Stored]:
+def _store(name: str, path: Path, *, in_folder: bool, depth: int = 0) -> Iterator[Stored]:
     try:
         if archives.is_clutter(name):
             yield Stored(name)
         elif path.is_file() and archives.is_folder_archive(path):
-            yield from _store_members(f"{name}/" if in_folder else "", path)
+            yield from _store_members(f"{name}/" if in_folder else "", path, archives.unpack, depth)
         else:
             yield Stored(name, _store_one(path))
+            unpack = partial(attachments.unpack, depth=depth)
+            yield from _store_members(f"{name}/", path, unpack, depth + 1)
     except (UnreadableFile, OSError) as error:
         yield Stored(name, refusal=_cause(error))
 
 
-def _store_members(folder: str, archive: Path) -> Iterator[Stored]:
+def _store_members(
+    folder: str, path: Path, unpack: Callable[[Path, Path], Iterable[archives.Member]], depth: int
+) -> Iterator[Stored]:
     with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
-        for member in archives.unpack(archive, Path(scratch)):
+        for member in unpack(path, Path(scratch)):
             name = _clean(folder + member.name)
             if member.path is None:
                 yield Stored(name, refusal=member.refusal)
             else:
-                yield from _store(name, member.path, in_folder=True)
+                yield from _store(name, member.path, in_folder=True, depth=depth)
                 member.path.unlink()
 
 

@@ -46,11 +46,7 @@ class PdfFile:
         with self._page(number) as source:
             layer = TextLayer(source, self._fonts, self._fields.get(number, []))
             reader = PageReader(layer, number, self._path, self._options)
-            page = reader.read(lambda region: self._is_repeated(region, number))
-        if number == 1 and (count := self._document.count_attachments()):
-            names = ", ".join(self._document.get_attachment(n).get_name() for n in range(count))
-            page.reasons.append(f"Files attached inside this PDF were not read: {names}.")
-        return page
+            return reader.read(lambda region: self._is_repeated(region, number))
 
     def size(self, number: int) -> tuple[float, float]:
         with self._page(number) as source:

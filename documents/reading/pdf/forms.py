@@ -30,7 +30,7 @@ class Field(NamedTuple):
 
 
 def has_marked_annotations(page: pdfium.PdfPage) -> bool:
-    kinds = {raw.FPDFAnnot_GetSubtype(annotation) for annotation in _annotations(page)}
+    kinds = {raw.FPDFAnnot_GetSubtype(annotation) for annotation in annotations_of(page)}
     return not kinds.isdisjoint(_WRITING + _COVERING)
 
 
@@ -42,7 +42,7 @@ def merge_annotations(page: pdfium.PdfPage) -> list[Field]:
     frame = Frame.of(page)
     fields = [
         _field(page.pdf, annotation, frame)
-        for annotation in _annotations(page)
+        for annotation in annotations_of(page)
         if not _set_aside(annotation) and raw.FPDFAnnot_GetSubtype(annotation) in _WRITING
     ]
     # Drawing gives an appearance to annotations that have none.
@@ -55,7 +55,7 @@ def merge_annotations(page: pdfium.PdfPage) -> list[Field]:
     return fields
 
 
-def _annotations(page: pdfium.PdfPage) -> Iterator[Any]:
+def annotations_of(page: pdfium.PdfPage) -> Iterator[Any]:
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         if annotation := raw.FPDFPage_GetAnnot(page, index):
             try:

@@ -181,14 +181,13 @@ def test_a_watermark_stays_whole_and_out_of_the_lines(tmp_path):
     assert read(tmp_path, pdf(draw))[0].text.splitlines() == [*PROSE, "DRAFT"]
 
 
-def test_an_update_appended_as_signing_does_is_read_and_attachments_are_named(tmp_path):
+def test_an_update_appended_as_signing_does_is_read(tmp_path):
     updated = io.BytesIO()
     with pdfium.PdfDocument(pdf(prose)) as document:
         document.new_attachment("lease.pdf").set_data(b"%PDF")
         document.save(updated, flags=pdfium.raw.FPDF_INCREMENTAL)
     (page,) = read(tmp_path, updated.getvalue())
     assert page.text.splitlines() == PROSE
-    assert page.reasons == ["Files attached inside this PDF were not read: lease.pdf."]
 
 
 def test_a_pdf_that_opens_without_a_password_is_read(tmp_path):

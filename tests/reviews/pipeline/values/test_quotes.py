@@ -8,7 +8,7 @@ from reportlab.pdfgen.canvas import Canvas
 from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.kinds import DocumentKind
 from documents.reading import pixels
-from documents.reading.model import Form, Section, UnreadableFile
+from documents.reading.model import Box, Form, Section, UnreadableFile
 from documents.reading.reader import read_file
 from reviews.pipeline.citations import cite, sentences
 from reviews.pipeline.engines.base import Source
@@ -72,7 +72,7 @@ def printing(monkeypatch):
     """Makes the page of a plan show other words than its text layer has. Counts the OCR runs."""
     runs = []
 
-    def plan(text, shown, confidence=0.95):
+    def plan(text, shown, confidence=0.95, again=None):
         source = document(text, form=Form.PRINT)
         words = {word.box: word.text for word in source.reading.pages[0].words}
 
@@ -82,7 +82,15 @@ def printing(monkeypatch):
                 raise UnreadableFile("The page cannot be drawn.")
             return [pixels.Printed(shown.get(words[b], words[b]), confidence) for _, b in places]
 
+        def read_print_again(path, places):
+            seen = shown if again is None else again
+            phrases = (
+                [w for b, w in words.items() if Box.around([b, box]) == box] for _, box in places
+            )
+            return [pixels.Printed(" ".join(seen.get(w, w) for w in p), 0.9) for p in phrases]
+
         monkeypatch.setattr(pixels, "read_print", read_print)
+        monkeypatch.setattr(pixels, "read_print_again", read_print_again)
         return source
 
     plan.runs = runs
@@ -128,6 +136,12 @@ def test_print_that_is_no_value_or_is_unsure_goes_to_a_person(printing, seen, co
     finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": seen}, confidence))
     assert finding.status == "needs_review"
     assert f"seems to print “{seen}”" in finding.message
+
+
+@pytest.mark.parametrize(("again", "status"), [({}, "pass"), ({"20%": "21%"}, "needs_review")])
+def test_one_reading_alone_never_overrules_the_text_layer(printing, again, status):
+    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": "29%"}, again=again))
+    assert (finding.status, finding.citations[0].quote) == (status, "The buffer is 20%")
 
 
 def test_the_mark_of_a_footnote_is_no_part_of_a_value(printing):
