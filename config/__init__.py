@@ -1,1 +1,3 @@
 """Settings, routes and entry points."""
+
+import compatibility  # noqa: F401

@@ -12,8 +12,8 @@ from django.conf import settings
 from django.db import close_old_connections
 
 from config.celery import app
-from reviews.services import steps, sweeper
-from reviews.services.delivery import LONG, SHORT
+from reviews.runner import steps, sweeper
+from reviews.runner.delivery import LONG, SHORT
 
 logger = logging.getLogger(__name__)
 

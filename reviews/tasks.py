@@ -11,7 +11,7 @@ from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from reviews.models import Heartbeat
-from reviews.services import delivery, steps, sweeper
+from reviews.runner import delivery, steps, sweeper
 
 logger = logging.getLogger(__name__)
 

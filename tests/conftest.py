@@ -7,7 +7,7 @@ from hypothesis import settings as hypothesis_settings
 
 from accounts.models import User
 from audit import triggers
-from reviews.services import pool
+from reviews.runner import inline_runner
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -58,7 +58,7 @@ def worker(transactional_db):
 
     def work():
         while not stop.wait(0.1):
-            pool.work_off()
+            inline_runner.work_off()
         connection.close()
 
     thread = threading.Thread(target=work)

@@ -7,7 +7,8 @@ from checklists.services.versions import publish_as_given
 from checklists.spec.checklist import ChecklistSpec
 from reviews.models import Project, Review
 from reviews.permissions import COMMAND_LINE
-from reviews.services import cases, decisions, intake, moves, pool, runs
+from reviews.runner import inline_runner
+from reviews.services import cases, decisions, intake, moves, runs
 
 CHECKLIST = {
     "methodology_id": "small",
@@ -117,7 +118,7 @@ def opened(reviewer=None, approver=None, files=None, checklist=None, **project):
 
 def run(review, actor=COMMAND_LINE):
     started = runs.start_run(review=review, actor=actor)
-    pool.work_off()
+    inline_runner.work_off()
     review.refresh_from_db()
     started.refresh_from_db()
     return started

@@ -9,12 +9,11 @@ from typing import Any
 from uuid import UUID
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, JSONField, Model
 from pydantic import BaseModel
-
-from reviews.models import Heartbeat
 
 FORMAT = 1  # Raise it when this release could no longer read what an earlier one wrote.
 MANIFEST = "manifest.json"
@@ -54,12 +53,12 @@ def file_entry(sha256: str) -> str:
     return f"files/{sha256}"
 
 
-def tables() -> dict[str, type[Model]]:
+def tables(registry: Apps = apps) -> dict[str, type[Model]]:
     """Every table, so that one added later cannot be forgotten. Heartbeats belong to a machine."""
     return {
         model._meta.label_lower: model
-        for model in apps.get_models(include_auto_created=True)
-        if not model._meta.proxy and model is not Heartbeat
+        for model in registry.get_models(include_auto_created=True)
+        if not model._meta.proxy and model._meta.label_lower != "reviews.heartbeat"
     }
 
 

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from django.apps.registry import Apps
 from django.conf import settings
 from django.contrib.auth.models import Permission
 from django.contrib.contenttypes.models import ContentType
@@ -19,15 +20,16 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.core.management.color import no_style
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from audit import triggers
 from config import database
 from config.backups import layout
 from config.backups.layout import BackupError, Manifest, Table
 from documents.models import Document
 
-# A migration fills these, with ids that may differ from those that the backup's rows name.
 _FILLED_BY_MIGRATION: tuple[type[Model], ...] = (Permission, ContentType)
 _DAMAGE = (BadZipFile, zlib.error, EOFError, KeyError, ValueError, ValidationError)
 
@@ -54,48 +56,72 @@ def _manifest_of(archive: ZipFile) -> Manifest:
             f"The backup has format {content['format']}, and this release reads format "
             f"{layout.FORMAT}. Restore it with the release that made it."
         )
-    manifest = Manifest.model_validate(content)
-    theirs = {label: table.columns for label, table in manifest.tables.items()}
-    ours = {
-        label: [field.attname for field in layout.fields_of(model)]
-        for label, model in layout.tables().items()
-    }
-    if (manifest.migrations, theirs) != (layout.migrations(), ours):
-        raise BackupError(
-            f"The backup is of release {manifest.release}, whose tables differ from those of this "
-            f"one ({version('assay')}). Restore it with that release, then upgrade."
-        )
-    return manifest
+    return Manifest.model_validate(content)
+
+
+def _models_of(manifest: Manifest) -> Apps:
+    """The models as they stood in the release that made the backup."""
+    loader, migrations = MigrationLoader(None), _migrations_of(manifest)
+    if migrations and set(migrations) <= set(loader.graph.nodes):
+        registry = loader.project_state(migrations).apps
+        ours = {
+            label: [field.attname for field in layout.fields_of(model)]
+            for label, model in layout.tables(registry).items()
+        }
+        if ours == {label: table.columns for label, table in manifest.tables.items()}:
+            return registry
+    raise BackupError(
+        f"The backup is of release {manifest.release}, whose tables this one ({version('assay')}) "
+        "does not know. Restore it with that release or a later one."
+    )
+
+
+def _migrations_of(manifest: Manifest) -> list[tuple[str, str]]:
+    return [(app, name) for app, name in (each.split(".") for each in manifest.migrations)]
 
 
 def _load(archive: ZipFile, manifest: Manifest) -> None:
-    tables = layout.tables()
+    """Into the tables that the backup came from, which are then migrated as in any upgrade."""
+    registry = _models_of(manifest)
     with database.alone(), ExitStack() as undo:
-        with transaction.atomic():
-            _make_room(list(tables.values()))
-            for label, model in tables.items():
-                _load_table(archive, label, model, manifest.tables[label])
-            connection.check_constraints()
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), [*tables.values()]):
-                    cursor.execute(statement)
+        _refuse_unless_empty()
+        with database.new_tables(registry, _migrations_of(manifest)):
+            _load_tables(archive, manifest, layout.tables(registry))
+            triggers.install()
             for sha256 in manifest.files:
                 _load_file(archive, Document(sha256=sha256), undo)
             if manifest.secret_key and settings.ASSAY_KEY_FILE:
-                undo.callback(settings.ASSAY_KEY_FILE.write_text, settings.SECRET_KEY)
-                settings.ASSAY_KEY_FILE.write_text(manifest.secret_key)
+                undo.callback(_use_key, settings.SECRET_KEY)
+                _use_key(manifest.secret_key)
+        undo.callback(database.start_empty)
+        ContentType.objects.clear_cache()
+        database.migrate()
         undo.pop_all()
-    ContentType.objects.clear_cache()
 
 
-def _make_room(models: list[type[Model]]) -> None:
+def _use_key(key: str) -> None:
+    """In this process too, since a migration may encrypt with it."""
+    assert settings.ASSAY_KEY_FILE
+    settings.ASSAY_KEY_FILE.write_text(key)
+    settings.SECRET_KEY = key
+
+
+def _refuse_unless_empty() -> None:
+    models = layout.tables().values()
     if any(model._base_manager.exists() for model in models if model not in _FILLED_BY_MIGRATION):
         raise BackupError(
             "This installation holds data, which a restore never replaces. Point ASSAY_HOME at a "
             "new folder, or DATABASE_URL at a new database, and restore before the first start."
         )
-    for model in _FILLED_BY_MIGRATION:
-        model._base_manager.all().delete()
+
+
+def _load_tables(archive: ZipFile, manifest: Manifest, tables: dict[str, type[Model]]) -> None:
+    for label, model in tables.items():
+        _load_table(archive, label, model, manifest.tables[label])
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), [*tables.values()]):
+            cursor.execute(statement)
 
 
 def _load_table(archive: ZipFile, label: str, model: type[Model], table: Table) -> None:

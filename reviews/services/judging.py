@@ -19,12 +19,12 @@ from reviews.models.findings import Verdict
 from reviews.pipeline import evidence as pipeline
 from reviews.pipeline import findings, validation
 from reviews.pipeline.assemble import assemble
+from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details
-from reviews.selectors.harvest import Harvest, harvest_of
+from reviews.selectors.run_results import Harvest, harvest_of
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
 from reviews.services.marks import marks_for
-from reviews.services.phases import mappings_given
 
 
 def end_run(run: Run, *, failure: str = "") -> None:

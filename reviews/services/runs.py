@@ -9,8 +9,9 @@ from reviews import permissions
 from reviews.errors import Invalid
 from reviews.models import Review, Run, Step
 from reviews.permissions import Actor
+from reviews.runner import phases, steps
 from reviews.selectors.files import files_in_use, files_of
-from reviews.services import engines, phases, steps
+from reviews.services import engines
 from reviews.services.changes import audit, changing, enter_state, holding, user_of
 from reviews.workflow import EDITABLE, MOVES, State
 

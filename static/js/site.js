@@ -1,6 +1,6 @@
 // What every page does: menus, messages, and saying so when a request fails.
 
-import "./slips.js";
+import "./double_submit_guard.js";
 
 const MESSAGE_MS = 6000;
 const messages = document.getElementById("messages");

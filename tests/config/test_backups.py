@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from allauth.mfa.utils import decrypt
 from django.contrib.admin.models import ADDITION, LogEntry
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection, connections, transaction
@@ -16,14 +17,18 @@ from accounts.models import User
 from accounts.tokens import create_token, user_for_token
 from audit import trail
 from audit.models import AuditEvent
+from config import database
 from config.backups import layout, saving
 from documents.models import Document
 from documents.services import local_path
 from reviews.models import MemoEntry, Review
+from reviews.services.exports import export_report
 from tests import factories as make
 from tests.installations import Installation, new_database, postgresql_server
 
 pytestmark = pytest.mark.django_db(transaction=True)
+# Invented reviews, backed up by each release. Add one when a release is made, and change none.
+RELEASED = sorted(Path(__file__).with_name("released_backups").glob("*.zip"))
 
 
 def assay(*arguments):
@@ -110,14 +115,50 @@ def test_the_other_kind_of_database_holds_the_same_rows(backup, tmp_path):
         }
 
     assay("backup", backup)
-    with new_database(postgresql_server()) as database:
-        other = Installation(
-            tmp_path, DATABASE_URL=database if connection.vendor == "sqlite" else ""
-        )
+    with new_database(postgresql_server()) as url:
+        other = Installation(tmp_path, DATABASE_URL=url if connection.vendor == "sqlite" else "")
         other.run("restore", backup)
         assert other.run("verify") == assay("verify")
         other.run("backup", tmp_path / "again.zip")
     assert rows(tmp_path / "again.zip") == rows(backup)
+
+
+@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
+def test_the_backup_of_every_release_restores_through_migrations(released, move_house):
+    move_house()
+    assay("restore", released)
+
+    manifest = json.loads(zipfile.ZipFile(released).read(layout.MANIFEST))
+    now = everything()
+    assert all(len(now[label]) >= table["rows"] for label, table in manifest["tables"].items())
+    assay("migrate", "--check")
+    assay("verify")
+    ann = User.objects.get(username="ann")
+    sealed = Review.objects.get(approvals__isnull=False)
+    report = json.load(export_report(review=sealed, actor=ann, format="json").content)
+    assert json.dumps(sealed.name) in json.dumps(report)
+    assert make.run(Review.objects.get(current_run=None)).status == "done"
+    assert decrypt(ann.authenticator_set.get(type="totp").data["secret"]) == "INVENTED" * 4
+    trail.record(actor=None, action="later", summary="The numbering carries on")
+    with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
+        AuditEvent.objects.update(summary="")
+
+
+def test_a_migration_that_fails_leaves_an_empty_installation(move_house, monkeypatch, settings):
+    def fail():
+        raise IntegrityError("no room")
+
+    move_house()
+    monkeypatch.setattr(database, "migrate", fail)
+    with pytest.raises(CommandError, match="no room"):
+        assay("restore", RELEASED[0])
+    assert {label for label, rows in everything().items() if rows} == {
+        "auth.permission",
+        "contenttypes.contenttype",
+    }
+    assay("migrate", "--check")
+    assert not list(settings.MEDIA_ROOT.glob("*/*"))
+    assert settings.ASSAY_KEY_FILE.read_text() == settings.SECRET_KEY == "new"
 
 
 def test_work_done_during_a_backup_is_wholly_left_out(backup, move_house, monkeypatch):
@@ -152,6 +193,7 @@ def test_a_bad_backup_says_why_and_restores_nothing(backup, move_house, settings
         (in_entries("manifest", lambda content: "[]"), "is no backup of Assay"),
         (in_manifest(format=layout.FORMAT + 1), "Restore it with the release that made it"),
         (in_manifest(migrations=[], release="0.0.1"), "of release 0.0.1"),
+        (in_manifest(migrations=["reviews.9999_later"], release="9.0"), "of release 9.0"),
     ]:
         with pytest.raises(CommandError, match=cause):
             assay("restore", rewritten(backup, change))

@@ -20,7 +20,7 @@ from accounts.tokens import create_token
 from config import full_disk
 from reviews.logs import ReviewFilter
 from reviews.models import Heartbeat
-from reviews.services import sweeper
+from reviews.runner import sweeper
 from tests import factories as make
 from tests.installations import ROOT, free_port
 

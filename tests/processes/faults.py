@@ -24,7 +24,8 @@ class Faults(AppConfig):
     name = "tests.processes"
 
     def ready(self):
-        from reviews.services import delivery, judging, phases  # They need the apps to be loaded.
+        from reviews.runner import delivery, phases
+        from reviews.services import judging  # They need the apps to be loaded.
 
         printed.read_page = read_page_unless_poisoned
         phases.perform = partial(_perform, phases.perform)

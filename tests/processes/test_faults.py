@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from documents.reading.isolation import usable_cores
-from reviews.services.steps import MAX_ATTEMPTS
+from reviews.runner.steps import MAX_ATTEMPTS
 from tests.installations import has_ended, until
 from tests.processes.faults import POISON
 from tests.processes.sites import SLOTS, submission

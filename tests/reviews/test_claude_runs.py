@@ -16,8 +16,9 @@ from documents.models import Page
 from reviews.errors import Invalid
 from reviews.models import ModelCall, Project, Run
 from reviews.permissions import COMMAND_LINE
+from reviews.runner import inline_runner
 from reviews.selectors.engines import claude_offer, claude_options, engine_use
-from reviews.services import engines, intake, pool, runs
+from reviews.services import engines, intake, runs
 from tests import factories
 from tests.claude_server import CHARACTERS_PER_TOKEN, KEY, Refuse, quote, serving
 from tests.corpus import corpus_file
@@ -187,7 +188,7 @@ def test_marking_a_project_local_only_stops_a_run_under_way(server):
     runs.start_run(review=review, actor=COMMAND_LINE)
     Project.objects.update(local_only=True)
 
-    pool.work_off()
+    inline_runner.work_off()
 
     assert "local-only" in review.runs.get().error
     assert server.requests == []

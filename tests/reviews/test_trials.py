@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from checklists.services import editing, versions
 from reviews.models import Run
-from reviews.services import pool
+from reviews.runner import inline_runner
 from reviews.services.trials import outcomes, try_draft
 from tests import factories
 
@@ -31,7 +31,7 @@ def test_a_trial_shows_what_would_change_and_leaves_a_sealed_review_alone(review
 
     before = standing()
     trial = try_draft(draft=draft, review=review, actor=admin)
-    pool.work_off()
+    inline_runner.work_off()
 
     found = {outcome.code: outcome for outcome in outcomes(trial)}
     assert {code: outcome.change for code, outcome in found.items()} == {
@@ -49,7 +49,7 @@ def test_a_draft_can_change_or_go_while_its_trial_runs(client, review, draft, ad
     page = client.post(reverse("admin:try_checklist", args=[draft.pk]), {"review": review.pk}).url
     assert "Running the draft" in client.get(page).text
     editing.delete_part(part=draft.requirements.get(code="BUFFER"), actor=admin)
-    pool.work_off()
+    inline_runner.work_off()
     assert "The draft has changed since" in client.get(page).text
     versions.discard_draft(draft=draft, actor=admin)
     assert "2 findings would change" in client.get(page).text

@@ -6,8 +6,8 @@ from django.db import connections
 
 from config.celery import app
 from reviews import tasks
-from reviews.services import sweeper
-from reviews.services.delivery import SWEEPS
+from reviews.runner import sweeper
+from reviews.runner.delivery import SWEEPS
 
 
 class Command(BaseCommand):

@@ -12,7 +12,7 @@ from django.db import connections
 
 from config.celery import app
 from documents.reading.isolation import usable_cores
-from reviews.services.delivery import LONG, SHORT, SWEEPS
+from reviews.runner.delivery import LONG, SHORT, SWEEPS
 
 # How often the SQLite broker is asked. At its own pace, each phase of a run would wait a second.
 _POLL_SECONDS = 0.2

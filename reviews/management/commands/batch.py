@@ -12,9 +12,10 @@ from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Batch, Review, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.findings import Status
+from reviews.runner import inline_runner
 from reviews.selectors.folders import layout_of
 from reviews.selectors.grid import Line, Standing, grid_of
-from reviews.services import batches, pool
+from reviews.services import batches
 
 _NAMED_FILES = 3
 
@@ -90,7 +91,7 @@ class Command(TerminalCommand):
 
     def _run(self, batch: Batch) -> int:
         """Gives the number of reviews with something left unchecked."""
-        pool.work_off(Run.objects.filter(review__batch=batch), threads=usable_cores() + 1)
+        inline_runner.work_off(Run.objects.filter(review__batch=batch), threads=usable_cores() + 1)
         grid = grid_of(batch, Review.objects.all())
         lines = [grid.plan, *grid.lines] if grid.plan else grid.lines
         for line in lines:

@@ -16,8 +16,9 @@ from reviews.models import Project, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.findings import Status
 from reviews.results import Json, results_of
+from reviews.runner import inline_runner
 from reviews.selectors.engines import claude_offer, engine_use
-from reviews.services import cases, engines, files, intake, pool, runs
+from reviews.services import cases, engines, files, intake, runs
 
 
 class Command(TerminalCommand):
@@ -49,7 +50,7 @@ class Command(TerminalCommand):
         except (ChecklistError, ReviewError) as error:
             raise CommandError(str(error), returncode=WRONG_CALL) from error
         engines.warm_up(run.checklist)
-        pool.work_off(Run.objects.filter(pk=run.pk), threads=usable_cores() + 1)
+        inline_runner.work_off(Run.objects.filter(pk=run.pk), threads=usable_cores() + 1)
 
         run.refresh_from_db()
         results = results_of(run)

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.tokens import create_token, revoke_token
 from config.api import api
-from reviews.services import pool
+from reviews.runner import inline_runner
 from tests import factories as make
 
 
@@ -52,7 +52,7 @@ def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     as_reviewer.upload(review, "title.md", make.title())
     file = f"{review}/files/{plan['file']['id']}"
     run = as_reviewer("post", f"{review}/runs", 202)
-    pool.work_off()
+    inline_runner.work_off()
     assert as_reviewer("get", f"{review}/runs/{run['id']}")["status"] == "done"
     assert as_reviewer.client.get(f"/api/v1{file}/content").getvalue() == make.plan("15%")
 
@@ -74,7 +74,7 @@ def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     assert as_reviewer("post", corrections, 409, **correction)["error"]["code"] == "conflict"
     mapping = {"requirement_id": "NEIGHBOURS", "file_id": plan["file"]["id"], "mapped": True}
     as_reviewer("put", f"{review}/mappings", 202, **mapping)
-    pool.work_off()
+    inline_runner.work_off()
     assert any(each["by_reviewer"] for each in as_reviewer.items(f"{review}/mappings"))
 
     assert len(as_reviewer("post", f"{review}/confirm-passes")["decisions"]) == 3

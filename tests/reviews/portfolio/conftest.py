@@ -2,7 +2,8 @@ from io import BytesIO
 
 import pytest
 
-from reviews.services import batches, pool
+from reviews.runner import inline_runner
+from reviews.services import batches
 from tests import factories as make
 from tests import farms
 
@@ -47,7 +48,7 @@ def run_farms(gather, reviewer, version):
             batch=batch, actor=reviewer, choices=batches.Choices(version, shared_plan=True)
         )
         if work:
-            pool.work_off()
+            inline_runner.work_off()
         for review in reviews:
             review.refresh_from_db()
         return batch, *reviews

@@ -7,9 +7,10 @@ from django.core.management import CommandError, call_command
 from checklists.services import resolve_checklist
 from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Batch, Review, Step
+from reviews.runner import inline_runner, steps
 from reviews.selectors.folders import layout_of
 from reviews.selectors.grid import Standing
-from reviews.services import batches, decisions, moves, pool, steps
+from reviews.services import batches, decisions, moves
 from tests import factories as make
 from tests import farms
 
@@ -29,7 +30,7 @@ def test_in_a_hundred_farms_the_planted_defects_are_the_flagged_cells(client, re
     plan, *_ = batches.start(
         batch=batch, actor=reviewer, choices=batches.Choices(version, shared_plan=True)
     )
-    pool.work_off()
+    inline_runner.work_off()
 
     client.force_login(reviewer)
     page = client.get(batch.get_absolute_url())
@@ -83,7 +84,7 @@ def test_separate_projects_get_the_whole_checklist_and_name_what_was_left_out(
     files = {"North.zip": zipped({"plan.md": make.plan()}), "South/plan.md": make.plan("15%")}
     batch = gather(files | {"covering note.md": b"Two projects."})
     north, south = batches.start(batch=batch, actor=reviewer, choices=batches.Choices(version))
-    pool.work_off()
+    inline_runner.work_off()
     assert [str(north), str(south)] == ["North", "South"]
     assert [make.statuses(each)["BUFFER"] for each in (north, south)] == ["pass", "fail"]
     assert north.rows.count() == 3

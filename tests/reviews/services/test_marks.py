@@ -3,7 +3,8 @@
 import pytest
 
 from audit.models import AuditEvent
-from reviews.services import cases, evidence, files, pool, runs
+from reviews.runner import inline_runner
+from reviews.services import cases, evidence, files, runs
 from reviews.services.exports import export_report
 from tests import factories as make
 from tests.reviews.services.test_rows import edit, stale, valued
@@ -34,7 +35,7 @@ def longer(plan):
 def move(review, *requirements, **changes):
     newer = make.version(requirements=list(requirements), **changes)
     cases.move_to_version(review=review, actor=review.reviewer, version=newer)
-    pool.work_off()
+    inline_runner.work_off()
 
 
 @pytest.fixture
@@ -57,7 +58,7 @@ def test_a_new_edition_keeps_its_kind_and_added_mappings_but_is_read_where_it_wa
     files.set_kind(**chosen, kind="baseline_report")
     evidence.set_mapping(review=review, **chosen, code="NEIGHBOURS", mapped=True)
     evidence.set_mapping(review=review, **chosen, code="BUFFER", mapped=False)
-    pool.work_off()
+    inline_runner.work_off()
     new_edition(review, longer(make.plan()))
     new = review.files.get(name="plan.md", replaced_in=None)
     mappings = dict(new.mappings.values_list("code", "by_reviewer"))
@@ -114,7 +115,7 @@ def test_a_mark_does_not_spread_to_another_document(cited):
 def test_words_accepted_for_one_question_do_not_answer_another(cited, admin):
     other = MONITORING | {"requirement_text": "An accredited laboratory analyses each sample."}
     trial = runs.start_trial(review=cited, version=make.version(requirements=[other]), actor=admin)
-    pool.work_off()
+    inline_runner.work_off()
     assert trial.findings.get().status != "pass"
     assert cited.marks.exists()
     move(cited, other)

@@ -14,8 +14,9 @@ from documents.services import local_path
 from reviews import permissions
 from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Approval, Project, Review
+from reviews.runner import sweeper
 from reviews.selectors.snapshots import snapshot_of
-from reviews.services import cases, evidence, moves, notifications, sweeper
+from reviews.services import cases, evidence, moves, notifications
 from reviews.workflow import MOVES, State
 from tests import factories as make
 

@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from reviews.errors import Conflict, Invalid
 from reviews.models import InformationRequest
-from reviews.services import pool, requests
+from reviews.runner import inline_runner
+from reviews.services import requests
 from tests import factories as make
 
 
@@ -37,7 +38,7 @@ def test_an_answer_with_a_file_opens_a_round_and_tells_the_reviewer(link, review
         requests.answer_request(request=link.request, answers={})
     send_plan(link.request)
     requests.answer_request(request=link.request, answers={"BUFFER": "Mended."})
-    pool.work_off()
+    inline_runner.work_off()
     review = link.request.review
     assert (review.state, review.rounds.count()) == ("in_review", 2)
     assert make.statuses(review)["BUFFER"] == "pass"

@@ -4,8 +4,9 @@ import pytest
 
 from audit.models import AuditEvent
 from reviews.errors import Conflict, Invalid, Refused
+from reviews.runner import inline_runner
 from reviews.selectors.runs import changes_in
-from reviews.services import cases, decisions, evidence, files, pool
+from reviews.services import cases, decisions, evidence, files
 from tests import factories as make
 
 
@@ -81,7 +82,7 @@ def test_a_newer_checklist_keeps_the_decisions_on_unchanged_requirements(review,
     reworded = monitoring | {"requirement_text": "The plan says how soil is sampled, and by whom."}
     older, newer = review.version, make.version(requirements=[buffer, reworded, tenure])
     cases.move_to_version(review=review, actor=reviewer, version=newer)
-    pool.work_off()
+    inline_runner.work_off()
     assert list(make.statuses(review)) == ["BUFFER", "MONITORING", "TENURE"]
     assert stale(review) == {"MONITORING"}
     with pytest.raises(Invalid):
@@ -144,7 +145,7 @@ def test_a_reviewers_mappings_survive_reruns(review, reviewer):
     plan, title = review.files.all()
     evidence.set_mapping(review=review, actor=reviewer, code="MONITORING", file=plan, mapped=False)
     evidence.set_mapping(review=review, actor=reviewer, code="MONITORING", file=title, mapped=True)
-    pool.work_off()
+    inline_runner.work_off()
     [mapping] = make.run(review).mappings.filter(code="MONITORING")
     assert (mapping.file, mapping.by_reviewer) == (title, True)
     assert make.statuses(review)["MONITORING"] != "pass"
@@ -170,5 +171,5 @@ def test_confirming_inferred_fields_makes_no_decision_stale(reviewer):
     review = make.reviewed(reviewer, checklist=inferred)
     make.decide(review, reviewer, "BUFFER")
     cases.move_to_version(review=review, actor=reviewer, version=make.version())
-    pool.work_off()
+    inline_runner.work_off()
     assert not stale(review)

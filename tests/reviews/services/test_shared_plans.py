@@ -4,7 +4,8 @@ import pytest
 
 from reviews.errors import Conflict, Invalid
 from reviews.models import Project, Review
-from reviews.services import cases, moves, pool
+from reviews.runner import inline_runner
+from reviews.services import cases, moves
 from reviews.services.exports import export_report
 from tests import factories as make
 
@@ -112,7 +113,7 @@ def test_farms_follow_their_plan_to_a_newer_checklist_and_never_lead(plan, farm,
     with pytest.raises(Invalid, match="shared plan"):
         cases.move_to_version(review=farm, actor=admin, version=newer)
     cases.move_to_version(review=plan, actor=plan.reviewer, version=newer)
-    pool.work_off()
+    inline_runner.work_off()
     farm.refresh_from_db()
     assert farm.current_run.version == newer
 
@@ -120,7 +121,7 @@ def test_farms_follow_their_plan_to_a_newer_checklist_and_never_lead(plan, farm,
 def test_a_farm_that_was_left_on_an_older_checklist_is_not_approved(plan, farm, admin):
     submit(farm)
     cases.move_to_version(review=plan, actor=plan.reviewer, version=make.version(version="2"))
-    pool.work_off()
+    inline_runner.work_off()
     close(plan, admin)
     with pytest.raises(Conflict, match="newer checklist"):
         moves.make_move(review=farm, actor=admin, name="approve")

@@ -8,8 +8,9 @@ from reviews.models import Finding, Run, Step
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.engines.base import EngineStopped
 from reviews.pipeline.engines.local import LocalEngine
+from reviews.runner import delivery, inline_runner, phases, steps, sweeper
 from reviews.selectors.runs import progress_of
-from reviews.services import delivery, judging, phases, pool, runs, steps, sweeper
+from reviews.services import judging, runs
 from tests import factories as make
 
 pytestmark = pytest.mark.django_db
@@ -42,7 +43,7 @@ def test_a_run_goes_through_every_phase():
     review = make.opened()
     run = start(review)
     assert [(each.ended, each.total) for each in progress_of(run)] == [(0, 2)] * 3 + [(0, 1)]
-    pool.work_off()
+    inline_runner.work_off()
     assert [(each.ended, each.total) for each in progress_of(run)] == [(2, 2)] * 3 + [(1, 1)]
     assert make.statuses(review) == SOUND
     mapping = run.mappings.get(code="BUFFER", file__name="plan.md")
@@ -134,7 +135,7 @@ def test_a_step_that_keeps_killing_its_worker_fails_visibly_and_can_be_retried()
     Step.objects.update(status="running", attempts=steps.MAX_ATTEMPTS)
     lapse()
     sweeper.sweep()
-    pool.work_off()
+    inline_runner.work_off()
     assert "lost its worker 3 times" in review.files.get().failure
     assert set(make.statuses(review).values()) == {"not_checked"}
     make.run(review)
@@ -170,7 +171,7 @@ def test_two_reviews_on_one_checklist_never_mix():
     sound = make.opened(checklist=checklist)
     short = make.opened(checklist=checklist, files={"plan.md": make.plan("15%")})
     start(sound), start(short)
-    pool.work_off()
+    inline_runner.work_off()
     assert (make.statuses(sound)["BUFFER"], make.statuses(short)["BUFFER"]) == ("pass", "fail")
     for run in Run.objects.all():
         cited = {each.document for f in run.findings.all() for each in f.record.citations}

@@ -13,7 +13,8 @@ from openpyxl import Workbook
 from openpyxl.chart import BarChart
 
 from reviews.models import Project, Review
-from reviews.services import cases, evidence, files, moves, pool, runs
+from reviews.runner import inline_runner
+from reviews.services import cases, evidence, files, moves, runs
 from tests import factories
 from tests.documents.reading.formats.samples import saved
 
@@ -74,7 +75,7 @@ def test_progress_shows_until_the_run_ends(browsing, reviewer):
     assert "0 of 2" in page
     assert "No worker is answering" in page
     assert "HX-Trigger" not in browsing.get(url("progress", review))
-    pool.work_off()
+    inline_runner.work_off()
     assert "run-ended" in browsing.get(url("progress", review))["HX-Trigger"]
     assert browsing.get(url("progress", review) + "?first")["HX-Refresh"] == "true"
 
@@ -154,7 +155,7 @@ def test_a_newer_checklist_is_offered_and_unchanged_rows_keep_their_decisions(
     assert f'value="{newer.pk}"' in browsing.get(url("details", review)).text
 
     browsing.post(url("move_to_version", review), {"version": newer.pk})
-    pool.work_off()
+    inline_runner.work_off()
     decided = review.rows.exclude(decision=None).values_list("code", "stale")
     assert dict(decided) == {"BUFFER": True, "MONITORING": False}
     assert "is newer" not in browsing.get(url("details", review)).text

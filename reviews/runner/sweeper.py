@@ -7,7 +7,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from reviews.models import Heartbeat, Step
-from reviews.services import notifications, steps
+from reviews.runner import steps
+from reviews.services import notifications
 
 _SWEEPS_A_LEASE = 6
 HEARTBEATS_KEPT = timedelta(days=1)  # Every start of a worker leaves one.

@@ -21,10 +21,11 @@ from django.utils import timezone
 from reviews import logs
 from reviews.models import Run, Step, SubmittedFile
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.services import judging, phases
+from reviews.runner import phases
+from reviews.runner.delivery import one_lease_on, send
+from reviews.runner.phases import Outcome
+from reviews.services import judging
 from reviews.services.changes import holding
-from reviews.services.delivery import one_lease_on, send
-from reviews.services.phases import Outcome
 
 logger = logging.getLogger(__name__)
 

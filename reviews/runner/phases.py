@@ -17,9 +17,9 @@ from reviews.models import MappingOverride, Run, Step, SubmittedFile
 from reviews.pipeline import survey
 from reviews.pipeline.engines.base import Mapping, MappingResult
 from reviews.pipeline.findings import Survey
+from reviews.runner.delivery import LONG, SHORT, one_lease_on
 from reviews.selectors.files import source_of
 from reviews.services import engines
-from reviews.services.delivery import LONG, SHORT, one_lease_on
 
 # Above these a step can take minutes, so it goes where it holds up no short work.
 _LONG_READ_BYTES = 1 * MB

@@ -8,8 +8,8 @@ from django.db import connection
 from django.db.models import QuerySet
 
 from reviews.models import Run, Step
-from reviews.services import steps
-from reviews.services.delivery import one_lease_on
+from reviews.runner import steps
+from reviews.runner.delivery import one_lease_on
 
 _PAUSE_SECONDS = 0.5
 

@@ -1,0 +1,18 @@
+"""The table of moved names: where to find what an earlier release kept somewhere else.
+
+Give the place where a thing is today, so that no entry leads to another. An old package that is
+gone needs no entry of its own.
+"""
+
+# Old module: new module. An entry for a package covers the modules that kept their names in it.
+MODULES: dict[str, str] = {
+    "reviews.selectors.harvest": "reviews.selectors.run_results",
+    "reviews.services.delivery": "reviews.runner.delivery",
+    "reviews.services.phases": "reviews.runner.phases",
+    "reviews.services.pool": "reviews.runner.inline_runner",
+    "reviews.services.steps": "reviews.runner.steps",
+    "reviews.services.sweeper": "reviews.runner.sweeper",
+}
+
+# "old.module.name": "new.module:name". The old module may still exist, have moved, or be gone.
+NAMES: dict[str, str] = {}
