@@ -136,7 +136,7 @@ def test_the_backup_of_every_release_restores_through_migrations(released, move_
     ann = User.objects.get(username="ann")
     sealed = Review.objects.get(approvals__isnull=False)
     report = json.load(export_report(review=sealed, actor=ann, format="json").content)
-    assert json.dumps(sealed.name) in json.dumps(report)
+    assert json.dumps(sealed.project.name) in json.dumps(report)
     assert make.run(Review.objects.get(current_run=None)).status == "done"
     assert decrypt(ann.authenticator_set.get(type="totp").data["secret"]) == "INVENTED" * 4
     trail.record(actor=None, action="later", summary="The numbering carries on")
