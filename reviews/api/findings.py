@@ -154,6 +154,16 @@ def correct_value(
     return row
 
 
+@router.post(PIECE + "/restore", response=answers(FindingOut), tags=["Evidence"])
+def undo_corrections(
+    request: Call, review_id: UUID, row_id: UUID, evidence_id: UUID, body: Edit
+) -> Row:
+    """Undo the corrections of this evidence. Taking a verdict back leaves them."""
+    row = row_for(request, review_id, row_id)
+    evidence.undo_corrections(**_edit(request, row, evidence_id, body))
+    return row
+
+
 @router.get(REVIEW + "/mappings", response=answers(list[MappingOut]), tags=["Evidence"])
 @paged
 def list_mappings(request: Call, review_id: UUID) -> QuerySet[Mapping]:

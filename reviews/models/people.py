@@ -9,7 +9,7 @@ from documents.models import Document
 from reviews.models.base import Record
 from reviews.models.case import Review
 from reviews.models.findings import Finding, Verdict
-from reviews.pipeline.evidence import EVIDENCE, Evidence
+from reviews.pipeline.evidence import EVIDENCE, Evidence, Stance
 from reviews.workflow import State
 
 
@@ -67,6 +67,8 @@ class EvidenceMark(Record):
     fingerprint = models.CharField(max_length=64)
     verdict = models.CharField(max_length=10, choices=Verdict)
     data = models.JSONField()  # All evidence on these words, as the reviewer left it.
+    # The readings that a reviewer replaced or removed, each as [field, value].
+    struck_values = models.JSONField(default=list)
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
 
     class Meta:
@@ -81,6 +83,11 @@ class EvidenceMark(Record):
         return [EVIDENCE.validate_python(each) for each in self.data]
 
     @property
+    def is_correction(self) -> bool:
+        typed = any(value.corrected for record in self.records for value in record.values)
+        return typed or bool(self.struck_values)
+
+    @property
     def summary(self) -> str:
         """What the reviewer did, for whoever reads the finding after them."""
         records = self.records
@@ -91,10 +98,17 @@ class EvidenceMark(Record):
             for value in record.values
             if value.corrected
         ]
-        if self.verdict == Verdict.ACCEPTED and corrections:
+        if self.verdict == Verdict.REJECTED:
+            return f"Rejected as evidence: {quote}"
+        if corrections:
             return f"Corrected {' and '.join(corrections)}, in: {quote}"
-        added = self.verdict == Verdict.ACCEPTED and records[0].method == "reviewer"
-        return f"{'Added' if added else self.get_verdict_display()} as evidence: {quote}"
+        if self.struck_values:
+            fields = dict.fromkeys(field.replace("_", " ") for field, _ in self.struck_values)
+            return f"Removed the {' and the '.join(fields)} read from: {quote}"
+        if records[0].method != "reviewer":
+            return f"Accepted as evidence: {quote}"
+        against = records[0].stance is Stance.CONTRADICTS
+        return f"Added as {'a contradiction' if against else 'evidence'}: {quote}"
 
 
 class MappingOverride(Record):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from checklists.spec.fields import FieldSpec
-from reviews.models import Evidence, Review, Row, SubmittedFile
+from reviews.models import Evidence, EvidenceMark, Review, Row, SubmittedFile
 from reviews.pipeline.evidence import Citation, ManualEvidence, Value
 from reviews.pipeline.findings import Status, SubmissionCheck
 from reviews.selectors.clashes import checks_with_clashes
@@ -45,6 +45,7 @@ class Passage:
     place: Place
     counts: bool  # The finding cites it, or a reviewer has marked it.
     evidence: Evidence | None = None
+    mark: EvidenceMark | None = None
     values: list[HeldValue] = field(default_factory=list)
 
 
@@ -91,6 +92,9 @@ def grounds_of(review: Review, row: Row) -> Grounds:
     known = row.requirement.version.known_fields()
     evidence = list(row.finding.evidence.all())
     passages = _passages(places, finding.citations, evidence, known)
+    marks = {mark.fingerprint: mark for mark in review.marks.filter(code=row.code)}
+    for passage in passages:
+        passage.mark = marks.get(passage.evidence.fingerprint) if passage.evidence else None
     value_fields = [known[name] for name, cited in finding.values.items() if cited]
     values = _values_by_document(places, row, value_fields)
     manual = (each.record for each in evidence if isinstance(each.record, ManualEvidence))

@@ -13,6 +13,7 @@ from reviews.models.findings import Verdict
 from reviews.pipeline import citations, extraction
 from reviews.pipeline import evidence as pipeline
 from reviews.selectors.files import files_in_use, source_of
+from reviews.selectors.run_results import harvest_of
 from reviews.services import judging, runs
 from reviews.services.changes import audit, changing, changing_row, typed
 
@@ -20,15 +21,15 @@ from reviews.services.changes import audit, changing, changing_row, typed
 def judge_evidence(
     *, row: Row, actor: User, revision: int, evidence: Evidence, verdict: str
 ) -> None:
-    """Accept or reject it. An empty verdict takes the mark off, with any correction."""
+    """Accept or reject it. An empty verdict takes that back. A correction outlasts all three."""
     if verdict not in ("", *Verdict):
         raise Invalid("The verdict must be accepted or rejected, or empty to take it back.")
     with changing_row(row, actor, revision):
         records = _on_same_words(row, evidence)
         if verdict:
             _mark(row, actor, verdict, list(records.values()))
-        else:
-            row.review.marks.filter(fingerprint=evidence.fingerprint).delete()
+        elif mark := _mark_on(row, evidence.fingerprint):
+            _take_verdict_back(row, actor, mark)
         audit(
             row.review,
             actor,
@@ -62,6 +63,7 @@ def add_evidence(
     if not words or words[0] < 0 or words[-1] >= len(pages[page - 1].words):
         raise Invalid("Select some words on the page first.")
     citation = citations.cite(source, page, words)
+    against = stance is pipeline.Stance.CONTRADICTS
     fields = [row.finding.run.checklist.field(name) for name in row.requirement.fields]
     record = pipeline.EVIDENCE.validate_python(
         {
@@ -72,7 +74,9 @@ def add_evidence(
             "method": "reviewer",
             "citation": citation,
             "stance": stance,
-            "reason": f"{actor} selected these words.",
+            "reason": f"These words contradict the requirement: “{citation.quote}”"
+            if against
+            else f"{actor} selected these words.",
             "primary": True,
             "values": [
                 value
@@ -82,8 +86,13 @@ def add_evidence(
         }
     )
     with changing_row(row, actor, revision):
+        if row.review.overrides.filter(code=row.code, document=file.document, mapped=False):
+            raise Invalid(f"{file} was taken off {row.code}. Add it again under Mapping first.")
+        if (mark := _mark_on(row, record.fingerprint)) and mark.is_correction:
+            record = record.model_copy(update={"values": _values_of(mark)})
         _mark(row, actor, Verdict.ACCEPTED, [record])
-        summary = f"Added evidence for {row.code} from {file}, page {page}"
+        what = "a contradiction" if against else "evidence"
+        summary = f"Added {what} for {row.code} from {file}, page {page}"
         audit(row.review, actor, "evidence.added", summary, after=_described(record))
         judging.judge_again(row)
 
@@ -112,7 +121,9 @@ def correct_value(
             if key == evidence.pk:
                 values = [*old[:at], *new, *old[at + 1 :]]
             records[key] = record.model_copy(update={"values": values})
-        _mark(row, actor, Verdict.ACCEPTED, list(records.values()))
+        mark = _mark(row, actor, Verdict.ACCEPTED, list(records.values()))
+        mark.struck_values += [[field, v.value] for v in old[at : at + 1] if not v.corrected]
+        mark.save(update_fields=["struck_values"])
         audit(
             row.review,
             actor,
@@ -121,6 +132,19 @@ def correct_value(
             before={field: [value.value for value in old[at : at + 1]]},
             after={field: [value.value for value in new]},
         )
+        judging.judge_again(row)
+
+
+def undo_corrections(*, row: Row, actor: User, revision: int, evidence: Evidence) -> None:
+    """Take the whole mark off the evidence's words, so that they count as they were read."""
+    with changing_row(row, actor, revision):
+        _on_same_words(row, evidence)
+        mark = _mark_on(row, evidence.fingerprint)
+        if mark is None or not mark.is_correction:
+            raise Invalid("Nothing in this evidence has been corrected.")
+        summary = f"Undid a correction for {row.code}"
+        audit(row.review, actor, "value.restored", summary, before={"mark": mark.summary})
+        mark.delete()
         judging.judge_again(row)
 
 
@@ -179,10 +203,35 @@ def _parsed(row: Row, field: str, text: str) -> list[pipeline.Value]:
     return [value.model_copy(update={"corrected": True})]
 
 
-def _mark(row: Row, actor: User, verdict: str, records: list[pipeline.Evidence]) -> None:
+def _mark_on(row: Row, fingerprint: str) -> EvidenceMark | None:
+    return row.review.marks.filter(fingerprint=fingerprint).first()
+
+
+def _values_of(mark: EvidenceMark) -> list[pipeline.Value]:
+    values = [value for record in mark.records for value in record.values]
+    return [value for at, value in enumerate(values) if value not in values[:at]]
+
+
+def _take_verdict_back(row: Row, actor: User, mark: EvidenceMark) -> None:
+    """A correction stays, unless it is on words that only the reviewer had cited."""
+    records = mark.records if mark.is_correction else []
+    if records and records[0].method == "reviewer":
+        found = harvest_of(row.finding.run).evidence[row.code]
+        records = [
+            record.model_copy(update={"values": _values_of(mark)})
+            for record in found
+            if record.fingerprint == mark.fingerprint
+        ]
+    if records:
+        _mark(row, actor, Verdict.ACCEPTED, records)
+    else:
+        mark.delete()
+
+
+def _mark(row: Row, actor: User, verdict: str, records: list[pipeline.Evidence]) -> EvidenceMark:
     accepted = {"accepted": verdict == Verdict.ACCEPTED}
     data = [record.model_copy(update=accepted).model_dump(mode="json") for record in records]
-    EvidenceMark.objects.update_or_create(
+    mark, _ = EvidenceMark.objects.update_or_create(
         review=row.review,
         fingerprint=records[0].fingerprint,
         defaults={
@@ -193,6 +242,7 @@ def _mark(row: Row, actor: User, verdict: str, records: list[pipeline.Evidence])
             "created_at": timezone.now(),
         },
     )
+    return mark
 
 
 def _described(record: pipeline.Evidence) -> dict[str, Any]:

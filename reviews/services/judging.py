@@ -3,28 +3,27 @@
 The caller holds the review.
 """
 
-import hashlib
-import json
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from django.utils import timezone
 
 from checklists.spec.checklist import RequirementSpec
-from checklists.spec.kinds import DocumentKind
 from documents.models import Reading
 from documents.reading.model import Section
 from reviews.models import Evidence, EvidenceMark, Finding, Mapping, Project, Row, Run, Step
-from reviews.models.findings import Verdict
-from reviews.pipeline import evidence as pipeline
-from reviews.pipeline import findings, validation
+from reviews.pipeline import validation
 from reviews.pipeline.assemble import assemble
 from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details
+from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
 from reviews.selectors.run_results import Harvest, harvest_of
+from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
 from reviews.services.marks import marks_for
+
+_ASKED_FOR = "The checklist asks for a document of this kind."
 
 
 def end_run(run: Run, *, failure: str = "") -> None:
@@ -57,8 +56,8 @@ def judge_again(row: Row) -> None:
     """After a reviewer's mark. Nothing is read or extracted again."""
     run, old = row.finding.run, row.finding
     requirement = row.requirement.spec()
-    marks = row.review.marks.filter(code=row.code)
-    [finding] = _store([_judge(run, harvest_of(run), requirement, marks)])
+    marks, unmapped = list(row.review.marks.all()), _unmapped(run)
+    [finding] = _store([_judge(run, harvest_of(run), requirement, marks, unmapped)])
     _point(row, finding)
     row.revision += 1
     row.save()
@@ -79,30 +78,40 @@ def _conclude(run: Run) -> list[Finding]:
     run.files_data = [facts.model_dump(mode="json") for facts in harvest.files]
     checks = validation.check_submission(harvest.files)
     run.checks_data = [check.model_dump(mode="json") for check in checks]
-    _store_mappings(run)
-    marks = marks_for(run)
+    marks, unmapped = marks_for(run), _unmapped(run)
+    _store_mappings(run, unmapped)
     return _store(
-        _judge(run, harvest, each, [mark for mark in marks if mark.code == each.requirement_id])
-        for each in run.checklist.requirements
+        _judge(run, harvest, each, marks, unmapped) for each in run.checklist.requirements
     )
+
+
+def _unmapped(run: Run) -> set[tuple[str, str]]:
+    """The requirements' codes, with the documents that a reviewer took off them."""
+    return set(run.review.overrides.filter(mapped=False).values_list("code", "document"))
 
 
 def _judge(
-    run: Run, harvest: Harvest, requirement: RequirementSpec, marks: Iterable[EvidenceMark]
+    run: Run,
+    harvest: Harvest,
+    requirement: RequirementSpec,
+    marks: Sequence[EvidenceMark],
+    unmapped: Collection[tuple[str, str]],
 ) -> tuple[Finding, list[Evidence]]:
     code = requirement.requirement_id
-    readable = {facts.document for facts in harvest.files if not facts.failure}
-    marked: dict[str, list[pipeline.Evidence]] = {verdict: [] for verdict in Verdict}
-    for mark in marks:
-        marked[mark.verdict] += [
-            each for each in mark.records if each.citation and each.citation.document in readable
-        ]
-    verdicts = {each.fingerprint: verdict for verdict in marked for each in marked[verdict]}
-    standing = [each for each in harvest.evidence[code] if each.fingerprint not in verdicts]
-    evidence = assemble(requirement, marked[Verdict.ACCEPTED] + standing, harvest.files)
-    found = validation.validate(
-        requirement, run.checklist, evidence, harvest.files, harvest.unchecked[code]
+    marked = apply_marks(
+        requirement,
+        run.checklist,
+        harvest,
+        [mark for mark in marks if mark.code == code],
+        {document for each, document in unmapped if each == code},
     )
+    evidence = assemble(requirement, marked.counted, marked.files)
+    found = validation.validate(
+        requirement, run.checklist, evidence, marked.files, harvest.unchecked[code]
+    )
+    if marked.left_out:
+        note = f"Not counted, on a reviewer's word: {', '.join(marked.left_out)}."
+        found = found.model_copy(update={"message": f"{found.message} {note}"})
     finding = Finding(
         run=run,
         code=code,
@@ -110,38 +119,20 @@ def _judge(
         message=found.message,
         confidence=found.confidence,
         data=found.model_dump(mode="json"),
-        digest=_digest(requirement, found, harvest.files),
+        digest=digest_of(found, run.checklist, harvest.files),
     )
+    surveyed = survey_evidence(requirement, found.citations, [*evidence, *marked.rejected])
     return finding, [
         Evidence(
             finding=finding,
             position=position,
             fingerprint=each.fingerprint,
             document_id=each.citation.document if each.citation else None,
-            verdict=verdicts.get(each.fingerprint, ""),
+            verdict=marked.verdicts.get(each.fingerprint, ""),
             data=each.model_dump(mode="json"),
         )
-        for position, each in enumerate([*evidence, *marked[Verdict.REJECTED]])
+        for position, each in enumerate([*evidence, *surveyed, *marked.rejected])
     ]
-
-
-def _digest(
-    requirement: RequirementSpec, finding: findings.Finding, files: list[findings.FileFacts]
-) -> str:
-    """Leaves out files and pages: a new edition with the same words changes no evidence.
-
-    A map or a boundary is judged by eye, so there the file itself counts.
-    """
-    drawn = {f.document for f in files if f.kind in (DocumentKind.MAP, DocumentKind.BOUNDARY)}
-    drawings = sorted(drawn & {citation.document for citation in finding.citations})
-    quotes = sorted({citation.quote for citation in finding.citations})
-    values = {
-        name: sorted({str(each.value.value) for each in cited})
-        for name, cited in finding.values.items()
-    }
-    asked = requirement.model_dump(mode="json", exclude={"fields_inferred"})
-    content = [asked, finding.status, quotes, values, drawings]
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def _store(judged: Iterable[tuple[Finding, list[Evidence]]]) -> list[Finding]:
@@ -151,11 +142,11 @@ def _store(judged: Iterable[tuple[Finding, list[Evidence]]]) -> list[Finding]:
     return stored
 
 
-def _store_mappings(run: Run) -> None:
+def _store_mappings(run: Run, unmapped: Collection[tuple[str, str]]) -> None:
     steps = list(run.steps.filter(phase=Step.Phase.EXTRACT).defer("result"))
     readings = Reading.objects.filter(pk__in=[step.given["reading"] for step in steps])
     sections = {str(pk): each for pk, each in readings.values_list("pk", "parts__sections")}
-    Mapping.objects.bulk_create(
+    mappings = [
         Mapping(
             run=run,
             code=mapping.requirement_id,
@@ -169,7 +160,20 @@ def _store_mappings(run: Run) -> None:
         )
         for step in steps
         for mapping in mappings_given(step)
-    )
+    ]
+    # These count whatever an engine made of them, so they must show, to be taken off.
+    mapped = {(each.code, each.file_id) for each in mappings}
+    read = run.steps.filter(phase=Step.Phase.MAP).values_list("file", "given")
+    for requirement in run.checklist.requirements:
+        code, kinds = requirement.requirement_id, kinds_asked_for(requirement, run.checklist)
+        mappings += [
+            Mapping(run=run, code=code, file_id=file, score=1, reason=_ASKED_FOR)
+            for file, given in read
+            if given["kind"] in kinds
+            and (code, file) not in mapped
+            and (code, given["document"]) not in unmapped
+        ]
+    Mapping.objects.bulk_create(mappings)
 
 
 def _point_rows_at(run: Run, made: list[Finding]) -> None:
@@ -179,7 +183,7 @@ def _point_rows_at(run: Run, made: list[Finding]) -> None:
     rows = []
     for position, finding in enumerate(made):
         row = existing.pop(finding.code, None) or Row(review=review, code=finding.code)
-        if row.finding_id and row.finding.digest != finding.digest:
+        if row.finding_id and not says_the_same(row.finding, finding):
             row.revision += 1
         row.position, row.requirement = position, requirements[finding.code]
         _point(row, finding)
@@ -196,7 +200,7 @@ def _point_rows_at(run: Run, made: list[Finding]) -> None:
 
 def _point(row: Row, finding: Finding) -> None:
     row.finding = finding
-    stale = row.decision is not None and row.decision.finding.digest != finding.digest
+    stale = row.decision is not None and not says_the_same(row.decision.finding, finding)
     if stale and not row.stale:
         summary = f"The evidence for {row.code} changed, so its decision is stale"
         audit(row.review, None, "decision.stale", summary)

@@ -13,8 +13,8 @@ from reviews.models.findings import Verdict
 from reviews.pipeline.editions import in_new_edition
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.findings import FileFacts
-from reviews.pipeline.implied_rules import fields_of
 from reviews.selectors.files import source_of
+from reviews.selectors.staleness import field_meanings
 from reviews.services.changes import audit
 
 
@@ -39,11 +39,11 @@ def marks_for(run: Run) -> list[EvidenceMark]:
 
 def _still_asked(mark: EvidenceMark, old: ChecklistSpec, new: ChecklistSpec) -> bool:
     """A value is what the page says, however the requirement is worded. An answer is not."""
-    has_values = any(record.values for record in mark.records)
+    has_values = mark.is_correction or any(record.values for record in mark.records)
 
     def asked(checklist: ChecklistSpec) -> list[object]:
         return [
-            (each.validation_type, fields_of(each, checklist))
+            (each.validation_type, field_meanings(each, checklist))
             + (() if has_values else (each.requirement_text, each.accepted_evidence))
             for each in checklist.requirements
             if each.requirement_id == mark.code
@@ -83,6 +83,7 @@ def _carry(
                 fingerprint=records[0].fingerprint,
                 verdict=mark.verdict,
                 data=[record.model_dump(mode="json") for record in records],
+                struck_values=mark.struck_values,
                 by_id=mark.by_id,
                 created_at=mark.created_at,
             )
@@ -95,8 +96,7 @@ def _carry(
 def _only_confirms_the_print(mark: EvidenceMark) -> bool:
     """Such a mark stays behind, since the same text layer can lie over another print."""
     read = [value for each in mark.records if each.method != "reviewer" for value in each.values]
-    corrected = any(value.corrected for value in read)
-    return mark.verdict == Verdict.ACCEPTED and bool(read) and not corrected
+    return mark.verdict == Verdict.ACCEPTED and bool(read) and not mark.is_correction
 
 
 def _source(run: Run, facts: FileFacts) -> Source:

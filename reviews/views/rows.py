@@ -14,6 +14,7 @@ from accounts.views import signed_in
 from reviews.errors import Conflict, Invalid
 from reviews.forms import rows as forms
 from reviews.models import Evidence, Review, Row
+from reviews.pipeline.evidence import Stance
 from reviews.selectors.worklist import worklist_of
 from reviews.services import decisions, evidence
 from reviews.views.frame import file_or_404, is_partial, review_or_404, valid_data
@@ -79,7 +80,8 @@ def add_evidence(request: HttpRequest, review: Review, row: Row) -> Row:
     data = valid_data(forms.SelectionForm(request.POST))
     data["file"] = file_or_404(review, data["file"])
     evidence.add_evidence(row=row, actor=signed_in(request), **data)
-    messages.success(request, f"Added as evidence for {row.code}.")
+    what = "a contradiction of" if data["stance"] is Stance.CONTRADICTS else "evidence for"
+    messages.success(request, f"Added as {what} {row.code}.")
     return row
 
 
@@ -97,6 +99,15 @@ def correct_value(request: HttpRequest, review: Review, row: Row, evidence_id: U
     data = valid_data(forms.CorrectionForm(request.POST))
     evidence.correct_value(row=row, actor=signed_in(request), evidence=piece, **data)
     messages.success(request, f"Corrected, and {row.code} was validated again.")
+    return row
+
+
+@in_workspace
+def undo_corrections(request: HttpRequest, review: Review, row: Row, evidence_id: UUID) -> Row:
+    piece = _evidence_or_404(review, row, evidence_id)
+    data = valid_data(forms.RowForm(request.POST))
+    evidence.undo_corrections(row=row, actor=signed_in(request), evidence=piece, **data)
+    messages.success(request, f"The correction is undone, and {row.code} was validated again.")
     return row
 
 

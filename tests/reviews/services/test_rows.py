@@ -104,7 +104,7 @@ def test_a_corrected_value_is_validated_audited_and_survives_a_rerun(review):
     make.run(review)
     assert make.statuses(review)["BUFFER"] == "pass"
 
-    evidence.judge_evidence(**edit(review, "BUFFER"), evidence=valued(review, "BUFFER"), verdict="")
+    evidence.undo_corrections(**edit(review, "BUFFER"), evidence=valued(review, "BUFFER"))
     assert make.statuses(review)["BUFFER"] == "fail"
 
 
