@@ -15,4 +15,7 @@ MODULES: dict[str, str] = {
 }
 
 # "old.module.name": "new.module:name". The old module may still exist, have moved, or be gone.
-NAMES: dict[str, str] = {}
+NAMES: dict[str, str] = {
+    "reviews.views.requests.respond": "reviews.views.responses:respond",
+    "reviews.views.requests.respond_with_file": "reviews.views.responses:respond_with_file",
+}

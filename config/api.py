@@ -17,7 +17,7 @@ from ninja.openapi.docs import Swagger
 
 from checklists.errors import ChecklistError
 from config import full_disk
-from reviews.api import cases, directory, files, findings, messages
+from reviews.api import cases, directory, files, findings, issues, messages
 from reviews.api.access import PersonalToken
 from reviews.api.base import ERROR_CODES, Detail, Error, Problem
 from reviews.errors import Conflict, Invalid, Refused
@@ -43,7 +43,7 @@ api = NinjaAPI(
     auth=PersonalToken(),
     docs=Swagger(settings={"validatorUrl": None}),  # Otherwise it calls a public validator.
 )
-for module in (cases, files, findings, messages, directory):
+for module in (cases, files, findings, issues, messages, directory):
     api.add_router("", module.router)
 
 

@@ -7,6 +7,7 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404
 from django.utils.cache import patch_cache_control
 
+from documents.models import Document
 from reviews.models import SubmittedFile
 
 
@@ -20,7 +21,10 @@ def attachment(content: IO[bytes], name: str) -> FileResponse:
 
 
 def original(file: SubmittedFile) -> FileResponse:
-    if file.document is None or not default_storage.exists(file.document.storage_name):
+    return stored(file.document, file.name)
+
+
+def stored(document: Document | None, name: str) -> FileResponse:
+    if document is None or not default_storage.exists(document.storage_name):
         raise Http404
-    content = default_storage.open(file.document.storage_name)
-    return attachment(content, PurePosixPath(file.name).name)
+    return attachment(default_storage.open(document.storage_name), PurePosixPath(name).name)

@@ -4,11 +4,13 @@ from reviews.views import (
     batches,
     cases,
     intake,
+    issues,
     lists,
     mapping,
     portfolio,
     reports,
     requests,
+    responses,
     rows,
     viewer,
     workspace,
@@ -56,6 +58,11 @@ _review: list[URLPattern | URLResolver] = [
     path("report.<slug:format>", reports.report, name="report"),
     path("rounds/", cases.rounds, name="rounds"),
     path("trail/", cases.audit_trail, name="trail"),
+    path("issues/", issues.issue_log, name="issues"),
+    path("issues/new/", issues.new_issue, name="new_issue"),
+    path("issues/files/<uuid:attachment_id>/", issues.issue_file, name="issue_file"),
+    path("issues/<uuid:issue_id>/", issues.issue_page, name="issue"),
+    path("issues/<uuid:issue_id>/amend/", issues.amend_issue, name="amend_issue"),
     path("requests/", requests.request_list, name="requests"),
     path("requests/new/", requests.new_request, name="new_request"),
     path("requests/<uuid:request_id>/renew/", requests.renew, name="renew_link"),
@@ -70,6 +77,13 @@ _batch = [
     path("confirm/", batches.confirm, name="confirm_cells"),
 ]
 
+_response = [
+    path("", responses.respond, name="respond"),
+    path("files/", responses.respond_with_file, name="respond_with_file"),
+    path("files/change/", responses.change_reply_files, name="change_reply_files"),
+    path("files/<uuid:attachment_id>/", responses.respond_attachment, name="respond_attachment"),
+]
+
 urlpatterns = [
     path("", lists.review_list, name="list"),
     path("notifications/", lists.notification_list, name="notifications"),
@@ -82,6 +96,5 @@ urlpatterns = [
     path("reviews/assign/", lists.assign, name="assign_many"),
     path("reviews/new/", intake.new_review, name="new"),
     path("reviews/<uuid:review_id>/", include(_review)),
-    path("respond/<slug:token>/", requests.respond, name="respond"),
-    path("respond/<slug:token>/files/", requests.respond_with_file, name="respond_with_file"),
+    path("respond/<slug:token>/", include(_response)),
 ]

@@ -1,5 +1,6 @@
 """Projects, their reviews, and the workflow."""
 
+from collections import Counter
 from datetime import date, datetime
 from typing import Any
 from uuid import UUID
@@ -52,6 +53,12 @@ class ProjectOut(Schema):
         return [review.pk for review in project.reviews.all()]
 
 
+class OpenIssueCounts(Schema):
+    clarification: int = 0
+    corrective_action: int = 0
+    forward_action: int = 0
+
+
 class ReviewOut(Schema):
     id: UUID
     name: str
@@ -65,11 +72,16 @@ class ReviewOut(Schema):
     due_date: date | None
     current_run_id: UUID | None
     outdated: bool = Field(description="The files have changed since the findings were made.")
+    open_issues: OpenIssueCounts = Field(description="Those neither closed nor withdrawn.")
     created_at: datetime
 
     @staticmethod
     def resolve_name(review: Review) -> str:
         return str(review)
+
+    @staticmethod
+    def resolve_open_issues(review: Review) -> dict[str, int]:
+        return Counter(issue.kind for issue in review.issues.all() if issue.is_unresolved)
 
 
 class Assignment(Given):
@@ -142,7 +154,7 @@ def edit_project(request: Call, project_id: UUID, body: Details) -> Project:
 @paged
 def list_reviews(request: Call, state: State | None = None) -> QuerySet[Review]:
     reviews = permissions.visible_reviews(request.auth).order_by("-created_at", "pk")
-    reviews = reviews.select_related("project", "reviewer", "approver")
+    reviews = reviews.select_related("project", "reviewer", "approver").prefetch_related("issues")
     return reviews.filter(state=state) if state else reviews
 
 

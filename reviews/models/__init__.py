@@ -1,6 +1,7 @@
 from reviews.models.batches import BatchFile, Claim, Clash
 from reviews.models.case import Batch, Project, Review, Round, Stay, SubmittedFile
 from reviews.models.findings import Evidence, Finding, Mapping
+from reviews.models.issues import Issue, IssueFile, IssueMessage
 from reviews.models.model_calls import ModelCall
 from reviews.models.people import (
     Approval,
@@ -11,7 +12,8 @@ from reviews.models.people import (
     Notification,
     Row,
 )
-from reviews.models.requests import InformationRequest, RequestItem
+from reviews.models.reports import Letterhead, ReportTemplate, ReportText
+from reviews.models.requests import InformationRequest, ReplyFile, RequestItem
 from reviews.models.work import Heartbeat, MemoEntry, Run, Step
 
 __all__ = [
@@ -27,12 +29,19 @@ __all__ = [
     "Finding",
     "Heartbeat",
     "InformationRequest",
+    "Issue",
+    "IssueFile",
+    "IssueMessage",
+    "Letterhead",
     "Mapping",
     "MappingOverride",
     "MemoEntry",
     "ModelCall",
     "Notification",
     "Project",
+    "ReplyFile",
+    "ReportTemplate",
+    "ReportText",
     "RequestItem",
     "Review",
     "Round",

@@ -4,8 +4,12 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import User
+from documents.models import Document
 from reviews.models.base import Record
 from reviews.models.case import Review, SubmittedFile
+from reviews.models.issues import Issue
+
+DEFAULT_DAYS = 21
 
 
 class InformationRequest(Record):
@@ -21,6 +25,8 @@ class InformationRequest(Record):
     status = models.CharField(max_length=10, choices=Status, default=Status.SENT)
     token_hash = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    days = models.PositiveSmallIntegerField(default=DEFAULT_DAYS)  # That the proponent was given.
+    mailed = models.BooleanField(null=True)  # Its present link. None where that was not recorded.
     reply = models.TextField(blank=True)
     answered_at = models.DateTimeField(null=True)
 
@@ -28,7 +34,7 @@ class InformationRequest(Record):
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
-        return f"Request of {self.created_at:%Y-%m-%d}"
+        return f"Request of {timezone.localdate(self.created_at)}"
 
     @property
     def is_open(self) -> bool:
@@ -40,13 +46,15 @@ class InformationRequest(Record):
         return f"Proponent ({self.recipient})" if self.recipient else "Proponent"
 
     def files_sent(self) -> models.QuerySet[SubmittedFile]:
-        stored = self.review.files.exclude(document=None)  # A refused file was not received.
-        return stored.filter(added_by=self.proponent, created_at__gte=self.created_at)
+        return self.review.files.filter(pk__in=self.files.values("submitted"))
 
 
 class RequestItem(models.Model):
+    """An issue as one request put it, and what that request brought."""
+
     request = models.ForeignKey(InformationRequest, models.PROTECT, related_name="items")
-    code = models.CharField(max_length=60)
+    issue = models.ForeignKey(Issue, models.PROTECT, related_name="request_items")
+    code = models.CharField(max_length=60)  # Of the issue's first requirement, if it has any.
     requirement_text = models.TextField()
     question = models.TextField()
     answer = models.TextField(blank=True)
@@ -56,3 +64,20 @@ class RequestItem(models.Model):
 
     def __str__(self) -> str:
         return self.question
+
+
+class ReplyFile(Record):
+    """A file from the proponent. It is no part of the review until they send their answer."""
+
+    request = models.ForeignKey(InformationRequest, models.PROTECT, related_name="files")
+    name = models.TextField()
+    document = models.ForeignKey(Document, models.PROTECT, related_name="+")
+    replaces = models.ForeignKey(SubmittedFile, models.PROTECT, null=True, related_name="+")
+    issue = models.ForeignKey(Issue, models.PROTECT, null=True, related_name="+")
+    submitted = models.ForeignKey(SubmittedFile, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name

@@ -14,10 +14,11 @@ from django.utils import timezone
 
 from accounts.models import Role, User
 from checklists.models import Requirement
-from reviews.models import Batch, Decision, ModelCall, Project, Review, Row, Run
+from reviews.models import Batch, Decision, Issue, ModelCall, Project, Review, Row, Run
 from reviews.permissions import APPROVING_ROLES, visible_reviews
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import standing_clashes
+from reviews.selectors.issues import outstanding_issues
 from reviews.workflow import CLOSED, EDITABLE, GRANTED, WITH_APPROVER, State
 
 # Figures about findings and cost come from so many reviews. That keeps them to the team's
@@ -57,6 +58,9 @@ class Flag(TextChoices):
     UNFOUNDED = "unfounded", "Approved, but its shared plan is not"
     RUNNING = "running", "A run is under way"
     COSTLY = "costly", "Used a paid model"
+    CLARIFICATION = "clarification", "Has an open clarification"
+    CORRECTIVE = "corrective_action", "Has an open corrective action"
+    FORWARD = "forward_action", "Has an open forward action"
 
 
 @dataclass(frozen=True)
@@ -196,6 +200,8 @@ def _shelf(user: User, show: str) -> QuerySet[Review]:
 
 
 def _flagged(flag: Flag) -> Q:
+    if flag in Issue.Kind.values:
+        return Q(pk__in=outstanding_issues().filter(kind=flag).values("review"))
     running = Run.objects.filter(status=Run.Status.RUNNING, trial=False)
     return {
         Flag.OVERDUE: Q(state__in=OPEN, due_date__lt=timezone.localdate()),

@@ -11,7 +11,7 @@ from reviews import permissions
 from reviews.errors import Invalid
 from reviews.models import Batch, Project, Review, Round
 from reviews.permissions import Actor
-from reviews.services import runs
+from reviews.services import forward_actions, runs
 from reviews.services.changes import audit, changing, typed, user_of
 from reviews.services.notifications import notify
 from reviews.workflow import EDITABLE
@@ -48,6 +48,7 @@ def open_review(
     Round.objects.create(review=review, number=1)
     after = {"project": _details(project), "checklist": str(version), "farm": review.farm}
     audit(review, actor, "review.opened", f"Opened the review on {version}", after=after)
+    forward_actions.take_over(review)
     return review
 
 

@@ -10,9 +10,10 @@ from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Evidence, EvidenceMark, MappingOverride, Review, Row, Run, SubmittedFile
 from reviews.models.findings import Verdict
-from reviews.pipeline import citations, extraction
 from reviews.pipeline import evidence as pipeline
+from reviews.pipeline import extraction
 from reviews.selectors.files import files_in_use, source_of
+from reviews.selectors.quotations import quotation
 from reviews.selectors.run_results import harvest_of
 from reviews.services import judging, runs
 from reviews.services.changes import audit, changing, changing_row, typed
@@ -54,15 +55,8 @@ def add_evidence(
     """Cite words of a page, by their offsets. The requirement's values are read from them."""
     permissions.require(actor, permissions.DECIDE, row.review)
     _require_in_use(row.review, file)
-    if file.reading_id is None:
-        raise Invalid(f"{file} has not been read, so it cannot be cited.")
-    source, words = source_of(str(file.reading_id), file.kind), sorted(set(words))
-    pages = source.reading.pages
-    if not 1 <= page <= len(pages):
-        raise Invalid(f"{file} has no page {page}.")
-    if not words or words[0] < 0 or words[-1] >= len(pages[page - 1].words):
-        raise Invalid("Select some words on the page first.")
-    citation = citations.cite(source, page, words)
+    citation = quotation(file, page, words)
+    source = source_of(str(file.reading_id), file.kind)
     against = stance is pipeline.Stance.CONTRADICTS
     fields = [row.finding.run.checklist.field(name) for name in row.requirement.fields]
     record = pipeline.EVIDENCE.validate_python(

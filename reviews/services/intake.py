@@ -4,12 +4,14 @@ import errno
 import re
 import tempfile
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
+from itertools import count, takewhile
 from pathlib import Path, PurePosixPath
 from typing import IO
+from uuid import UUID
 
 from documents import services as documents
 from documents.models import Document
@@ -22,6 +24,7 @@ from reviews.services.changes import audit, changing, mark_outdated
 from reviews.services.files import carry_choices
 
 CLUTTER = "A system's or an editor's own file."
+EMPTY = "It is empty (0 bytes), so nothing can be read from it."
 _LONGEST_NAME = 500
 # Control characters, marks that turn text around, and bytes of a name that were not text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -48,6 +51,8 @@ class Stored:
     name: str
     document: Document | None = None
     refusal: str = ""
+    # The name of the file that it replaces, or empty for none. By default its own name decides.
+    replaces: str | None = None
 
 
 def add_upload(*, review: Review, actor: Actor, name: str, content: IO[bytes]) -> list[Arrival]:
@@ -160,7 +165,10 @@ def _clean(name: str) -> str:
 def register(review: Review, actor: Actor, stored: list[Stored]) -> list[Arrival]:
     with changing(review, actor, permissions.INTAKE):
         present = {file.name: file for file in review.files.filter(replaced_in=None)}
-        arrivals = [_register_one(review, actor, each, present) for each in stored]
+        # Before the first findings, two files of one name are more often two folders' than one
+        # file's editions. Neither are two that come together.
+        replaceable = {file.pk for file in present.values()} if review.current_run_id else set()
+        arrivals = [_register_one(review, actor, each, present, replaceable) for each in stored]
         if any(each.file and each.result is not Result.UNCHANGED for each in arrivals):
             _link_shapefile_parts(present)
             mark_outdated(review)
@@ -168,26 +176,37 @@ def register(review: Review, actor: Actor, stored: list[Stored]) -> list[Arrival
 
 
 def _register_one(
-    review: Review, actor: Actor, stored: Stored, present: dict[str, SubmittedFile]
+    review: Review,
+    actor: Actor,
+    stored: Stored,
+    present: dict[str, SubmittedFile],
+    replaceable: set[UUID],
 ) -> Arrival:
-    name, earlier = stored.name, present.get(stored.name)
+    name = stored.name
+    earlier = present.get(name if stored.replaces is None else stored.replaces)
+    is_empty = stored.document is not None and not stored.document.size
     if archives.is_clutter(name):
         return Arrival(name, Result.IGNORED, CLUTTER)
-    if earlier and stored.refusal:
-        audit(review, actor, "file.refused", f"{name} was refused: {stored.refusal}")
-        return Arrival(name, Result.REFUSED, f"{stored.refusal} The earlier file stays.")
-    if earlier and stored.document and earlier.document_id == stored.document.pk:
-        return Arrival(name, Result.UNCHANGED, "The same file is here already.", earlier)
+    if same := _same_file(stored, earlier, present):
+        return Arrival(same.name, Result.UNCHANGED, "The same file is here already.", same)
+    if earlier and (refusal := EMPTY if is_empty else stored.refusal):
+        audit(review, actor, "file.refused", f"{name} was refused: {refusal}")
+        return Arrival(name, Result.REFUSED, f"{refusal} The earlier file stays.")
 
     round = _round_for_new_files(review, actor)
     result, message = (Result.REFUSED, stored.refusal) if stored.refusal else (Result.ADDED, "")
-    if earlier and (earlier.round_id != round.pk or earlier.failure):
+    if earlier and (earlier.pk in replaceable or _is_useless(earlier)):
         earlier.replaced_in = round
         earlier.save(update_fields=["replaced_in"])
-        result, message = Result.REPLACED, "It replaces the earlier file of this name."
-    elif earlier:
+        del present[earlier.name]
+        which = "of this name" if earlier.name == name else earlier.name
+        result, message = Result.REPLACED, f"It replaces the earlier file {which}."
+    if name in present:
         name = _unused(name, present)
-        message = f"Another file has this name, so this one is kept as {name}."
+        message = (
+            f"{message} Another file has this name, so this one is kept as {name}. "
+            "Both are used, unless you set one aside."
+        ).strip()
     file = present[name] = SubmittedFile.objects.create(
         review=review,
         round=round,
@@ -207,9 +226,24 @@ def _register_one(
     )
     if earlier and result is Result.REPLACED:
         carry_choices(earlier, file)
-    if stored.document and not stored.document.size:
-        message = f"{message} It is empty (0 bytes), so nothing can be read from it.".strip()
-    return Arrival(name, result, message, file)
+    return Arrival(name, result, f"{message} {EMPTY}".strip() if is_empty else message, file)
+
+
+def _same_file(
+    stored: Stored, earlier: SubmittedFile | None, present: dict[str, SubmittedFile]
+) -> SubmittedFile | None:
+    """The file that has its bytes: the one that it would replace, or a numbered namesake."""
+    if stored.document is None:
+        return None
+    candidates = [earlier] if earlier else []
+    if not stored.replaces and stored.name in present:
+        numbered = takewhile(present.__contains__, _numbered(stored.name))
+        candidates += [present[name] for name in (stored.name, *numbered)]
+    return next((each for each in candidates if each.document_id == stored.document.pk), None)
+
+
+def _is_useless(file: SubmittedFile) -> bool:
+    return bool(file.failure) or not (file.document and file.document.size)
 
 
 def _round_for_new_files(review: Review, actor: Actor) -> Round:
@@ -221,10 +255,13 @@ def _round_for_new_files(review: Review, actor: Actor) -> Round:
     return round
 
 
-def _unused(name: str, taken: Iterable[str]) -> str:
-    path, names = PurePosixPath(name), set(taken)
-    copies = (str(path.with_stem(f"{path.stem} ({n})")) for n in range(2, len(names) + 3))
-    return next(copy for copy in copies if copy not in names)
+def _unused(name: str, taken: Container[str]) -> str:
+    return next(copy for copy in _numbered(name) if copy not in taken)
+
+
+def _numbered(name: str) -> Iterator[str]:
+    path = PurePosixPath(name)
+    return (str(path.with_stem(f"{path.stem} ({n})")) for n in count(2))
 
 
 def _link_shapefile_parts(present: dict[str, SubmittedFile]) -> None:

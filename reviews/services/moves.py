@@ -7,12 +7,14 @@ from accounts.models import Role, User
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Review
+from reviews.selectors.issues import obstacle_in_issue_log
 from reviews.selectors.rows import (
     obstacle_in_shared_plan,
     obstacle_to_plain_approval,
     obstacles_to_submitting,
 )
 from reviews.selectors.snapshots import take_snapshot
+from reviews.services import forward_actions
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
 from reviews.workflow import GRANTED, MOVES, Move, State
@@ -40,8 +42,10 @@ def make_move(
         enter_state(review, move, actor, note)
         if move.seals:
             _seal(review, actor, note)
+            forward_actions.hand_on(review)
         told = f"{actor} moved {review} to “{move.target.label}”. {note}".strip()
-        notify(_audience(review), review, told, but=actor)
+        sealer = review.approvals.latest().by if name == "reopen" else None
+        notify([*_audience(review), sealer], review, told, but=actor)
         if name in ("reopen", "reject"):
             _warn_of_approved_farms(review)
 
@@ -54,6 +58,8 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     if move.seals and (obstacle := obstacle_in_shared_plan(review)):
         obstacles.append(obstacle)
     if move.name == "approve" and (obstacle := obstacle_to_plain_approval(review)):
+        obstacles.append(obstacle)
+    if move.name == "approve" and (obstacle := obstacle_in_issue_log(review)):
         obstacles.append(obstacle)
     return obstacles
 

@@ -69,6 +69,11 @@ def mail_unsent() -> None:
                 return  # The server is down for the others too.
 
 
+def has_mail_server() -> bool:
+    """The other backends print a message, file it or drop it, and report that it was sent."""
+    return settings.EMAIL_BACKEND.split(".")[-2] not in ("console", "filebased", "dummy")
+
+
 def mail(address: str, subject: str, body: str) -> bool:
     try:
         _send(address, subject, body)

@@ -20,6 +20,7 @@ from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionFo
 from reviews.models import Review
 from reviews.selectors.amendments import amendments_of
 from reviews.selectors.files import files_of, relabelled_files
+from reviews.selectors.issues import unresolved_issues
 from reviews.selectors.passages import flagged_checks
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
@@ -102,6 +103,7 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         obstacles=[str(refusal)] if refusal else moves.obstacles_to(MOVES[name], review),
         approved_farms=review.farms.filter(state__in=GRANTED).count(),
         worklist=worklist_of(review),
+        issues=unresolved_issues(review),
         checks=flagged_checks(review),
         amendments=amendments_of(review),
         relabelled=relabelled_files(review),

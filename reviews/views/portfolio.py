@@ -9,6 +9,7 @@ from reviews.errors import Refused
 from reviews.permissions import oversees
 from reviews.selectors import figures
 from reviews.selectors.health import health
+from reviews.selectors.issues import open_issue_counts
 from reviews.workflow import State
 
 
@@ -21,6 +22,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
         "health": health(),
         "caseload": caseload,
         "waiting": caseload.count(State.WAITING),
+        "open_issues": open_issue_counts(),
         "patterns": figures.patterns(),
         "latest_stays": figures.LATEST_STAYS,
     }

@@ -21,7 +21,7 @@ from reviews.forms.viewer import ViewForm
 from reviews.models import Review, SubmittedFile
 from reviews.selectors import search as searching
 from reviews.selectors.files import files_in_use
-from reviews.selectors.passages import Place, checks_of, grounds_of
+from reviews.selectors.passages import Place, Places, checks_of, grounds_of
 from reviews.selectors.rows import rows_of
 from reviews.views import layouts
 from reviews.views.frame import file_or_404, is_partial, render_review, review_or_404, valid_data
@@ -71,12 +71,13 @@ def page(request: HttpRequest, review_id: UUID) -> HttpResponse:
 def citation(
     request: HttpRequest, review_id: UUID, key: str, row_id: UUID | None = None
 ) -> HttpResponse:
-    """Words that a row cites or, with no row, words that a check of the submission cites."""
+    """Words that a row cites or, with no row, that an issue or a check cites."""
     review = review_or_404(request, review_id)
     if row_id:
         places = grounds_of(review, get_object_or_404(rows_of(review), pk=row_id)).places
     else:
         places = [place for _, cited in checks_of(review) for place in cited]
+        places += Places(review).of(quote for each in review.issues.all() for quote in each.quotes)
     place = next((place for place in places if place.key == key), None)
     if place is None:
         raise Http404

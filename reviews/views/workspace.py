@@ -17,6 +17,7 @@ from reviews.models.work import frozen_spec
 from reviews.pipeline.implied_rules import rules_of
 from reviews.selectors.clashes import clashes_of
 from reviews.selectors.files import files_in_use, reading_notes
+from reviews.selectors.issues import issues_on
 from reviews.selectors.matrix import mappings_for
 from reviews.selectors.passages import checks_of, flagged_checks, grounds_of
 from reviews.selectors.worklist import ALL, Worklist, worklist_of
@@ -56,6 +57,7 @@ def render_workspace(
         "row": row,
         "listed": [each for each in worklist.rows if each == row or worklist.filter.keeps(each)],
         "error": error,
+        "issues": issues_on(review, row.code if row else ""),
         "flagged_checks": len(flagged_checks(review)),
         "comments": review.comments.filter(code=row.code if row else "").select_related("by"),
     }
@@ -86,9 +88,6 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
         "rules": rules_of(row.requirement.spec(), frozen_spec(row.requirement.version)),
         "mappings": mappings_for(row),
         "earlier_decisions": [each for each in decisions if each != row.decision],
-        "answers": review.requests.filter(items__code=row.code, items__answer__gt="").values(
-            "answered_at", "items__answer"
-        ),
     }
 
 

@@ -23,6 +23,8 @@ PUBLIC = {
     "api:api-root",  # Only ever answers 404.
     "reviews:respond",
     "reviews:respond_with_file",
+    "reviews:change_reply_files",
+    "reviews:respond_attachment",
 }
 
 

@@ -108,7 +108,7 @@ def answer(page, scan, link):
     page.reload()  # The reviewer must still get the answer that was typed.
     mended = {"name": "plan.md", "mimeType": "text/markdown", "buffer": factories.plan()}
     page.get_by_label("Choose files").set_input_files(mended)
-    expect(page.locator(".arrivals")).to_contain_text("Replaced")
+    expect(page.get_by_label("plan.md Replaces").locator(":checked")).to_have_text("plan.md")
     scan(page)
     press(page, "Send the answer")
     expect(page.get_by_text("Your answer has arrived")).to_be_visible()

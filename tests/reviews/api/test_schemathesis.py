@@ -9,6 +9,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from accounts.tokens import create_token
 from config.wsgi import application
+from reviews.services import issues
 from tests import factories as make
 
 EXAMPLES = 8  # For each operation, valid and invalid.
@@ -25,6 +26,9 @@ def test_no_request_causes_a_server_error(admin):
         "run_id": review.current_run_id,
         "file_id": review.files.first().pk,
         "row_id": row.pk,
+        "issue_id": issues.raise_issue(
+            review=review, actor=admin, kind="clarification", text="?"
+        ).pk,
         "evidence_id": row.finding.evidence.first().pk,
     }
     headers = {"Authorization": f"Bearer {create_token(user=admin, name='test')[1]}"}

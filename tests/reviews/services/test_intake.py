@@ -69,6 +69,9 @@ def test_two_files_of_one_name_are_both_kept_within_a_round():
     assert results(make.add(review, {"title.md": make.title("Ivo Other")})) == {
         "title (2).md": "added"
     }
+    assert results(make.add(review, {"title.md": make.title("Ivo Other")})) == {
+        "title (2).md": "unchanged"
+    }
 
 
 def test_a_new_edition_opens_a_round_and_replaces_the_old_one():

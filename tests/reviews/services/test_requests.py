@@ -68,7 +68,7 @@ def test_a_refused_file_is_not_shown_to_the_proponent_as_received(reviewer, monk
     asked = requests.send_request(review=review, actor=reviewer, questions={"TENURE": "?"}).request
     monkeypatch.setattr("documents.reading.limits.MAX_FILE_BYTES", 10)
     [arrival] = requests.add_reply_file(request=asked, name="big.md", content=BytesIO(make.title()))
-    assert (arrival.result, list(asked.files_sent())) == ("refused", [])
+    assert (arrival.result, list(asked.files.all())) == ("refused", [])
 
 
 def test_a_lone_file_replaces_its_one_namesake_in_whatever_folder(reviewer):
@@ -76,6 +76,9 @@ def test_a_lone_file_replaces_its_one_namesake_in_whatever_folder(reviewer):
     review = make.reviewed(reviewer, files={"Plans/plan.md": make.plan("15%"), **titles})
     asked = requests.send_request(review=review, actor=reviewer, questions={"BUFFER": "?"}).request
     send_plan(asked)
-    [empty] = requests.add_reply_file(request=asked, name="title.md", content=BytesIO())
+    requests.add_reply_file(
+        request=asked, name="title.md", content=BytesIO(make.title("Eva Third"))
+    )
+    requests.answer_request(request=asked, answers={})
     assert [file.name for file in review.files.exclude(replaced_in=None)] == ["Plans/plan.md"]
-    assert (empty.name, "It is empty" in empty.message) == ("title.md", True)
+    assert [file.name for file in asked.files_sent()] == ["Plans/plan.md", "title.md"]

@@ -6,8 +6,9 @@ from django.urls import reverse
 
 from audit.models import AuditEvent
 from reviews import urls
+from reviews.models import IssueFile
 from reviews.selectors.passages import grounds_of
-from reviews.services import requests
+from reviews.services import issues, requests
 from reviews.workflow import MOVES
 from tests import factories
 
@@ -24,7 +25,10 @@ def routes(patterns=urls.urlpatterns, keys=()):
 def objects_of(review):
     row = review.rows.get(code="BUFFER")
     asked = review.requests.first()
+    attachment = IssueFile.objects.filter(message__issue__review=review).first()
     return {
+        "issue_id": attachment and attachment.message.issue_id,
+        "attachment_id": attachment and attachment.pk,
         "review_id": review.pk,
         "row_id": row.pk,
         "evidence_id": row.finding.evidence.first().pk,
@@ -67,6 +71,8 @@ def everything(review):
 def waiting(reviewer, approver=None):
     review = factories.reviewed(reviewer, approver)
     requests.send_request(review=review, actor=reviewer, questions={"BUFFER": "Why?"})
+    files = [("form.txt", SimpleUploadedFile("form.txt", b"A form."))]
+    issues.write_on_issue(issue=review.issues.get(), actor=reviewer, text="", files=files)
     return review
 
 
@@ -83,7 +89,9 @@ def test_someone_elses_review_does_not_exist(client, reviewer, role):
     assert str(review) not in client.get("/?show=all").text
 
 
-@pytest.mark.parametrize("key", ["row_id", "evidence_id", "file_id", "request_id"])
+@pytest.mark.parametrize(
+    "key", ["row_id", "evidence_id", "file_id", "request_id", "issue_id", "attachment_id"]
+)
 def test_an_object_of_another_review_is_not_found_through_ones_own(client, reviewer, key):
     own, other = waiting(reviewer), waiting(factories.user("colleague"))
     objects = objects_of(own) | {key: objects_of(other)[key]}
@@ -107,6 +115,7 @@ def test_a_file_of_another_review_is_neither_shown_nor_cited(client, reviewer):
 DECIDING = {
     *("decide", "confirm_passes", "add_evidence", "judge_evidence", "correct_value"),
     *("set_mapping", "new_request", "renew_link", "revoke_request", "move"),
+    *("new_issue", "amend_issue", "issue"),
 }
 INTAKE = {"upload", "change_file", "run", "edit_project", "move_to_version"}
 
@@ -147,7 +156,7 @@ def test_a_sealed_review_takes_no_change_from_any_page(client, reviewer, approve
     client.force_login(admin)
     objects, events = objects_of(review), AuditEvent.objects.count()
     for name, keys in routes():
-        if "request_id" not in keys:
+        if all(objects[key] for key in keys):
             answer = client.post(address(name, keys, objects), everything(review), follow=True)
             assert answer.status_code < 500, name
     assert AuditEvent.objects.count() == events

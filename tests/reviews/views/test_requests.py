@@ -1,5 +1,7 @@
 """Asking the proponent, and what their link does and does not open."""
 
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -48,8 +50,8 @@ def test_the_link_shows_its_request_and_nothing_else(link, review):
     send_file(link)
     answer = Client().get(page_of(link))
     assert "Why 15%?" in answer.text
-    assert "Received already: letter.txt" in answer.text
-    for private in ("Between ourselves", "TENURE", "title.md", str(review.pk)):
+    assert all(name in answer.text for name in ("letter.txt", "plan.md", "title.md"))
+    for private in ("Between ourselves", "TENURE", "Marta", str(review.pk)):
         assert private not in answer.text
     assert "no-store" in answer["Cache-Control"]
 
@@ -71,3 +73,15 @@ def test_a_closed_link_takes_nothing_and_gives_typed_text_back(browsing, link, r
     assert "Why 15%?" not in answer.text
     assert "Invented Meadow" not in answer.text
     assert (review.requests.get().reply, review.files.count()) == ("", 2)
+
+
+def test_a_new_link_never_shortens_the_deadline(browsing, review, reviewer):
+    asked = requests.send_request(review=review, actor=reviewer, questions={"BUFFER": "?"}, days=90)
+
+    def days_after_renewal(**body):
+        browsing.post(reverse("reviews:renew_link", args=[review.pk, asked.request.pk]), body)
+        return round((review.requests.get().expires_at - timezone.now()) / timedelta(days=1))
+
+    assert [days_after_renewal(**body) for body in ({}, {"days": 5}, {"days": 99})] == [90, 90, 99]
+    review.requests.update(expires_at=timezone.now())
+    assert days_after_renewal() == 90
