@@ -1,0 +1,1 @@
+"""The embedder and the judge, behind the two interfaces in `interfaces`."""

@@ -1,0 +1,41 @@
+"""Reads the example files. Each block is one requirement or field, with lines about one project."""
+
+import re
+import zlib
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+EXAMPLES = Path(__file__).with_name("examples")
+HELD_OUT_SUBJECTS = 14  # One subject in this many is never trained on.
+_LINE = re.compile(r"([A-Z]\d?):\s*(.*)|([-+~?=!][\d*]?|0) (.*)")
+
+
+@dataclass(eq=False)
+class Block:
+    file: str
+    subject: str
+    language: str  # Of the lines.
+    entries: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def one(self, key: str) -> str:
+        return next(iter(self.entries.get(key, [])), "")
+
+    def lines(self, *keys: str) -> list[str]:
+        return [line for key in keys for line in self.entries.get(key, [])]
+
+    @property
+    def held_out(self) -> bool:
+        return zlib.crc32(self.subject.encode()) % HELD_OUT_SUBJECTS == 0
+
+
+def read_blocks(folder: str) -> list[Block]:
+    blocks: list[Block] = []
+    for path in sorted((EXAMPLES / folder).glob("*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.startswith("# "):
+                subject, *_, language = (part.strip() for part in line[2:].split("|"))
+                blocks.append(Block(path.stem, subject, language))
+            elif match := _LINE.fullmatch(line):
+                blocks[-1].entries[match[1] or match[3]].append(match[2] or match[4] or "")
+    return blocks

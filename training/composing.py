@@ -1,0 +1,173 @@
+"""Shuffles a block's lines into labelled passages, which differ in one fact and not in length."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
+from training.blocks import Block
+
+SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
+OTHER, VALUE, RESERVED = range(3)
+UNLABELLED = -100
+# How often each kind of passage is made.
+KINDS = {"sound": 42, "admission": 22, "promise": 8, "missing": 20, "foreign": 8}
+_MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
+
+Line = tuple[str, int]
+
+
+@dataclass
+class Example:
+    """One label for each word. Only an answer has a verdict, and only a value has tags."""
+
+    question: list[str]
+    passage: list[str] = field(default_factory=list)
+    verdict: int = UNLABELLED
+    question_verdicts: list[int] = field(default_factory=list)
+    passage_verdicts: list[int] = field(default_factory=list)
+    tags: list[int] = field(default_factory=list)
+
+
+class Composer:
+    def __init__(self, blocks: Sequence[Block], seed: int) -> None:
+        self._random = random.Random(seed)
+        self._by_file: dict[str, list[Block]] = defaultdict(list)
+        for block in blocks:
+            self._by_file[block.file].append(block)
+
+    def _chance(self, share: float) -> bool:
+        return self._random.random() < share
+
+    def _some(self, lines: Sequence[str], most: int, least: int = 0) -> list[str]:
+        return self._random.sample(lines, min(len(lines), self._random.randint(least, most)))
+
+    def answer(self, block: Block) -> Example:
+        count = sum(bool(block.one(f"P{n}")) for n in range(1, 5))
+        [kind] = self._random.choices(list(KINDS), list(KINDS.values()))
+        stranger, heading = self._stranger(block), block.one("H")
+        if kind == "foreign" and stranger:
+            texts = self._some(stranger.lines("+*", "+1", "+2", "-1", "-2", "~1", "0"), 3, 1)
+            lines, verdicts = [(text, ABSENT) for text in texts], [ABSENT] * count
+            heading = stranger.one("H") if self._chance(0.7) else heading
+        else:
+            lines, verdicts = self._own_lines(block, kind, count)
+        aside = self._some(block.lines("0"), 2, 0 if lines else 1)
+        if stranger and self._chance(0.2):
+            aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
+        lines += [(text, ABSENT) for text in aside]
+        self._random.shuffle(lines)
+        example = self._ask(block, verdicts, {text for text, _ in lines})
+        example.passage = heading_words(heading) if self._chance(0.9) else []
+        example.passage_verdicts = [UNLABELLED] * len(example.passage)
+        for text, verdict in lines:
+            example.passage += text.split()
+            known = verdict if example.verdict != UNLABELLED else UNLABELLED
+            example.passage_verdicts += [known] * len(text.split())
+        return example
+
+    def _own_lines(self, block: Block, kind: str, count: int) -> tuple[list[Line], list[int]]:
+        pick, parts = self._random.choice, range(1, count + 1)
+        mark = {"admission": "-", "promise": "~"}.get(kind)
+        choices = [n for n in parts if block.lines(f"{mark}{n}")] if mark else list(parts)
+        faulty = {pick(choices)} if choices and kind != "sound" else set()
+        buried = kind == "admission" and self._chance(0.55)
+        if kind == "missing" and self._chance(0.25):
+            faulty = set(parts)
+        verdicts, lines = [SHOWN] * count, []
+        sound = [n for n in parts if buried or n not in faulty]
+        if len(sound) == count and block.lines("+*") and self._chance(0.5):
+            lines.append((pick(block.lines("+*")), SHOWN))
+        else:
+            for n in sound:
+                lines += [(text, SHOWN) for text in self._some(block.lines(f"+{n}"), 1, 1)]
+                verdicts[n - 1] = SHOWN if block.lines(f"+{n}") else ABSENT
+        for n in faulty:
+            verdicts[n - 1] = {"-": CONTRADICTED, "~": PUT_OFF}.get(mark or "", ABSENT)
+            texts = block.lines(f"{mark or '?'}{n}")
+            if mark or (texts and self._chance(0.75)):
+                lines.append((pick(texts), verdicts[n - 1]))
+        near = {*block.lines(*(f"?{n}" for n in parts))} - {text for text, _ in lines}
+        if near and self._chance(0.3):
+            lines.append((pick(sorted(near)), ABSENT))
+        return lines, verdicts
+
+    def _ask(self, block: Block, verdicts: list[int], texts: set[str]) -> Example:
+        """By the requirement's own words, by its parts, or by what would defeat it."""
+        pieces = re.split(r"(?<=\])(\S*)", block.one("R"))
+        fragments = [a + b for a, b in zip(pieces[::2], pieces[1::2], strict=False)]
+        asked = [(block.one(f"P{n}"), verdict) for n, verdict in enumerate(verdicts, 1)]
+        overall = min((verdict for verdict in verdicts if verdict != SHOWN), default=SHOWN)
+        defeats = [n for n in range(1, len(verdicts) + 1) if block.one(f"D{n}")]
+        if defeats and self._chance(0.25):
+            admitted = [n for n in defeats if texts & {*block.lines(f"-{n}")}]
+            asked = [(block.one(f"D{n}"), SHOWN if n in admitted else ABSENT) for n in defeats]
+            overall = UNLABELLED
+        elif len(fragments) == len(verdicts) and self._chance(0.65):
+            fragments[-1] += pieces[-1]
+            plain = [re.sub(r"[\[\]]", "", fragment) for fragment in fragments]
+            asked = list(zip(plain, verdicts, strict=True))
+        topic = block.one("T") if self._chance(0.6) else ""
+        question = answer_question(topic, [text for text, _ in asked])
+        labels = [verdict for text, verdict in asked for _ in text.split()]
+        labels[:0] = [UNLABELLED] * (len(question) - len(labels))
+        return Example(question, verdict=overall, question_verdicts=labels)
+
+    def _stranger(self, block: Block) -> Block | None:
+        """A block of the same file whose requirement is about something else."""
+        others = [
+            other
+            for other in self._by_file[block.file]
+            if other.language == block.language and len(_topic(other) & _topic(block)) < 2
+        ]
+        return self._random.choice(others) if others else None
+
+    def value(self, block: Block) -> Example:
+        name, _, description = (part.strip() for part in f"{block.one('F')}||".split("|")[:3])
+        example = Example(
+            value_question(
+                name.replace("_", " "),
+                description if self._chance(0.5) else "",
+                block.one("R") if self._chance(0.85) else "",
+            )
+        )
+        heading, lines = block.one("H"), self._some(block.lines("-"), 2)
+        if self._chance(0.68):
+            lines += self._some(block.lines("="), 1 + self._chance(0.15), 1)
+        elif self._chance(0.4):
+            lines += block.lines("?")[:1]
+        siblings = [
+            other
+            for other in self._by_file[block.file]
+            if other.subject == block.subject and other.one("F") != block.one("F")
+        ]
+        if siblings and (not lines or self._chance(0.4)):
+            sibling = self._random.choice(siblings)
+            heading = sibling.one("H") if not lines or self._chance(0.2) else heading
+            theirs = self._some(sibling.lines("="), 1 + (not lines), 1)
+            lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
+        self._random.shuffle(lines)
+        example.passage = heading_words(heading) if self._chance(0.85) else []
+        example.tags = [OTHER] * len(example.passage)
+        for word, tag in _tagged(" ".join(lines)):
+            example.passage.append(word)
+            example.tags.append(tag)
+        return example
+
+
+def _topic(block: Block) -> set[str]:
+    words = re.findall(r"\w{5,}", f"{block.one('T')} {block.one('R')}".lower())
+    return {word[:5] for word in words} | {block.one("T"), block.one("T").upper()}
+
+
+def _tagged(text: str) -> list[tuple[str, int]]:
+    """Each word, with the tag of any marked letters in it."""
+    plain, tags = "", []
+    for piece in _MARKED.split(text):
+        tag = {"[[": VALUE, "{{": RESERVED}.get(piece[:2], OTHER)
+        letters = piece[2:-2] if tag else piece
+        plain += letters
+        tags += [tag] * len(letters)
+    return [(word[0], max(tags[word.start() : word.end()])) for word in re.finditer(r"\S+", plain)]
