@@ -1,4 +1,11 @@
-from pydantic import BaseModel, ConfigDict
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+def omissible(default: Any, description: str = "") -> Any:
+    """A setting that is written only where it is set, so that stored digests stay valid."""
+    return Field(default, description=description, exclude_if=lambda value: value == default)
 
 
 class Spec(BaseModel):

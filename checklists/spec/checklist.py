@@ -4,9 +4,10 @@ from enum import StrEnum
 
 from pydantic import Field
 
-from checklists.spec.base import Spec
+from checklists.spec.base import Spec, omissible
 from checklists.spec.criteria import Criteria
-from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
+from checklists.spec.fields import BUILT_IN_FIELDS, FieldRole, FieldSpec
+from checklists.spec.kinds import KindSpec
 from checklists.spec.rules import Rule
 
 
@@ -20,6 +21,13 @@ class ValidationType(StrEnum):
 class Scope(StrEnum):
     META = "meta"  # Answered once for a project.
     FARM = "farm"  # Answered for each of its farms.
+
+
+class Pack(StrEnum):
+    """Knowledge that is particular to one field or country. See `reviews.pipeline.packs`."""
+
+    CARBON = "carbon"
+    LAND_REGISTRY_UK = "land_registry_uk"
 
 
 class RequirementSpec(Spec):
@@ -44,7 +52,16 @@ class ChecklistSpec(Spec):
     protocol: str = ""
     program_guide_version: str = ""
     field_definitions: list[FieldSpec] = []
+    document_kinds: list[KindSpec] = omissible([])
+    packs: list[Pack] = omissible(list(Pack), "Particular knowledge to use in reading.")
     requirements: list[RequirementSpec]
 
     def field(self, name: str) -> FieldSpec:
-        return {**BUILT_IN_FIELDS, **{own.name: own for own in self.field_definitions}}[name]
+        preset = BUILT_IN_FIELDS.get(name)
+        own = next((own for own in self.field_definitions if own.name == name), None)
+        if own is None:
+            return BUILT_IN_FIELDS[name]
+        if preset is None or preset.type is not own.type or own.role is not FieldRole.NONE:
+            return own
+        # A checklist that only rewords a preset keeps what the preset is for.
+        return own.model_copy(update={"role": preset.role, "options": own.options or preset.options})

@@ -6,10 +6,13 @@ from pathlib import Path
 
 from pydantic import Field, TypeAdapter
 
-from checklists.spec.base import Spec
+from checklists.spec.base import Spec, omissible
 
 
 class Criteria(Spec):
+    parts: list[str] = omissible(
+        [], "Short, plain statements, all of which must be shown. Each gets its own verdict."
+    )
     topics: list[str] = Field(
         [], description="Headings under which the answer usually stands, the likeliest first."
     )

@@ -1,10 +1,11 @@
 """Fields: the typed values that a requirement can ask for."""
 
 from enum import StrEnum
+from pathlib import Path
 
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 
-from checklists.spec.base import Spec
+from checklists.spec.base import Spec, omissible
 
 
 class FieldType(StrEnum):
@@ -19,37 +20,37 @@ class FieldType(StrEnum):
     TEXT = "text"
 
 
+class FieldRole(StrEnum):
+    """What a field stands for, where a rule or a pack relates it to something else."""
+
+    NONE = "none"
+    LAND_HOLDER = "land_holder"  # Compared with the holders on each land title.
+    LAND_AREA = "land_area"  # Also measured from boundary files.
+    TENURE = "tenure"  # Its first option means that the land is owned, its second leased.
+    PROJECT_ID = "project_id"
+    PROJECT_START = "project_start"
+    CREDITING_START = "crediting_start"  # Also implied by the dates of the crediting period.
+    CREDITING_LENGTH = "crediting_length"
+    BUFFER_SHARE = "buffer_share"  # Shares in several pools count as their sum.
+    YIELD_FALL = "yield_fall"  # A change of -14% is a fall of 14%.
+    STANDARD_VERSION = "standard_version"  # Compared with the checklist's own version.
+
+
 class FieldSpec(Spec):
     name: str = Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=60)
     type: FieldType
-    unit: str = ""
-    description: str = ""
-    labels: list[str] = Field(default=[], description="Words that introduce the value.")
+    unit: str = Field("", description="Such as cm or stems per hectare. Others are converted.")
+    description: str = Field("", description="What the value is, in a few plain words.")
+    labels: list[str] = Field(default=[], description="Other names for it. None is needed.")
+    options: list[str] = omissible(
+        [], "For text: the possible answers, as “leased: tenancy, rented”. The nearest is chosen."
+    )
+    role: FieldRole = omissible(FieldRole.NONE, "What it stands for, if a rule needs to know.")
 
     @property
     def title(self) -> str:
         return self.labels[0] if self.labels else self.name.replace("_", " ")
 
 
-def _field(name: str, type: FieldType, *labels: str, unit: str = "") -> FieldSpec:
-    return FieldSpec(name=name, type=type, unit=unit, labels=list(labels))
-
-
-BUILT_IN_FIELDS = {
-    field.name: field
-    for field in (
-        _field("project_start_date", FieldType.DATE, "project start date"),
-        _field("crediting_start_date", FieldType.DATE, "first day of crediting"),
-        _field("crediting_period_years", FieldType.YEARS, "crediting period", unit="years"),
-        _field("permanence_period_years", FieldType.YEARS, "permanence period", unit="years"),
-        _field("leakage_percentage", FieldType.PERCENTAGE, "leakage", unit="%"),
-        _field(
-            "buffer_pool_percentage", FieldType.PERCENTAGE, "buffer pool contribution", unit="%"
-        ),
-        _field("owner_name", FieldType.NAME, "owner"),
-        _field("area_hectares", FieldType.AREA, "project area", unit="ha"),
-        _field("tenure_type", FieldType.TEXT, "tenure type"),
-        _field("project_id", FieldType.IDENTIFIER, "project id"),
-        _field("methodology_version", FieldType.VERSION, "methodology version"),
-    )
-}
+_PRESETS = Path(__file__).with_name("presets.json").read_bytes()
+BUILT_IN_FIELDS = {field.name: field for field in TypeAdapter(list[FieldSpec]).validate_json(_PRESETS)}

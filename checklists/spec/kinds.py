@@ -1,6 +1,13 @@
 """The kinds of document that a submission can hold."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import AfterValidator, Field
+
+from checklists.spec.base import Spec
+
+KIND_NAME = r"^[a-z][a-z0-9_]*$"
 
 
 class DocumentKind(StrEnum):
@@ -18,3 +25,33 @@ class DocumentKind(StrEnum):
     @property
     def label(self) -> str:
         return self.value.replace("_", " ")
+
+
+class OwnKind(str):
+    """The name of a kind that a checklist defines. It can stand wherever a built-in kind does."""
+
+    @property
+    def value(self) -> str:
+        return str(self)
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+
+def kind_named(name: str) -> DocumentKind | OwnKind:
+    return DocumentKind(name) if name in list(DocumentKind) else OwnKind(name)
+
+
+if TYPE_CHECKING:
+    Kind = DocumentKind | OwnKind
+else:
+    Kind = Annotated[str, Field(pattern=KIND_NAME), AfterValidator(kind_named)]
+
+
+class KindSpec(Spec):
+    """A kind of document, in words. Files are sorted into kinds by meaning."""
+
+    name: str = Field(pattern=KIND_NAME, max_length=30)
+    description: str = Field(min_length=1, description="What such a document is, and holds.")
+    titles: list[str] = Field([], description="What such a document may call itself.")

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from checklists.spec.base import Spec
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.base import Spec, omissible
+from checklists.spec.kinds import Kind
 
 
 class BaseRule(Spec):
@@ -19,6 +19,7 @@ class RangeRule(BaseRule):
     field: str
     minimum: float | None = None
     maximum: float | None = None
+    strict: bool = omissible(False, "Whether a value at a limit breaks it, as in “under 30”.")
     unless_declared: list[str] = Field([], description="Words that stand in for a number.")
 
 
@@ -69,7 +70,7 @@ class DocumentRule(BaseRule):
     """The submission holds a document of one of these kinds."""
 
     kind: Literal["document"] = "document"
-    any_of: list[DocumentKind] = Field(min_length=1)
+    any_of: list[Kind] = Field(min_length=1)
     description: str = Field("", description="What to ask for, such as 'a GIS file'.")
     dated: bool = Field(False, description="Whether the document must name a year.")
     years_covered: int = Field(0, ge=0, description="How many years it must have entries for.")

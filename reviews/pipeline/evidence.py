@@ -41,6 +41,11 @@ class Value(Record):
     words: list[int] = []  # Offsets, on the cited page, of the words that it was read from.
     bound: Literal["", "at least", "at most"] = ""  # Where the words give no exact figure.
     title: str = ""  # For an owner: the number of the land title that names them.
+    company_number: str = ""  # For a company.
+    address: str = ""  # For an owner on a title: what follows their name there.
+    reservation: str = ""  # Why it cannot pass, though it can still break a rule.
+    other_end: float | None = None  # The lower end, where the words give a range.
+    first_day: str = ""  # For a period that is given with its dates.
 
 
 class EvidenceStatus(StrEnum):
@@ -63,13 +68,16 @@ class BaseEvidence(Record):
     requirement_id: str
     status: EvidenceStatus
     confidence: float = Field(ge=0, le=1)
-    method: str  # "local", "claude" or "reviewer".
+    method: str  # An engine's name, or "reviewer".
     citation: Citation | None = None  # None where there are no words to show.
     stance: Stance = Stance.SUPPORTS
     reason: str = ""  # One plain sentence on why it has this stance.
     primary: bool = False  # From the section that is meant to answer the requirement.
     values: list[Value] = []
     accepted: bool = False  # A reviewer added it or vouched for it.
+    parts: list[str] = []  # Those of the requirement that the stance is on. None means all.
+    declares: dict[str, str] = {}  # By field: the words, such as "nil", that stand for a figure.
+    titles_cited: list[str] = []  # The numbers of land titles that the words refer to.
 
     @property
     def vouched(self) -> bool:

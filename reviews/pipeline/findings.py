@@ -3,7 +3,7 @@
 from datetime import date
 from enum import StrEnum
 
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, Kind
 from reviews.pipeline.evidence import Citation, Record, Value
 
 
@@ -18,6 +18,22 @@ class Status(StrEnum):
 class CitedValue(Record):
     value: Value
     citation: Citation
+
+
+class PartVerdict(StrEnum):
+    SHOWN = "shown"
+    CONTRADICTED = "contradicted"
+    PUT_OFF = "put_off"
+    ABSENT = "absent"
+
+
+class PartFinding(Record):
+    """One of the things that a requirement asks to be shown."""
+
+    text: str
+    verdict: PartVerdict
+    citations: list[Citation] = []
+    by_reviewer: bool = False
 
 
 class Claim(Record):
@@ -35,8 +51,10 @@ class LeaseEnd(Record):
 class Survey(Record):
     """What one document says of itself, whatever the checklist."""
 
-    kind: DocumentKind = DocumentKind.OTHER
+    kind: Kind = DocumentKind.OTHER
     kind_reason: str = ""
+    is_rulebook: bool = False  # It sets rules for projects, and so says nothing of this one.
+    language: str = ""  # An ISO 639 code. Empty where there are too few words to tell.
     opening: Citation | None = None  # The words that stand for the whole document.
     pages: int = 0
     unread_pages: list[int] = []
@@ -59,7 +77,7 @@ class FileFacts(Record):
 
     document: str  # Its SHA-256; two names can share one. Empty for a refused file.
     name: str
-    kind: DocumentKind  # The reviewer's choice, or else the survey's.
+    kind: Kind  # The reviewer's choice, or else the survey's.
     failure: str = ""  # Why it could not be read.
     survey: Survey = Survey()
     shared: bool = False  # In a farm's review: it belongs to the plan that all the farms share.
@@ -72,6 +90,7 @@ class Finding(Record):
     confidence: float
     citations: list[Citation] = []  # Best first.
     values: dict[str, list[CitedValue]] = {}  # By field, best first.
+    parts: list[PartFinding] = []
 
 
 class SubmissionCheck(Record):

@@ -1,0 +1,80 @@
+"""The languages that Assay understands. Each is one JSON file in this folder.
+
+A file holds only a language's small, closed sets of words. Months, units and numbers in words
+come from the Unicode CLDR, by the file's name, and meaning is left to the models.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from checklists.spec.base import Spec
+
+# Letters that are not a plain letter with an accent, and so do not decompose.
+_PLAIN = {"ø": "o", "ł": "l", "đ": "d", "’": "'", "‐": "-", "\u00a0": " ", "\u202f": " "}
+
+
+class Language(Spec):
+    code: str
+    decimal_comma: bool | None  # None where its writers differ.
+    day_first: bool | None
+    conjunctions: list[str]
+    negations: list[str]
+    # Words before a figure, and after it, that make it a bound.
+    at_least: list[str]
+    at_most: list[str]
+    more_than: list[str]
+    less_than: list[str]
+    or_more: list[str]
+    or_less: list[str]
+    exactly: list[str]
+    between: list[str]
+    until: list[str]  # Between the two ends of a range.
+    date_fillers: list[str]  # As "of" in "the 1st of May".
+    ordinal_endings: list[str]
+    per: list[str]
+    out_of: list[str]
+    one: list[str]  # Articles that count as one before a unit or a fraction.
+    and_a_half: list[str]
+    fractions: dict[str, int]  # Each word, and how many of it make a whole.
+    numbers: dict[str, float]  # Words and inflections that the CLDR lacks.
+    units: dict[str, list[str]]  # Likewise, by the CLDR's name for the unit.
+    company_numbers: list[str]  # Labels of a company's registration number.
+
+
+@cache
+def languages() -> dict[str, Language]:
+    return {
+        path.stem: Language.model_validate_json(path.read_bytes())
+        for path in sorted(Path(__file__).parent.glob("*.json"))
+    }
+
+
+def spoken(code: str) -> list[Language]:
+    """That language, or all of them for a text whose language is not known."""
+    known = languages()
+    return [known[code]] if code in known else list(known.values())
+
+
+@cache
+def words_of(code: str, key: str) -> str:
+    """A pattern for one of a language's lists of words, to match in folded text."""
+    return any_of(word for language in spoken(code) for word in getattr(language, key))
+
+
+def any_of(words: Iterable[str]) -> str:
+    longest_first = sorted({fold(word) for word in words}, key=lambda word: (-len(word), word))
+    return f"(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})"
+
+
+def fold(text: str) -> str:
+    """In lower case and without accents, letter for letter, so that offsets still hold."""
+    return text.lower() if text.isascii() else "".join(map(_folded, text))
+
+
+@cache
+def _folded(letter: str) -> str:
+    lower = letter.lower()[0]
+    return _PLAIN.get(lower) or unicodedata.normalize("NFD", lower)[0]
