@@ -6,6 +6,7 @@ gone needs no entry of its own.
 
 # Old module: new module. An entry for a package covers the modules that kept their names in it.
 MODULES: dict[str, str] = {
+    "reviews.pipeline.engines.local.hub": "reviews.pipeline.models.hub",
     "reviews.selectors.harvest": "reviews.selectors.run_results",
     "reviews.services.delivery": "reviews.runner.delivery",
     "reviews.services.phases": "reviews.runner.phases",

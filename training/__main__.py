@@ -85,7 +85,11 @@ def loss_of(scores: Tensor, labels: Tensor) -> Tensor:
 
     def mean(scores: Tensor, labels: Tensor, weight: Tensor | None = None) -> Tensor:
         each = functional.cross_entropy(
-            scores.mT, labels, weight, reduction="none", label_smoothing=SMOOTHING * (weight is None)
+            scores.mT,
+            labels,
+            weight,
+            reduction="none",
+            label_smoothing=SMOOTHING * (weight is None),
         )
         return (each.sum(1) / (labels != UNLABELLED).sum(1).clamp(min=1)).mean()
 

@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from checklists.files.checking import plain_message
 from checklists.sentences import field_title
 from checklists.spec.base import Spec
+from checklists.spec.kinds import DocumentKind, Kind
 from checklists.spec.parts import names_a_field
 from checklists.spec.wording import as_text, label_of
 
@@ -77,13 +78,15 @@ def _form_field(info: FieldInfo, names: list[str] | None, **options: Any) -> for
     if names is not None:
         return forms.ChoiceField(choices=field_choices(names), **options)
     if choices := _choices(annotation):
-        return forms.ChoiceField(choices=choices, **options)
+        return forms.TypedChoiceField(choices=choices, empty_value=None, **options)
     return SIMPLE_FIELDS[annotation](**options)
 
 
 def _choices(annotation: Any) -> list[tuple[str, str]]:
     values: list[str] = []
-    if get_origin(annotation) is Literal:
+    if annotation == Kind:
+        values = list(DocumentKind)
+    elif get_origin(annotation) is Literal:
         values = list(get_args(annotation))
     elif issubclass(annotation, Enum):
         values = [member.value for member in annotation]

@@ -21,7 +21,8 @@ from checklists.spec.wording import as_text
 REQUIREMENT_COLUMNS = [key for key in RequirementSpec.model_fields if key != "criteria"]
 CRITERIA_COLUMNS = list(Criteria.model_fields)
 # What belongs to the whole checklist is written once, in the first row.
-CHECKLIST_COLUMNS = [key for key in ChecklistSpec.model_fields if key != "requirements"]
+_NOT_IN_SHEETS = ("requirements", "document_kinds", "packs")
+CHECKLIST_COLUMNS = [key for key in ChecklistSpec.model_fields if key not in _NOT_IN_SHEETS]
 COLUMNS = [*REQUIREMENT_COLUMNS, *CRITERIA_COLUMNS, *CHECKLIST_COLUMNS]
 NEEDED = ["requirement_id", "requirement_text", "validation_type"]
 OTHER_HEADINGS = {

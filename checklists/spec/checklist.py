@@ -64,4 +64,6 @@ class ChecklistSpec(Spec):
         if preset is None or preset.type is not own.type or own.role is not FieldRole.NONE:
             return own
         # A checklist that only rewords a preset keeps what the preset is for.
-        return own.model_copy(update={"role": preset.role, "options": own.options or preset.options})
+        return own.model_copy(
+            update={"role": preset.role, "options": own.options or preset.options}
+        )

@@ -53,4 +53,6 @@ class FieldSpec(Spec):
 
 
 _PRESETS = Path(__file__).with_name("presets.json").read_bytes()
-BUILT_IN_FIELDS = {field.name: field for field in TypeAdapter(list[FieldSpec]).validate_json(_PRESETS)}
+BUILT_IN_FIELDS = {
+    field.name: field for field in TypeAdapter(list[FieldSpec]).validate_json(_PRESETS)
+}

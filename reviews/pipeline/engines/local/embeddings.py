@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from reviews.pipeline.engines.local.hub import model_file
+from reviews.pipeline.models.hub import model_file
 
 Vector = NDArray[np.float32]
 LONGEST_TEXT = 96  # Tokens. The opening of a long sentence or row tells what it is about.

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from reviews.pipeline.engines.local.hub import ModelUnavailable, model_file
+from reviews.pipeline.models.hub import ModelUnavailable, model_file
 
 Array = NDArray[np.float32]
 # Tokens in a pair. Up to 128, the model's relative positions are plain distances.
