@@ -5,6 +5,10 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from accounts.namesakes import namesakes_among
+
+_NAMES = ("first_name", "last_name", "username")
+
 
 class Role(models.TextChoices):
     REVIEWER = "reviewer"
@@ -16,9 +20,11 @@ class Role(models.TextChoices):
 class User(AbstractUser):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     role = models.CharField(max_length=20, choices=Role, default=Role.REVIEWER)
+    has_namesake = models.BooleanField(default=False, editable=False)
 
     def __str__(self) -> str:
-        return self.get_full_name() or self.username
+        name = self.get_full_name()
+        return f"{name} ({self.username})" if name and self.has_namesake else name or self.username
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding and self.is_superuser:  # As `createsuperuser` makes them.
@@ -27,6 +33,14 @@ class User(AbstractUser):
         self.is_staff = self.is_superuser = self.role == Role.ADMIN
         self.email = self.email.lower()
         super().save(*args, **kwargs)
+        if not set(_NAMES).isdisjoint(kwargs.get("update_fields") or _NAMES):
+            self._mark_namesakes()
+
+    def _mark_namesakes(self) -> None:
+        found = namesakes_among(User.objects.values_list("pk", *_NAMES))
+        User.objects.filter(pk__in=found, has_namesake=False).update(has_namesake=True)
+        User.objects.filter(has_namesake=True).exclude(pk__in=found).update(has_namesake=False)
+        self.has_namesake = self.pk in found
 
 
 class TeamSettings(models.Model):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from accounts.models import Role, TeamSettings, User
+from audit.models import AuditEvent
 from reviews.errors import Conflict, Invalid, Refused, ReviewError
 from reviews.models import Project, Review
 from reviews.workflow import EDITABLE, MOVES, WITH_APPROVER, Move, Party, State
@@ -15,6 +16,11 @@ Actor = User | str
 COMMAND_LINE = "Command line"
 
 APPROVING_ROLES = (Role.APPROVER, Role.ADMIN)
+# The audit actions by which a person shapes what an approver signs.
+_REVIEWING = (
+    *("decision.made", "evidence.added", "evidence.marked", "value.corrected", "value.restored"),
+    *("mapping.changed", "file.changed"),
+)
 
 
 @dataclass(frozen=True)
@@ -64,10 +70,9 @@ def refusal(actor: Actor, action: Action | Move, review: Review) -> ReviewError 
         return Conflict(
             f"Nobody can {what} while the review is {State(review.state).label.lower()}."
         )
-    if isinstance(action, Move) and action.seals and isinstance(actor, User):
-        alone = had_a_hand_in(actor, review)
-        if alone and not TeamSettings.current().allow_solo_approval:
-            return Refused("You worked on this review, so a different person must close it.")
+    sealing = isinstance(action, Move) and action.seals
+    if sealing and isinstance(actor, User) and is_barred(actor, review):
+        return Refused("You worked on this review, so a different person must close it.")
     return None
 
 
@@ -96,12 +101,14 @@ def require_assignable(people: Mapping[str, User], *, alone: bool) -> None:
 
 
 def had_a_hand_in(user: User, review: Review) -> bool:
-    return (
-        user.pk in (review.reviewer_id, review.submitted_by_id)
-        or review.rows.filter(decision__by=user).exists()
-        or review.marks.filter(by=user).exists()
-        or review.overrides.filter(by=user).exists()
-    )
+    """By what they did, as the trail has it. To be named its reviewer is not yet to have worked."""
+    work = AuditEvent.objects.filter(chain=review.chain, actor=user, action__in=_REVIEWING)
+    return user.pk == review.submitted_by_id or work.exists()
+
+
+def is_barred(user: User, review: Review) -> bool:
+    """Whether their own work keeps them from closing the review."""
+    return had_a_hand_in(user, review) and not TeamSettings.current().allow_solo_approval
 
 
 def _any_of(parties: Collection[str]) -> str:

@@ -5,6 +5,8 @@ from typing import Any
 
 from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.db import models, transaction
 
 from accounts.errors import AccountError
@@ -31,6 +33,9 @@ def update_user(*, user: User, actor: User) -> None:
     _record_change(stored, user, USER_FIELDS, actor=actor, action="user.changed")
     # allauth keeps its own copy of an address, through which a password could still be reset.
     EmailAddress.objects.filter(user=user).exclude(email=user.email).delete()
+    # On reopening too, for an account that an earlier release closed.
+    if not (user.is_active and stored.is_active):
+        _end_sessions(user)
     if not user.is_active:
         for token in user.api_tokens.filter(revoked_at=None):
             revoke_token(token=token, actor=actor)
@@ -49,6 +54,16 @@ def update_settings(*, settings: TeamSettings, actor: User | None) -> None:
     stored, _ = TeamSettings.objects.select_for_update().get_or_create(pk=settings.pk)
     settings.save(force_update=True)
     _record_change(stored, settings, SETTINGS_FIELDS, actor=actor, action="settings.changed")
+
+
+def _end_sessions(user: User) -> None:
+    """Django only ignores the sessions of a closed account, and takes them again if it reopens."""
+    theirs = [
+        session.pk
+        for session in Session.objects.iterator()
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk)
+    ]
+    Session.objects.filter(pk__in=theirs).delete()
 
 
 def _record_change(

@@ -67,6 +67,7 @@ class ReviewOut(Schema):
     scope: str = one_of(Review.Scope)
     parent_id: UUID | None
     state: State
+    state_since: datetime = Field(description="Send this with a move, to sign only what you read.")
     reviewer: Person | None
     approver: Person | None
     due_date: date | None
@@ -97,6 +98,9 @@ class ChecklistChoice(Given):
 class NewMove(Given):
     move: str = Field(json_schema_extra={"enum": [name for name in MOVES if MOVES[name].parties]})
     note: Text = ""
+    state_since: datetime | None = Field(
+        None, description="The review's, as you read it. If it has moved since: 409."
+    )
 
 
 class OpenMove(Schema):
@@ -203,7 +207,13 @@ def list_moves(request: Call, review_id: UUID) -> list[OpenMove]:
 @router.post("/reviews/{uuid:review_id}/moves", response=answers(ReviewOut), tags=["Workflow"])
 def make_move(request: Call, review_id: UUID, body: NewMove) -> Review:
     review = review_for(request, review_id)
-    moves.make_move(review=review, actor=request.auth, name=body.move, note=body.note)
+    moves.make_move(
+        review=review,
+        actor=request.auth,
+        name=body.move,
+        note=body.note,
+        state_since=body.state_since,
+    )
     return review
 
 

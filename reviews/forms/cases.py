@@ -7,15 +7,16 @@ from django import forms
 from django.db.models import Q
 
 from accounts.models import User
-from checklists.selectors import published_versions
+from checklists.selectors import listed_versions, published_versions
 from reviews.models import Project, Review
 from reviews.permissions import APPROVING_ROLES
 from reviews.selectors.files import proposed_details
+from reviews.services.cases import EARLIEST_DUE_DATE, LATEST_DUE_DATE
 from reviews.workflow import Move
 
 
 class VersionForm(forms.Form):
-    version = forms.ModelChoiceField(published_versions(), label="Checklist", empty_label=None)
+    version = forms.ModelChoiceField(listed_versions(), label="Checklist", empty_label=None)
 
 
 class NewReviewForm(forms.ModelForm):
@@ -53,10 +54,14 @@ class PersonField(forms.ModelChoiceField):
         return str(obj) if obj.is_active else f"{obj} (account closed)"
 
 
+def due_date_field() -> forms.DateField:
+    limits = {"min": EARLIEST_DUE_DATE.isoformat(), "max": LATEST_DUE_DATE.isoformat()}
+    widget = forms.DateInput({"type": "date", **limits}, format="%Y-%m-%d")
+    return forms.DateField(required=False, widget=widget)
+
+
 class AssignmentForm(forms.Form):
-    due_date = forms.DateField(
-        required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d")
-    )
+    due_date = due_date_field()
 
     def __init__(self, data: Any = None, *, review: Review) -> None:
         held = {name: getattr(review, name) for name in ("reviewer", "approver", "due_date")}

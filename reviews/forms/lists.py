@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from checklists.models import Requirement
+from reviews.forms.cases import due_date_field
 from reviews.permissions import APPROVING_ROLES, oversees
 from reviews.selectors.grid import visible_batches
 from reviews.selectors.queues import LATEST_REVIEWS, SORTS, Flag, Narrowing, Shelf
@@ -80,8 +81,9 @@ class NarrowingForm(forms.Form):
 
 class BulkAssignmentForm(forms.Form):
     reviews = forms.Field(required=False, widget=forms.MultipleHiddenInput)
+    shown = forms.Field(required=False, widget=forms.MultipleHiddenInput)  # Ticked or not.
     whole_list = forms.IntegerField(required=False)  # How many reviews the person saw it hold.
-    due_date = forms.DateField(required=False, widget=forms.DateInput({"type": "date"}))
+    due_date = due_date_field()
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, auto_id="assign-%s")
@@ -97,6 +99,12 @@ class BulkAssignmentForm(forms.Form):
 
     def clean_reviews(self) -> list[Any]:
         return [forms.UUIDField().clean(key) for key in self.cleaned_data["reviews"]]
+
+    def clean_shown(self) -> list[Any]:
+        return [forms.UUIDField().clean(key) for key in self.cleaned_data["shown"]]
+
+    def unticked(self) -> set[Any]:
+        return {*self.cleaned_data["shown"]} - {*self.cleaned_data["reviews"]}
 
     def changes(self) -> Assignment:
         data, changes = self.cleaned_data, Assignment()

@@ -32,7 +32,7 @@ COSTLIEST = 5
 
 @dataclass
 class Load:
-    person: User
+    person: User | None  # None for submitted reviews that any approver may take.
     reviews: int = 0
     waiting: int = 0  # Of those, on the proponent.
     overdue: int = 0
@@ -127,18 +127,20 @@ def caseload() -> Caseload:
         )
     )
     loads = {person.pk: Load(person) for person in User.objects.all()}
-    overdue = 0
+    unclaimed, overdue = Load(None), 0
     for state, reviewer, approver, reviews, late, oldest in groups:
         figures = states[State(state)]
         figures.longest = max(figures.longest or timedelta(0), now - oldest)
         overdue += late
-        if load := loads.get(reviewer if state in EDITABLE else approver):
+        if load := loads.get(reviewer) if state in EDITABLE else loads.get(approver, unclaimed):
             load.reviews += reviews
             load.overdue += late
             load.waiting += reviews if state == State.WAITING else 0
     for state in OPEN:
         states[state].usual = _usual_stay(state)
-    shown = [load for load in loads.values() if load.reviews or _takes_work(load.person)]
+    shown = [
+        load for load in (*loads.values(), unclaimed) if load.reviews or _takes_work(load.person)
+    ]
     shown.sort(key=lambda load: (-load.reviews, str(load.person).casefold()))
     return Caseload(
         list(states.values()),
@@ -174,8 +176,8 @@ def patterns() -> Patterns:
     )
 
 
-def _takes_work(person: User) -> bool:
-    return person.is_active and person.role in (Role.REVIEWER, Role.APPROVER)
+def _takes_work(person: User | None) -> bool:
+    return bool(person and person.is_active and person.role in (Role.REVIEWER, Role.APPROVER))
 
 
 def _usual_stay(state: State) -> timedelta | None:

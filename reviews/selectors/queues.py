@@ -1,24 +1,23 @@
 """Lists of reviews: whose hands each is in, how a list is narrowed, and how far each has come."""
 
-import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from uuid import UUID
 
-from django.db.models import Count, F, Q, QuerySet, Sum, TextChoices
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Sum, TextChoices
 from django.db.models.functions import Lower
 from django.utils import timezone
 
-from accounts.models import Role, User
+from accounts.models import Role, TeamSettings, User
 from checklists.models import Requirement
 from reviews.models import Batch, Decision, Issue, ModelCall, Project, Review, Row, Run
 from reviews.permissions import APPROVING_ROLES, visible_reviews
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import standing_clashes
 from reviews.selectors.issues import outstanding_issues
+from reviews.selectors.loose_matching import HoldsLoosely
 from reviews.workflow import CLOSED, EDITABLE, GRANTED, WITH_APPROVER, State
 
 # Figures about findings and cost come from so many reviews. That keeps them to the team's
@@ -31,6 +30,7 @@ DECIDED = Q(decision__isnull=False, stale=False)
 FAILING = (DECIDED & Q(decision__outcome=Decision.Outcome.NOT_APPROVED)) | (
     ~DECIDED & Q(finding__status=Status.FAIL)
 )
+NO_APPROVER = Q(state__in=WITH_APPROVER, approver=None)
 OVERRULED = DECIDED & Q(decision__overrules=True)
 
 SORTS: dict[str, tuple[F | Lower, ...]] = {
@@ -54,6 +54,7 @@ class Shelf(TextChoices):
 class Flag(TextChoices):
     OVERDUE = "overdue"
     UNASSIGNED = "unassigned"
+    NO_APPROVER = "no_approver", "Submitted, with no approver"
     CLASH = "clash", "Clashes with another farm"
     UNFOUNDED = "unfounded", "Approved, but its shared plan is not"
     RUNNING = "running", "A run is under way"
@@ -103,21 +104,20 @@ def paid_calls() -> QuerySet[ModelCall]:
 
 
 def named_by(search: str) -> Q:
-    """Each word is in one of the review's names, in any letter case."""
+    """Each word is in one of the review's names, in any letter case and with any accents."""
     columns, named = ["farm", *(f"project__{name}" for name in _SEARCHED)], Q()
-    for word in unicodedata.normalize("NFC", search).split():
-        # SQLite's LIKE is the quicker, but knows the case of ASCII letters only.
-        lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-        named &= Q.create([(f"{column}__{lookup}", value) for column in columns], Q.OR)
+    for word in search.replace("\x00", "").split():
+        named &= Q.create([HoldsLoosely(column, word) for column in columns], Q.OR)
     return named
 
 
 def unassigned() -> Q:
-    """Open, and with no reviewer, or in the hands of someone who can no longer act on it."""
+    """Open, and in nobody's hands or in those of someone who can no longer act on it."""
     left = User.objects.filter(is_active=False)
     unable = User.objects.exclude(is_active=True, role__in=APPROVING_ROLES)
     return (
         Q(state__in=OPEN, reviewer=None)
+        | NO_APPROVER
         | Q(state__in=EDITABLE, reviewer__in=left)
         | Q(state__in=WITH_APPROVER, approver__in=unable)
     )
@@ -132,7 +132,10 @@ def queue_of(user: User) -> QuerySet[Review]:
     """The reviews that are in this person's hands, the soonest due first."""
     theirs = _held_by(user)
     if user.role == Role.APPROVER:
-        theirs |= Q(approver=None, state__in=WITH_APPROVER)
+        decided = Decision.objects.filter(review=OuterRef("pk"), by=user)
+        own_work = Q(submitted_by=user) | Exists(decided)
+        alone = TeamSettings.current().allow_solo_approval
+        theirs |= NO_APPROVER if alone else NO_APPROVER & ~own_work
     return Review.objects.filter(theirs).order_by(F("due_date").asc(nulls_last=True), "-created_at")
 
 
@@ -206,6 +209,7 @@ def _flagged(flag: Flag) -> Q:
     return {
         Flag.OVERDUE: Q(state__in=OPEN, due_date__lt=timezone.localdate()),
         Flag.UNASSIGNED: unassigned(),
+        Flag.NO_APPROVER: NO_APPROVER,
         Flag.CLASH: Q(pk__in=standing_clashes().values("review")),
         Flag.UNFOUNDED: unfounded(),
         Flag.RUNNING: Q(pk__in=running.values("review")),

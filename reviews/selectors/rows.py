@@ -2,6 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
+from accounts.models import User
 from reviews.models import Decision, Review, Row, Run
 from reviews.pipeline.findings import Status
 from reviews.selectors.clashes import decided_before_a_clash, disputed_codes
@@ -12,6 +13,11 @@ _NAMED_ROWS = 5
 
 def rows_of(review: Review) -> QuerySet[Row]:
     return review.rows.select_related("requirement", "finding", "decision__by")
+
+
+def deciders_of(review: Review) -> QuerySet[User]:
+    """Those whose decisions stand, whoever is named as the reviewer now."""
+    return User.objects.filter(pk__in=review.rows.values("decision__by")).order_by("username")
 
 
 def clean_passes(review: Review) -> QuerySet[Row]:

@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.utils import timezone
 
 from reviews.models import Finding, Heartbeat, Review, Round, Run, Step, SubmittedFile
+from reviews.selectors.staleness import says_the_same
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class RoundChanges:
     added: list[SubmittedFile]
     replaced: list[SubmittedFile]
     findings: list[tuple[Finding | None, Finding]]  # Before and after.
+    # The codes of those whose mapping or checklist a person changed before the same run.
+    also_edited: frozenset[str] = frozenset()
 
 
 def latest_run(review: Review) -> Run | None:
@@ -48,15 +51,30 @@ def worker_is_alive() -> bool:
 
 
 def changes_in(round: Round) -> RoundChanges:
+    """From the findings as its files found them to those of its first run, before any edit."""
     runs = Run.objects.filter(review=round.review_id, trial=False).exclude(files_data=[])
-    before = findings_of(runs.filter(round__number__lt=round.number).first())
-    after = findings_of(runs.filter(round=round).first()) if before else {}
+    last, own = runs.filter(round__number__lt=round.number).first(), runs.filter(round=round)
+    first = own.filter(status=Run.Status.DONE).last() or own.first()
+    added, replaced = list(round.files.all()), list(round.replaced_files.all())
+    if last is None or first is None:
+        return RoundChanges(round, added, replaced, [])
+    before, after = findings_of(last), dict[str, Finding]()
+    for finding in first.findings.order_by("created_at"):
+        after.setdefault(finding.code, finding)
     changed = [
         (before.get(code), finding)
         for code, finding in after.items()
-        if code not in before or before[code].digest != finding.digest
+        if code not in before or not says_the_same(before[code], finding)
     ]
-    return RoundChanges(round, list(round.files.all()), list(round.replaced_files.all()), changed)
+    return RoundChanges(round, added, replaced, changed, _edited_between(last, first))
+
+
+def _edited_between(earlier: Run, later: Run) -> frozenset[str]:
+    span = earlier.created_at, later.created_at
+    remapped = later.review.overrides.filter(created_at__range=span).values_list("code", flat=True)
+    asked = earlier.checklist.requirements
+    reworded = (each.requirement_id for each in later.checklist.requirements if each not in asked)
+    return frozenset([*remapped, *reworded])
 
 
 def findings_of(run: Run | None) -> dict[str, Finding]:

@@ -1,7 +1,6 @@
-"""Finds words in a submission, whatever their letter case and wherever their lines break."""
+"""Finds words in a submission, whatever their case and accents and wherever their lines break."""
 
 import re
-import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
@@ -10,13 +9,12 @@ from documents.models import Page
 from documents.reading import model
 from reviews.models import Review, SubmittedFile
 from reviews.selectors.files import files_in_use
+from reviews.selectors.loose_matching import loose_pattern
 
 MAX_HITS = 60  # More pages than anyone looks through; a longer phrase does better.
 _LONGEST_QUERY = 200
 _CONTEXT_WORDS, _REACH = 6, 120  # Shown on each side of a match, within so many characters.
 _WORD = re.compile(r"\s*\S+\s*")
-# Keyboards type the first of each; documents print any.
-_ALIKE = {char: f"[{chars}]" for chars in ("'‘’", '"“”', "-‐‑–—") for char in chars}
 
 
 @dataclass(frozen=True)
@@ -65,5 +63,4 @@ def words_matching(page: model.Page, query: str) -> list[int]:
 
 
 def _pattern(query: str) -> str:
-    terms = unicodedata.normalize("NFC", query[:_LONGEST_QUERY]).replace("\x00", "").split()
-    return r"\s+".join("".join(_ALIKE.get(c) or re.escape(c) for c in term) for term in terms)
+    return loose_pattern(query[:_LONGEST_QUERY])

@@ -41,6 +41,7 @@ def assign(*, reviews: QuerySet[Review], actor: User, changes: Assignment) -> Ou
         raise Refused("Only a manager or an admin may assign.")
     if not changes:
         raise Invalid("Choose a reviewer, an approver or a due date.")
+    cases.require_likely_due_date(changes.get("due_date"))
     chosen = list(reviews[: MAX_ASSIGNED + 1])
     if not chosen:
         raise Invalid("Tick the reviews to assign.")

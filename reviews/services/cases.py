@@ -17,6 +17,8 @@ from reviews.services.notifications import notify
 from reviews.workflow import EDITABLE
 
 DETAILS = ("name", "registry_id", "proponent", "proponent_email", "location", "local_only")
+# A browser takes a year that is typed as 27 for the year 27.
+EARLIEST_DUE_DATE, LATEST_DUE_DATE = date(2000, 1, 1), date(2099, 12, 31)
 
 
 @transaction.atomic
@@ -90,8 +92,11 @@ def assign(
         permissions.require_assignable(
             newcomers, alone=reviewer is not None and reviewer == approver
         )
+        if "approver" in newcomers and permissions.is_barred(newcomers["approver"], review):
+            raise Invalid(f"{approver} worked on this review, so another person must approve it.")
         before = _assignment(review)
         if due_date != review.due_date:
+            require_likely_due_date(due_date)
             review.reminded_on = None
         review.reviewer, review.approver, review.due_date = reviewer, approver, due_date
         if (after := _assignment(review)) == before:
@@ -105,13 +110,20 @@ def assign(
     return newcomers
 
 
+def require_likely_due_date(day: date | None) -> None:
+    if day and not EARLIEST_DUE_DATE <= day <= LATEST_DUE_DATE:
+        raise Invalid(f"The due date is in the year {day.year}. Give all four digits of its year.")
+
+
 def move_to_version(*, review: Review, actor: Actor, version: ChecklistVersion) -> None:
     """Decisions stay where the requirement and its evidence are the same, and go stale if not.
 
     Farms follow their shared plan, or a requirement that changes scope would be asked of neither.
     """
     with changing(review, actor, permissions.INTAKE):
-        _require_published(version)
+        # A farm must be able to catch up with its plan, even on a version that has been retired.
+        if not (review.parent and review.parent.version == version):
+            _require_published(version)
         old = review.version
         if version.checklist_id != old.checklist_id or (version.number or 0) <= (old.number or 0):
             raise Invalid("A review can only move to a newer version of its own checklist.")

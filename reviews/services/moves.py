@@ -1,7 +1,7 @@
 """Moves a review through the workflow, and seals it when it closes."""
 
 import hashlib
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from accounts.models import Role, User
 from reviews import permissions
@@ -28,7 +28,7 @@ def make_move(
         raise Invalid(f"There is no move called {typed(name)}.")
     move, note = MOVES[name], typed(note)
     with changing(review, actor, move):
-        if state_since not in (None, review.state_since):
+        if state_since and not _same_moment(state_since, review.state_since):
             raise Conflict("The review has moved since you looked. Look at it again, then confirm.")
         if obstacles := obstacles_to(move, review):
             raise Conflict(" ".join(obstacles))
@@ -36,6 +36,7 @@ def make_move(
             raise Invalid(f"To {move.label.lower()}, give {move.note}.")
         if name == "submit":
             review.submitted_by = actor
+            _release_barred_approver(review)
         elif move.seals:
             review.approver = actor
         review.save(update_fields=["submitted_by", "approver"])
@@ -62,6 +63,20 @@ def obstacles_to(move: Move, review: Review) -> list[str]:
     if move.name == "approve" and (obstacle := obstacle_in_issue_log(review)):
         obstacles.append(obstacle)
     return obstacles
+
+
+def _same_moment(seen: datetime, stored: datetime) -> bool:
+    """To the millisecond, as JSON gives it. A time with no zone is taken as UTC."""
+    return abs(stored - seen.replace(tzinfo=seen.tzinfo or UTC)) < timedelta(milliseconds=1)
+
+
+def _release_barred_approver(review: Review) -> None:
+    """Or the review would wait for someone who cannot close it, and nobody else would hear."""
+    if (approver := review.approver) and permissions.is_barred(approver, review):
+        review.approver = None
+        summary = f"{approver} worked on the review, so it is open to any other approver"
+        before, after = {"approver": str(approver)}, {"approver": ""}
+        audit(review, None, "review.assigned", summary, before=before, after=after)
 
 
 def _seal(review: Review, actor: User, note: str) -> None:
@@ -98,4 +113,5 @@ def _audience(review: Review) -> list[User | None]:
         return [review.reviewer, review.submitted_by]
     if review.approver:
         return [review.approver]
-    return list(User.objects.filter(role=Role.APPROVER, is_active=True))
+    approvers = User.objects.filter(role=Role.APPROVER, is_active=True)
+    return [each for each in approvers if not permissions.is_barred(each, review)]

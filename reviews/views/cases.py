@@ -22,6 +22,7 @@ from reviews.selectors.amendments import amendments_of
 from reviews.selectors.files import files_of, relabelled_files
 from reviews.selectors.issues import unresolved_issues
 from reviews.selectors.passages import flagged_checks
+from reviews.selectors.rows import deciders_of
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
 from reviews.services import cases, moves
@@ -104,6 +105,7 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         approved_farms=review.farms.filter(state__in=GRANTED).count(),
         worklist=worklist_of(review),
         issues=unresolved_issues(review),
+        deciders=deciders_of(review),
         checks=flagged_checks(review),
         amendments=amendments_of(review),
         relabelled=relabelled_files(review),
@@ -135,6 +137,7 @@ def _render_details(request: HttpRequest, review: Review, **sent: BaseForm) -> H
         "details",
         project_form=sent.get("project_form") or ProjectForm(review=review),
         assignment_form=sent.get("assignment_form") or AssignmentForm(review=review),
+        deciders=deciders_of(review),
         newer=_newer_version(review),
         approvals=review.approvals.defer("snapshot").select_related("by").order_by("-created_at"),
     )

@@ -86,7 +86,9 @@ def assign(request: HttpRequest) -> HttpResponse:
             reviews = permissions.visible_reviews(user).filter(pk__in=data["reviews"])
         elif data["whole_list"] != reviews.count():
             raise Conflict("The list has changed since you saw it, so nothing was assigned.")
-        outcome = bulk.assign(reviews=reviews, actor=user, changes=form.changes())
+        outcome = bulk.assign(
+            reviews=reviews.exclude(pk__in=form.unticked()), actor=user, changes=form.changes()
+        )
         report(request, outcome, f"Assigned {outcome.done} review{pluralize(outcome.done)}.")
     return _back_to_list(request)
 

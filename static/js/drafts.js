@@ -1,6 +1,24 @@
 // Keeps what was typed in a [data-draft] field until the server has taken it.
 
-const keyOf = (field) => `${field.closest("[data-writer]").dataset.writer}:${field.dataset.draft}`;
+function keyOf(field, name = field.dataset.draft) {
+  return `${field.closest("[data-writer]").dataset.writer}:${name}`;
+}
+
+export function switchDraft(field, name) {
+  field.dataset.draft = name;
+  field.value = sessionStorage.getItem(keyOf(field)) ?? "";
+}
+
+export function appendText(field, text) {
+  field.value = [field.value, text].filter(Boolean).join(" ");
+  sessionStorage.setItem(keyOf(field), field.value);
+}
+
+export function takeDraft(field, name) {
+  const text = sessionStorage.getItem(keyOf(field, name));
+  sessionStorage.removeItem(keyOf(field, name));
+  return text;
+}
 
 export function restoreDrafts() {
   for (const field of document.querySelectorAll("[data-draft]")) {

@@ -1,9 +1,10 @@
-// Selects words on the page by dragging, by Shift-click or with the arrow keys.
+// Selects words on the page by dragging, by Shift-click, by two taps or with the arrow keys.
 // A browser's own selection jumps about on positioned words, and cannot name their offsets.
 
 const viewer = document.getElementById("viewer");
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const DRAG_PIXELS = 4;
+const FINGER_PIXELS = 16; // A tap wanders, and misses small print, by about so much.
 
 let anchor = null;
 let focus = null;
@@ -32,6 +33,17 @@ function nearest(all, x, y) {
   return distances.indexOf(Math.min(...distances));
 }
 
+function isNear(piece, { clientX: x, clientY: y }) {
+  const { left, right, top, bottom } = piece.getBoundingClientRect();
+  return Math.max(left - x, x - right, top - y, y - bottom) < FINGER_PIXELS;
+}
+
+// A first tap takes a word, and the next one the words up to it. A tap beside them lets go.
+function tap(all, pressed, event) {
+  if (!isNear(all[pressed], event) || (anchor === pressed && focus === pressed)) select(null, null);
+  else select(anchor ?? pressed, pressed);
+}
+
 viewer.addEventListener("pointerdown", (down) => {
   if (down.button !== 0 || !down.target.closest(".paper, .cells")) return;
   const all = pieces();
@@ -39,17 +51,25 @@ viewer.addEventListener("pointerdown", (down) => {
   const pressed = nearest(all, down.clientX, down.clientY);
   const start = down.shiftKey && anchor !== null ? anchor : pressed;
   const onWord = down.shiftKey || down.target.closest("[data-words]");
-  select(onWord ? start : null, pressed);
+  // A finger that comes down may be about to scroll, which must leave the selection alone.
+  const byFinger = down.pointerType === "touch";
+  if (!byFinger) select(onWord ? start : null, pressed);
 
   const drag = new AbortController();
+  const until = { signal: drag.signal };
+  let dragged = false;
   const follow = ({ clientX, clientY }) => {
-    if (Math.hypot(clientX - down.clientX, clientY - down.clientY) < DRAG_PIXELS) return;
-    select(start, nearest(all, clientX, clientY));
+    const [across, along] = [Math.abs(clientX - down.clientX), Math.abs(clientY - down.clientY)];
+    dragged ||= byFinger ? across > Math.max(FINGER_PIXELS, along) : Math.hypot(across, along) >= DRAG_PIXELS;
+    if (dragged) select(start, nearest(all, clientX, clientY));
   };
-  document.addEventListener("pointermove", follow, { signal: drag.signal });
-  for (const end of ["pointerup", "pointercancel"]) {
-    document.addEventListener(end, () => drag.abort(), { signal: drag.signal });
-  }
+  document.addEventListener("pointermove", follow, until);
+  if (byFinger) document.addEventListener("pointerup", () => dragged || tap(all, pressed, down), until);
+  for (const end of ["pointerup", "pointercancel"]) document.addEventListener(end, () => drag.abort(), until);
+});
+
+viewer.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-clears]")) select(null, null);
 });
 
 viewer.addEventListener("keydown", (event) => {

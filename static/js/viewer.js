@@ -32,6 +32,7 @@ function pageChanged() {
 function setZoom(step) {
   zoom = step ? Math.max(0, Math.min(ZOOMS.length - 1, zoom + step)) : FIT;
   viewer.style.setProperty("--zoom", ZOOMS[zoom]);
+  viewer.classList.toggle("enlarged", zoom > FIT);
   document.getElementById("zoom").textContent = `${ZOOMS[zoom] * 100}%`;
   revealHighlight();
 }
@@ -40,11 +41,13 @@ document.addEventListener("click", (event) => {
   const zoomButton = event.target.closest("[data-zoom]");
   if (zoomButton) setZoom(Number(zoomButton.dataset.zoom));
 
-  const quote = event.target.closest(".passage > blockquote");
-  const link = quote?.parentElement.querySelector("[data-cites]") ?? event.target.closest("[data-cites]");
+  const passage = event.target.closest(".passage > blockquote, .value > summary")?.closest(".passage");
+  const link = passage?.querySelector("[data-cites]") ?? event.target.closest("[data-cites]");
   if (!link || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
+  if (!passage) event.preventDefault(); // A value also unfolds, to be edited.
   htmx.ajax("GET", link.href, { source: viewer, target: viewer });
+  // On a phone the page stands below the panes, out of sight.
+  if (!event.target.closest(".hint")) viewer.scrollIntoView({ block: "nearest" });
 });
 
 new MutationObserver(pageChanged).observe(viewer, { childList: true });

@@ -1,5 +1,6 @@
 // The workspace's keys, and keeping one's place while its panes are replaced.
 
+import { commentArrived, commentLeaves } from "./comment_box.js";
 import { restoreDrafts } from "./drafts.js";
 import { clearSelection } from "./selection.js";
 import { markShownCitation } from "./viewer.js";
@@ -52,6 +53,7 @@ work.addEventListener("htmx:beforeSwap", ({ detail }) => {
   for (const pane of work.querySelectorAll("[data-scroll]")) {
     scrolled.set(pane.dataset.scroll, pane.scrollTop);
   }
+  if (detail.shouldSwap) commentLeaves();
   const form = detail.requestConfig.elt.closest("form");
   if (!form || detail.xhr.status !== 200) return;
   document.dispatchEvent(new CustomEvent("saved", { detail: form }));
@@ -74,6 +76,7 @@ function panesChanged() {
   work.querySelector("#row-list [aria-current]")?.scrollIntoView({ block: "nearest" });
   markShownCitation();
   restoreDrafts();
+  commentArrived();
 }
 
 new MutationObserver(panesChanged).observe(document.getElementById("row"), { childList: true });

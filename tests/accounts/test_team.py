@@ -141,3 +141,12 @@ def test_the_tokens_of_a_deactivated_user_do_not_come_back_with_them(client, rev
     edit(client, reviewer, is_active="")
     edit(client, reviewer)
     assert user_for_token(secret) is None
+
+
+def test_the_sessions_of_a_closed_account_stay_ended_when_it_is_reopened(client, reviewer):
+    theirs = Client()
+    theirs.force_login(reviewer)
+    edit(client, reviewer, is_active="")
+    edit(client, reviewer)
+    assert reviewer.is_active
+    assert (theirs.get("/").status_code, client.get("/").status_code) == (302, 200)

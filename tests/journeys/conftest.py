@@ -38,8 +38,10 @@ def new_page(browser, live_server, transactional_db):
         if message.type == "error" and "status of 4" not in message.text:
             errors.append(message.text)
 
-    def open_page():
-        context = browser.new_context(base_url=live_server.url, viewport=SMALL_LAPTOP)
+    def open_page(**device):
+        context = browser.new_context(
+            base_url=live_server.url, **{"viewport": SMALL_LAPTOP} | device
+        )
         context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)
         page = context.new_page()

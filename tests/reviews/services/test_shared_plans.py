@@ -1,7 +1,9 @@
 """A farm answers only part of the checklist. The review of its shared plan answers the rest."""
 
 import pytest
+from django.urls import reverse
 
+from checklists.services.versions import retire
 from reviews.errors import Conflict, Invalid
 from reviews.models import Project, Review
 from reviews.runner import inline_runner
@@ -133,3 +135,15 @@ def test_a_farms_reviewer_can_keep_the_project_local_but_change_nothing_else_of_
         with pytest.raises(Invalid, match="shared plan"):
             cases.edit_project(review=farm, actor=farm.reviewer, **change)
     assert Project.objects.filter(name="Invented Vale", local_only=True).exists()
+
+
+def test_a_farm_catches_up_with_its_plan_on_a_retired_version(plan, farm, admin, client):
+    submit(farm)
+    newer = make.version(version="2")
+    cases.move_to_version(review=plan, actor=admin, version=newer)
+    retire(version=newer, actor=admin)
+    moves.make_move(review=farm, actor=admin, name="send_back", note="Follow the plan.")
+    client.force_login(farm.reviewer)
+    client.post(reverse("reviews:move_to_version", args=[farm.pk]), {"version": newer.pk})
+    farm.refresh_from_db()
+    assert farm.version == newer

@@ -93,3 +93,12 @@ def test_a_download_is_never_active_content(browsing, reviewer):
     assert answer["Content-Disposition"] == "attachment; filename*=utf-8''a%22%C4%8D.svg"
     assert answer["X-Content-Type-Options"] == "nosniff"
     assert "sandbox" in answer["Content-Security-Policy"]
+
+
+@pytest.mark.parametrize("typed", ["cote d'or", "CÔTE D’OR", "lodz", "cafe noir"])
+def test_a_search_finds_words_whatever_their_accents(browsing, reviewer, typed):
+    text = "La Côte d’Or, Łódź et le cafe\u0301 noir."
+    review = factories.reviewed(reviewer, files={"note.md": text.encode()})
+    assert (
+        len(browsing.get(f"{review.get_absolute_url()}search/", {"q": typed}).context["hits"]) == 1
+    )
