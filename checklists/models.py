@@ -13,15 +13,7 @@ from checklists.spec.criteria import Criteria
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.parts import parse_rule
 from checklists.spec.rules import Rule as RuleSpec
-from checklists.spec.wording import label_of
-
-VALIDATION_TYPES = {
-    ValidationType.DOCUMENT_PRESENCE.value: "A document says so",
-    ValidationType.STRUCTURED_FIELD.value: "A value is stated",
-    ValidationType.CROSS_DOCUMENT.value: "Documents agree",
-    ValidationType.MANUAL.value: "A person judges",
-}
-SCOPES = {Scope.META.value: "Once for the project", Scope.FARM.value: "For each farm"}
+from checklists.spec.wording import SCOPES, VALIDATION_TYPES, label_of
 
 
 class Checklist(models.Model):

@@ -1,9 +1,10 @@
 """Questions about checklists."""
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from checklists.errors import ChecklistError
 from checklists.models import ChecklistVersion
+from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.inference import TYPES_WITH_FIELDS
 from checklists.spec.problems import checklist_problems
 
@@ -53,3 +54,11 @@ def predecessor(version: ChecklistVersion) -> ChecklistVersion | None:
         return current_version(version.checklist.key) or version.based_on
     earlier = version.checklist.versions.filter(number__lt=version.number)
     return earlier.order_by("number").last()
+
+
+def lookalike_of(spec: ChecklistSpec) -> ChecklistVersion | None:
+    """The version that has most of these requirements, word for word, under another id."""
+    texts = [each.requirement_text for each in spec.requirements]
+    shared = Count("requirements", filter=Q(requirements__text__in=texts))
+    others = listed_versions().exclude(checklist__key=spec.methodology_id).annotate(shared=shared)
+    return others.filter(shared__gt=len(texts) // 2).order_by("-shared", "-created_at").first()

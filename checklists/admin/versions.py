@@ -156,6 +156,7 @@ class VersionPages(ChecklistPages):
             title="Preview",
             spec=spec,
             ticket=ticket,
+            lookalike=None if earlier else selectors.lookalike_of(spec),
             earlier=earlier,
             differences=differences(earlier.spec(), spec) if earlier else [],
         )

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from checklists.errors import ChecklistError
+from checklists.files.screen_wording import restore_names
 from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.inference import with_inferred_fields
 from checklists.spec.problems import Problem, checklist_problems
@@ -21,6 +22,7 @@ def checked(
 ) -> ChecklistSpec:
     """`found` holds problems that the file's reader has already met; `stem` is its name."""
     problems = list(found)
+    restore_names(content)
     named = {"methodology_id": stem, "methodology_name": content.get("methodology_id", stem)}
     try:
         checklist = with_inferred_fields(ChecklistSpec.model_validate(named | content))

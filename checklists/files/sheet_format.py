@@ -16,11 +16,10 @@ from checklists.spec.fields import FieldSpec
 from checklists.spec.parts import RULE_KINDS, holds_list
 from checklists.spec.problems import Problem
 from checklists.spec.rules import BaseRule
-from checklists.spec.wording import as_text
+from checklists.spec.wording import as_text, label_of
 
 REQUIREMENT_COLUMNS = [key for key in RequirementSpec.model_fields if key != "criteria"]
 CRITERIA_COLUMNS = list(Criteria.model_fields)
-# What belongs to the whole checklist is written once, in the first row.
 _NOT_IN_SHEETS = ("requirements", "document_kinds", "packs")
 CHECKLIST_COLUMNS = [key for key in ChecklistSpec.model_fields if key not in _NOT_IN_SHEETS]
 COLUMNS = [*REQUIREMENT_COLUMNS, *CRITERIA_COLUMNS, *CHECKLIST_COLUMNS]
@@ -37,9 +36,9 @@ OTHER_HEADINGS = {
     "methodology_name": ["checklist_name"],
 }
 HEADINGS = {
-    heading.replace("_", ""): key
+    as_key(heading).replace("_", ""): key
     for key in COLUMNS
-    for heading in (key, *OTHER_HEADINGS.get(key, []))
+    for heading in (key, label_of(key), *OTHER_HEADINGS.get(key, []))
 }
 # Columns for people's own remarks. Any other unknown column may be a misspelt one of ours.
 REMARKS = {"note", "notes", "comment", "comments", "remark", "remarks"}
@@ -47,13 +46,16 @@ HEADER_COLUMNS = 2  # A row with this many known headings is no title.
 
 
 def sheet_rows(checklist: ChecklistSpec) -> list[list[str]]:
-    whole = {key: _cell(value) for key, value in checklist if key != "requirements"}
-    rows = [[key.replace("_", " ").capitalize() for key in COLUMNS]]
-    for requirement in checklist.requirements:
-        cells = {key: _cell(value) for key, value in (*requirement, *requirement.criteria)} | whole
-        rows.append([cells.get(key, "") for key in COLUMNS])
-        whole = {}
-    return rows
+    """Any requirement's row can be deleted: the checklist's own keys have the last to themselves.
+
+    Its id stands in every row, so that what is left of the sheet still says whose it is.
+    """
+    named = {"methodology_id": checklist.methodology_id}
+    rows = [dict(each) | dict(each.criteria) | named for each in checklist.requirements]
+    return [
+        [key.replace("_", " ").capitalize() for key in COLUMNS],
+        *([_cell(row.get(key)) for key in COLUMNS] for row in (*rows, dict(checklist))),
+    ]
 
 
 def _cell(value: object) -> str:

@@ -13,6 +13,7 @@ from audit.trail import record
 from checklists.errors import ChecklistError
 from checklists.models import ChecklistVersion, FieldDefinition, Part, Requirement, hold_draft
 from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.parts import with_field_renamed
 from checklists.spec.problems import checklist_problems
 
 DETAILS = ["name", "label", "protocol", "program_guide_version"]
@@ -47,6 +48,8 @@ def save_part(*, part: Part, actor: User, state_seen: str = "") -> None:
             part.position = (part.siblings().aggregate(last=Max("position"))["last"] or 0) + 1
         before = _content(stored) if stored else None
         part.save()
+        if isinstance(part, FieldDefinition) and stored and stored.name != part.name:
+            _follow_renaming(part.version, stored.name, part.name)
         summary = f"{'Changed' if stored else 'Added'} {part}"
         _record(part.whole, actor, summary, before=before, after=_content(part))
 
@@ -88,6 +91,18 @@ def _editing(draft: ChecklistVersion) -> Iterator[None]:
         problems = [each for each in checklist_problems(spec) if each.path != ("requirements",)]
         if problems:
             raise ChecklistError(*(problem.sentence(spec) for problem in problems))
+
+
+def _follow_renaming(draft: ChecklistVersion, old: str, new: str) -> None:
+    for requirement in draft.requirements.all():
+        if old not in requirement.fields:
+            continue
+        names = (new if name == old else name for name in requirement.fields)
+        requirement.fields = list(dict.fromkeys(names))
+        requirement.save(update_fields=["fields"])
+        for rule in requirement.rules.all():
+            rule.definition = with_field_renamed(rule.spec(), old, new).model_dump(mode="json")
+            rule.save(update_fields=["definition"])
 
 
 def _refuse_taken_code(requirement: Requirement) -> None:

@@ -29,6 +29,11 @@ def fields_of(rule: Rule) -> list[str]:
     return [value for key, value in rule if names_a_field(key) and value]
 
 
+def with_field_renamed(rule: Rule, old: str, new: str) -> Rule:
+    renamed = {key: new for key, value in rule if names_a_field(key) and value == old}
+    return rule.model_copy(update=renamed)
+
+
 def holds_list(part: type[Spec], key: str) -> bool:
     return get_origin(part.model_fields[key].annotation) is list
 

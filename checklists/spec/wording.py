@@ -1,6 +1,7 @@
 """Parts of a checklist in words, for pages and for differences."""
 
 from checklists.spec.base import Spec
+from checklists.spec.checklist import Scope, ValidationType
 from checklists.spec.fields import FieldSpec
 from checklists.spec.parts import RULE_KINDS, fields_of, names_a_field
 from checklists.spec.rules import Rule
@@ -11,6 +12,13 @@ LABELS = {
     "validation_type": "Type",
     "negative_is_complete": "“None” is a full answer",
 }
+VALIDATION_TYPES = {
+    ValidationType.DOCUMENT_PRESENCE.value: "A document says so",
+    ValidationType.STRUCTURED_FIELD.value: "A value is stated",
+    ValidationType.CROSS_DOCUMENT.value: "Documents agree",
+    ValidationType.MANUAL.value: "A person judges",
+}
+SCOPES = {Scope.META.value: "Once for the project", Scope.FARM.value: "For each farm"}
 
 
 def label_of(key: str) -> str:

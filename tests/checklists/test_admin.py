@@ -1,3 +1,5 @@
+import csv
+import io
 import json
 
 import pytest
@@ -247,3 +249,46 @@ def test_two_admins_who_edit_a_drafts_details_keep_each_others_changes(visit, dr
     visit("checklist_details", draft, data=opened | {"label": "7"})
     draft.refresh_from_db()
     assert (draft.name, draft.label) == ("Hedgerows", "7")
+
+
+def imported(visit, rows):
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows(rows)
+    file = SimpleUploadedFile("edited.csv", sheet.getvalue().encode())
+    return visit("import_checklist", data={"file": file})
+
+
+def test_an_export_without_its_first_requirement_is_the_same_checklist(visit):
+    depth = {"name": "depth", "type": "number"}
+    version = factories.version(version="3", protocol="Invented", field_definitions=[depth])
+    exported = visit("export_checklist", version, "csv").content.decode("utf-8-sig")
+    header, _, *rest = csv.reader(io.StringIO(exported))
+    [difference] = imported(visit, [header, *rest]).context["differences"]
+    assert (difference.subject, difference.kind) == ("BUFFER", "removed")
+    assert imported(visit, [header, *rest[:-1]]).context["earlier"] == version
+
+
+def test_a_sheet_that_lost_its_id_is_said_to_become_another_checklist(visit, published):
+    rows = [[each.code, each.text, "manual"] for each in published.requirements.all()[1:]]
+    page = imported(visit, [["Id", "Text", "Type"], *rows]).text
+    assert f"3 of its requirements are those of {published}" in page
+
+
+def test_an_import_takes_the_screens_wording(visit):
+    header = ["Id", "Requirement", "Type", "Scope", "Mandatory", "Fields", "Rules"]
+    row = ["A", "Little leaks.", "A value is stated", "For each farm", "Optional", "Leakage"]
+    rows = [[*header, "“None” is a full answer"], [*row, "Range: field=Leakage; maximum=5", "Yes"]]
+    [read] = imported(visit, rows).context["spec"].requirements
+    assert (read.validation_type, read.scope, read.mandatory) == ("structured_field", "farm", False)
+    assert read.fields == [read.rules[0].field] == ["leakage_percentage"]
+    assert read.criteria.negative_is_complete
+
+
+def test_a_field_in_use_is_renamed_wherever_it_is_used(visit, draft):
+    visit("add_field", draft, data={"name": "dpeth", "type": "number"})
+    visit("add_requirement", draft, data=REQUIREMENT | {"values": ["dpeth"]})
+    rule = {"field": "dpeth", "minimum": 30, "severity": "fail"}
+    visit("add_rule", draft.requirements.get(code="NEW"), "range", data=rule)
+    visit("edit_field", draft.field_definitions.get(), data={"name": "depth", "type": "number"})
+    renamed = draft.spec().requirements[-1]
+    assert renamed.fields == [renamed.rules[0].field] == ["depth"]
