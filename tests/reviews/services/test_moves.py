@@ -35,7 +35,7 @@ def move(review, actor, name, note="Because."):
 
 def test_each_role_is_refused_each_move_that_is_not_theirs(reviewer, approver, manager, admin):
     people = [reviewer, approver, manager, admin, make.user("r2"), make.user("a2", "approver")]
-    review = make.submitted(reviewer, approver)
+    review = make.approved(reviewer, approver)
     for state in State:
         Review.objects.update(state=state)
         for name, each in MOVES.items():
