@@ -17,7 +17,7 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 # Libraries register these. Their pages would show secrets and change rights unaudited.
-FOREIGN_APPS = {"auth", "account", "mfa"}
+FOREIGN_APPS = {"auth", "account", "mfa", "socialaccount"}
 
 
 @dataclass(frozen=True, order=True)

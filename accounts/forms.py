@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from accounts.models import ApiToken, User
+from accounts.sso import policy as sso
 
 
 class SignInForm(LoginForm):
@@ -14,6 +15,11 @@ class SignInForm(LoginForm):
         self.fields["login"].label = "Username or email"
         self.fields["login"].widget.attrs = {"autocomplete": "username"}
         self.fields["password"].help_text = ""
+
+    def clean(self) -> dict[str, Any]:
+        if sso.is_required():  # Before the password is tried, so that nobody learns if it is right.
+            raise forms.ValidationError("This team signs in through single sign-on only.")
+        return super().clean()
 
 
 class JoinForm(UserCreationForm):

@@ -13,7 +13,10 @@ from django_htmx.http import HttpResponseClientRedirect
 from accounts.models import TeamSettings
 
 # What someone needs in order to set their codes up, or to leave.
-OPEN_MEANWHILE = {"mfa_activate_totp", "account_reauthenticate", "account_logout"}
+OPEN_MEANWHILE = {
+    *("mfa_activate_totp", "account_reauthenticate", "account_logout"),
+    *("sso_start", "openid_connect_callback"),
+}
 
 
 class RequireTwoFactorMiddleware(MiddlewareMixin):

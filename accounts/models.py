@@ -5,6 +5,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
+from accounts.map_tiles import validate_tile_address
 from accounts.namesakes import namesakes_among
 
 _NAMES = ("first_name", "last_name", "username")
@@ -56,6 +57,26 @@ class TeamSettings(models.Model):
         "require two-factor codes",
         default=False,
         help_text="Everyone must set up an authenticator app before they can go on.",
+    )
+    require_sso = models.BooleanField(
+        "require single sign-on",
+        default=False,
+        help_text="Passwords no longer sign anyone in. If the provider is down, an operator runs "
+        "“assay allow_passwords”.",
+    )
+    map_tiles = models.CharField(
+        "address of map tiles",
+        max_length=500,
+        blank=True,
+        validators=[validate_tile_address],
+        help_text="Such as https://tiles.example.org/{z}/{x}/{y}.png. Its server learns which land "
+        "people look at. With none, boundaries are drawn on a blank ground.",
+    )
+    map_credit = models.CharField(
+        "credit for map tiles",
+        max_length=200,
+        blank=True,
+        help_text="The words that their licence asks you to show on the map.",
     )
 
     class Meta:

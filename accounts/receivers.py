@@ -21,7 +21,8 @@ VERBS = {
 
 @receiver(user_logged_in)
 def record_sign_in(*, user: User, **rest: Any) -> None:
-    record(actor=user, action="user.signed_in", summary="Signed in")
+    how = " by single sign-on" if rest.get("sociallogin") else ""
+    record(actor=user, action="user.signed_in", summary=f"Signed in{how}")
 
 
 @receiver(user_login_failed)

@@ -2,6 +2,7 @@ from allauth.account.urls import urlpatterns as allauth_routes
 from django.urls import include, path
 
 from accounts import views
+from accounts.sso import views as sso
 
 # allauth also offers signing up and changing one's own address. Those routes are left out.
 ALLAUTH_ROUTES = {
@@ -20,6 +21,8 @@ ALLAUTH_ROUTES = {
 urlpatterns = [
     *(route for route in allauth_routes if route.name in ALLAUTH_ROUTES),
     path("2fa/", include("allauth.mfa.urls")),
+    path("sso/", sso.start, name="sso_start"),
+    path("oidc/<slug:provider_id>/login/callback/", sso.callback, name="openid_connect_callback"),
     path("join/<slug:secret>/", views.join, name="accept_invitation"),
     path("tokens/", views.token_list, name="api_tokens"),
     path("tokens/new/", views.new_token, name="new_api_token"),

@@ -16,6 +16,7 @@ from accounts.forms import JoinForm, TokenForm
 from accounts.models import User
 from accounts.secrets import digest_of
 from accounts.services.invitations import accept_invitation, open_invitations
+from accounts.sso import policy as sso
 
 
 def signed_in(request: HttpRequest) -> User:
@@ -30,7 +31,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     invitation = open_invitations().filter(digest=digest_of(secret)).first()
     if invitation is None:
         return render(request, "accounts/invitation_closed.html", status=404)
-    form = JoinForm(request.POST or None, instance=User(email=invitation.email))
+    posted = None if sso.is_required() else request.POST
+    form = JoinForm(posted or None, instance=User(email=invitation.email))
     if form.is_valid():
         try:
             accept_invitation(invitation=invitation, user=form.save(commit=False))

@@ -2,8 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
-from enum import StrEnum
 from pathlib import Path
 
 from anthropic.types import ModelInfo
@@ -13,7 +11,9 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from PIL import Image, ImageDraw, ImageFont
 
+from config import office_checks
 from config.celery import app
+from config.checks import Check, Health
 from documents.reading import reader
 from documents.reading.model import ReadOptions, UnreadableFile
 from documents.reading.ocr.choice import engine_named
@@ -28,23 +28,11 @@ from reviews.selectors.runs import worker_is_alive
 TEST_LINE = "The north field covers 47 hectares"
 
 
-class Health(StrEnum):
-    OK = "ok"
-    NOTE = "note"  # Assay works, with a limit that is worth knowing.
-    FAILED = "failed"
-
-
-@dataclass(frozen=True)
-class Check:
-    name: str
-    health: Health
-    message: str
-
-
 def examine() -> Iterator[Check]:
     yield from _claude()
     for check in (_ocr, _database, _broker, _worker):
         yield check()
+    yield from office_checks.examine()
 
 
 def _claude() -> list[Check]:

@@ -18,6 +18,7 @@ from accounts.errors import AccountError
 from accounts.forms import SharedForm
 from accounts.models import ApiToken, TeamSettings, User
 from accounts.services import team
+from accounts.sso import policy as sso
 from accounts.tokens import revoke_token
 from accounts.views import signed_in
 
@@ -114,6 +115,20 @@ class SettingsForm(SharedForm):
         model = TeamSettings
         fields = team.SETTINGS_FIELDS
 
+    def __init__(self, *args: Any, came_by_sso: bool = False, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._came_by_sso = came_by_sso
+        if not sso.is_offered():
+            del self.fields["require_sso"]
+
+    def clean_require_sso(self) -> bool:
+        wanted = self.cleaned_data["require_sso"]
+        if wanted and not (self.instance.require_sso or self._came_by_sso):
+            raise forms.ValidationError(
+                "Sign in by single sign-on yourself first, so that this cannot lock you out."
+            )
+        return wanted
+
 
 @admin.register(TeamSettings)
 class SettingsPages(Pages):
@@ -124,7 +139,9 @@ class SettingsPages(Pages):
 
     def edit(self, request: HttpRequest) -> HttpResponse:
         posted = request.POST if request.method == "POST" else None
-        form = SettingsForm(posted, instance=TeamSettings.current())
+        form = SettingsForm(
+            posted, instance=TeamSettings.current(), came_by_sso=sso.began_session(request)
+        )
         if form.is_valid():
             team.update_settings(settings=form.instance, actor=signed_in(request))
             messages.success(request, "The settings are saved.")

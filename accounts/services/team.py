@@ -16,7 +16,10 @@ from accounts.tokens import revoke_token
 from audit.trail import record
 
 USER_FIELDS = ["first_name", "last_name", "email", "role", "is_active"]
-SETTINGS_FIELDS = ["allow_solo_approval", "require_two_factor"]
+SETTINGS_FIELDS = [
+    *("allow_solo_approval", "require_two_factor", "require_sso"),
+    *("map_tiles", "map_credit"),
+]
 
 
 @transaction.atomic

@@ -1,5 +1,8 @@
 from django import template
+from django.conf import settings
 from django.forms import BaseForm
+
+from accounts.sso import policy
 
 register = template.Library()
 
@@ -12,3 +15,10 @@ def plainly(form: BaseForm) -> BaseForm:
         field.label = str(field.label).capitalize()
         field.field.widget.attrs.pop("placeholder", None)
     return form
+
+
+@register.simple_tag
+def single_sign_on() -> dict[str, object] | None:
+    if not policy.is_offered():
+        return None
+    return {"name": settings.ASSAY_SSO_NAME, "required": policy.is_required()}

@@ -28,6 +28,7 @@ from audit import triggers
 from config import database
 from config.backups import layout
 from config.backups.layout import BackupError, Manifest, Table
+from config.secret_key import rekey
 from documents.models import Document
 
 _FILLED_BY_MIGRATION: tuple[type[Model], ...] = (Permission, ContentType)
@@ -96,6 +97,8 @@ def _load(archive: ZipFile, manifest: Manifest) -> None:
         undo.callback(database.start_empty)
         ContentType.objects.clear_cache()
         database.migrate()
+        if manifest.secret_key:  # This installation may have a key of its own.
+            rekey(manifest.secret_key)
         undo.pop_all()
 
 

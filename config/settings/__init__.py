@@ -5,5 +5,6 @@ from config.settings.backends import *  # noqa: F403
 from config.settings.claude import *  # noqa: F403
 from config.settings.environment import *  # noqa: F403
 from config.settings.logs import *  # noqa: F403
+from config.settings.office import *  # noqa: F403
 from config.settings.security import *  # noqa: F403
 from config.settings.work import *  # noqa: F403

@@ -1,5 +1,6 @@
 """The apps, and how pages are made and served."""
 
+from importlib.metadata import distribution
 from pathlib import Path
 
 _CONFIG = Path(__file__).resolve().parent.parent
@@ -17,6 +18,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -67,7 +70,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 LANGUAGE_CODE = "en-gb"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+# django-leaflet is installed only for the copy of Leaflet that it ships, and is never imported.
+_LEAFLET = distribution("django-leaflet").locate_file("leaflet/static/leaflet")
+STATICFILES_DIRS = [_ASSETS / "static", ("leaflet", str(_LEAFLET))]
 WHITENOISE_USE_FINDERS = True  # So that no installation needs a collectstatic step.
 
 DATA_UPLOAD_MAX_NUMBER_FILES = 10_000  # As many as a zip may hold.

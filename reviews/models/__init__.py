@@ -1,4 +1,4 @@
-from reviews.models.batches import BatchFile, Claim, Clash
+from reviews.models.batches import BatchFile, Claim, Clash, UncomparedReview
 from reviews.models.case import Batch, Project, Review, Round, Stay, SubmittedFile
 from reviews.models.findings import Evidence, Finding, Mapping
 from reviews.models.issues import Issue, IssueFile, IssueMessage
@@ -50,4 +50,5 @@ __all__ = [
     "Stay",
     "Step",
     "SubmittedFile",
+    "UncomparedReview",
 ]

@@ -1,4 +1,4 @@
-"""What belongs to a batch: its files before they have a review, and its farms' claims to land."""
+"""A batch's files before they have a review, and the claims of reviews to land."""
 
 from django.db import models
 
@@ -41,13 +41,26 @@ class Claim(models.Model):
     south = models.FloatField(null=True)
     east = models.FloatField(null=True)
     north = models.FloatField(null=True)
+    size_class = models.PositiveSmallIntegerField(null=True)  # See selectors/claims.py.
+
+    class Meta:
+        indexes = [models.Index(fields=["size_class", "west", "south"], name="claims_by_place")]
 
     def __str__(self) -> str:
         return self.title_number or f"Claim in {self.document_id}"
 
 
+class UncomparedReview(models.Model):
+    """One that last ran before claims were compared across the registry. The sweeper sees to it."""
+
+    review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.review_id)
+
+
 class Clash(Record):
-    """A farm claims what another in its batch claims too. Each of the two has its own row."""
+    """A review claims what another claims too. Each of the two has its own row."""
 
     review = models.ForeignKey(Review, models.PROTECT, related_name="clashes", db_index=False)
     other = models.ForeignKey(Review, models.PROTECT, related_name="+")
@@ -55,6 +68,7 @@ class Clash(Record):
     what = models.TextField()  # Such as "title AB123" or "2.40 hectares of this land".
     document = models.ForeignKey(Document, models.PROTECT)  # Where `review` makes its claim.
     codes = models.JSONField()
+    same_batch = models.BooleanField(default=True)
 
     class Meta:
         ordering = ["created_at"]
@@ -64,4 +78,8 @@ class Clash(Record):
         ]
 
     def __str__(self) -> str:
-        return f"{self.other.farm or self.other} also claims {self.what}."
+        """Outside a batch it names nobody, since whoever reads it may not see the other review."""
+        if self.same_batch:
+            return f"{self.other.farm or self.other} also claims {self.what}."
+        what = "some of this land" if self.kind == Claim.Kind.LAND else self.what
+        return f"Another review in the registry also claims {what}. A manager can say which."

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from reviews.models import Heartbeat, Step
 from reviews.runner import steps
-from reviews.services import notifications
+from reviews.services import clashes, notifications
 
 _SWEEPS_A_LEASE = 6
 HEARTBEATS_KEPT = timedelta(days=1)  # Every start of a worker leaves one.
@@ -21,6 +21,7 @@ def pause_seconds() -> float:
 def sweep() -> None:
     steps.take_back_lapsed(Step.objects.all())
     steps.resend_waiting()
+    clashes.catch_up()
     notifications.remind_of_due_dates()
     notifications.mail_unsent()
     Heartbeat.objects.filter(seen_at__lt=timezone.now() - HEARTBEATS_KEPT).delete()

@@ -1,4 +1,4 @@
-"""Where another farm of the batch claims a review's land or title."""
+"""Where another review claims a review's land or title."""
 
 from django.db.models import QuerySet
 
@@ -13,7 +13,7 @@ def standing_clashes() -> QuerySet[Clash]:
 
 
 def clashes_of(review: Review) -> list[Clash]:
-    return list(standing_clashes().filter(review=review)) if review.batch_id else []
+    return list(standing_clashes().filter(review=review))
 
 
 def disputed_codes(review: Review) -> set[str]:

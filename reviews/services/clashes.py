@@ -1,25 +1,33 @@
-"""Finds the farms of a batch that claim the same land or the same title.
+"""Finds the reviews, anywhere in the registry, that claim the same land or the same title.
 
-As each farm's run ends, its claims are noted and compared with those already there.
+As each review's run ends, its claims are noted and compared with those already there.
 """
 
+import logging
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 import shapely
+from django.db import connection
 from django.db.models import Q, QuerySet
 
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule
 from documents.models import Reading
-from reviews.models import Batch, Claim, Clash, Finding, Review, Run, Step
+from reviews.models import Claim, Clash, Finding, Review, Run, Step, UncomparedReview
 from reviews.pipeline import land
 from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.implied_rules import rules_of
-from reviews.services.changes import audit
+from reviews.selectors.claims import ids_of_outlines_reaching, size_class
+from reviews.services.changes import audit, holding
 from reviews.services.notifications import notify
+
+logger = logging.getLogger(__name__)
+
+_ADVISORY_LOCK = 0x434C41494D  # Any number that no other program on the server uses.
+_CAUGHT_UP_A_SWEEP = 50
 
 
 @dataclass(frozen=True)
@@ -32,16 +40,53 @@ class _Match:
 def compare_claims(run: Run, findings: Sequence[Finding]) -> None:
     """The caller holds the review."""
     review = run.review
-    if review.batch_id is None or review.scope == Review.Scope.META:
+    if review.scope == Review.Scope.META or review.project.is_sample:
         return
     own = [file for file in run.files if not (file.shared or file.failure)]
     titles, outlines = list(_titles(run, own, findings)), list(_outlines(run, own, findings))
-    # One farm at a time, or two that end together would each miss the other.
-    Batch.objects.select_for_update(no_key=True).get(pk=review.batch_id)
+    replace_claims(review, titles, outlines)
+
+
+def replace_claims(review: Review, titles: list[Claim], outlines: list[Claim]) -> None:
+    if not (titles or outlines or review.claims.exists()):
+        return
+    _wait_for_turn()
     review.claims.all().delete()
     Claim.objects.bulk_create([*titles, *outlines])
-    others = Claim.objects.filter(review__batch=review.batch_id).exclude(review=review)
-    _record(review, [*_same_titles(titles, others), *_overlaps(outlines, others)])
+    others = Claim.objects.exclude(review=review)
+    matches = [*_same_titles(titles, others), *_overlaps(outlines, others)]
+    _record(review, [each for each in matches if not _is_same_land(review, each.theirs.review)])
+
+
+def catch_up() -> None:
+    for waiting in UncomparedReview.objects.select_related("review")[:_CAUGHT_UP_A_SWEEP]:
+        review = waiting.review
+        try:
+            with holding(review):
+                if waiting.delete()[0] and (run := review.current_run):
+                    compare_claims(run, [row.finding for row in review.rows.all()])
+        except Exception:  # One review must not hold up the rest. Its next run compares it.
+            logger.exception("The claims of review %s could not be compared", review.pk)
+            UncomparedReview.objects.filter(review=review).delete()
+
+
+def _wait_for_turn() -> None:
+    """One review at a time, or two that end together would each miss the other."""
+    if connection.vendor == "postgresql":  # SQLite has one writer anyway.
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_ADVISORY_LOCK])
+
+
+def _is_same_land(review: Review, other: Review) -> bool:
+    """A project, or one of its farms, that is reviewed again is no rival to itself."""
+    if review.project_id != other.project_id:
+        return False
+    two_farms = review.farm and other.farm and review.farm != other.farm
+    return not (two_farms or _share_a_batch(review, other))
+
+
+def _share_a_batch(review: Review, other: Review) -> bool:
+    return review.batch_id is not None and review.batch_id == other.batch_id
 
 
 def _titles(run: Run, files: list[FileFacts], findings: Sequence[Finding]) -> Iterator[Claim]:
@@ -73,6 +118,7 @@ def _outlines(run: Run, files: list[FileFacts], findings: Sequence[Finding]) -> 
                 document_id=reading.document_id,
                 codes=_resting_on(run, findings, DocumentKind.BOUNDARY, reading.document_id),
                 outline=outline.wkb,
+                size_class=size_class(outline.bounds),
                 **dict(zip(("west", "south", "east", "north"), outline.bounds, strict=True)),
             )
 
@@ -113,9 +159,8 @@ def _same_titles(ours: list[Claim], others: QuerySet[Claim]) -> Iterator[_Match]
 def _overlaps(ours: list[Claim], others: QuerySet[Claim]) -> Iterator[_Match]:
     if not ours:
         return
-    west, south, east, north = shapely.total_bounds(_shapes(ours))
-    near = others.filter(west__lt=east, east__gt=west, south__lt=north, north__gt=south)
-    for theirs in _by_review(near):
+    near = {pk for shape in _shapes(ours) for pk in ids_of_outlines_reaching(shape.bounds)}
+    for theirs in _by_review(others.filter(pk__in=near)):
         if hectares := _in_common(ours, theirs):
             yield _Match(
                 max(ours, key=lambda claim: _in_common([claim], theirs)),
@@ -153,6 +198,7 @@ def _record(review: Review, matches: list[_Match]) -> None:
                     "what": match.what,
                     "document_id": claim.document_id,
                     "codes": claim.codes,
+                    "same_batch": _share_a_batch(review, match.theirs.review),
                 },
             )
             standing.append(clash.pk)
@@ -161,5 +207,5 @@ def _record(review: Review, matches: list[_Match]) -> None:
     Clash.objects.filter(Q(review=review) | Q(other=review)).exclude(pk__in=standing).delete()
     after = [str(clash) for clash in review.clashes.select_related("other__project")]
     if after != before:
-        summary = " ".join(after) or "No other farm claims this land or title any longer"
+        summary = " ".join(after) or "No other review claims this land or title any longer"
         audit(review, None, "clashes.changed", summary, before=before, after=after)

@@ -18,6 +18,8 @@ PUBLIC = {
     "account_reset_password_from_key",
     "account_reset_password_from_key_done",
     "accept_invitation",
+    "sso_start",
+    "openid_connect_callback",
     "api:openapi-json",  # The API's description, which holds no data.
     "api:openapi-view",
     "api:api-root",  # Only ever answers 404.
@@ -87,4 +89,7 @@ def test_required_codes_hold_back_every_route_but_their_own_set_up(client, admin
         for path in paths
         if client.get(path).get("Location") != "/accounts/2fa/totp/activate/"
     }
-    assert reached == {"mfa_activate_totp", "account_reauthenticate", "account_logout"}
+    assert reached == {
+        *("mfa_activate_totp", "account_reauthenticate", "account_logout"),
+        *("sso_start", "openid_connect_callback"),
+    }

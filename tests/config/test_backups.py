@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
 from allauth.mfa.utils import decrypt
 from django.contrib.admin.models import ADDITION, LogEntry
@@ -138,6 +139,8 @@ def test_the_backup_of_every_release_restores_through_migrations(released, move_
     report = json.load(export_report(review=sealed, actor=ann, format="json").content)
     assert json.dumps(sealed.project.name) in json.dumps(report)
     assert make.run(Review.objects.get(current_run=None)).status == "done"
+    assert "INVENTED" not in str(now["mfa.authenticator"])
+    assert ann.authenticator_set.get(type="recovery_codes").wrap().validate_code("48873091")
     assert decrypt(ann.authenticator_set.get(type="totp").data["secret"]) == "INVENTED" * 4
     trail.record(actor=None, action="later", summary="The numbering carries on")
     with pytest.raises(IntegrityError, match="append-only"), transaction.atomic():
@@ -245,5 +248,16 @@ def test_a_key_from_the_environment_stays_out_of_the_backup(backup, move_house, 
     assay("backup", backup)
     assert json.loads(zipfile.ZipFile(backup).read(layout.MANIFEST))["secret_key"] == ""
     move_house()
-    assert "must sign in again" in assay("restore", backup)
+    said = assay("restore", backup)
+    assert "must sign in again" in said and "assay rekey" in said
     assert settings.ASSAY_KEY_FILE.read_text() == "new"
+
+
+def test_secrets_move_to_the_key_that_the_environment_gives(backup, move_house, settings):
+    secret = decrypt(Authenticator.objects.get().data["secret"])
+    assay("backup", backup)
+    move_house()
+    settings.ASSAY_KEY_FILE = None
+    assay("restore", backup)
+    assert settings.SECRET_KEY == "new"
+    assert decrypt(Authenticator.objects.get().data["secret"]) == secret

@@ -6,7 +6,9 @@ from config import doctor
 
 
 class Command(BaseCommand):
-    help = "Check the API key, model, OCR, database, broker and worker. No document is sent."
+    help = (
+        "Try each part that is set up, from the database to the shared drives. No document is sent."
+    )
     requires_system_checks: list[str] = []
 
     def handle(self, *args: Any, **options: Any) -> None:

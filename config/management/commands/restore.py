@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from config.backups.layout import BackupError
 from config.backups.restoring import restore
+from config.secret_key import unreadable_secrets
 
 
 class Command(BaseCommand):
@@ -26,6 +27,8 @@ class Command(BaseCommand):
         )
         if not (manifest.secret_key and settings.ASSAY_KEY_FILE):
             self.stdout.write("Unless ASSAY_SECRET_KEY is as it was, everyone must sign in again.")
+        if unreadable_secrets():
+            self.stdout.write("Some secrets were stored under another key. Run `assay rekey`.")
         if manifest.lost_files:
             lost = "\n".join(manifest.lost_files)
             raise CommandError(f"These files were lost before the backup was made:\n{lost}")

@@ -1,0 +1,42 @@
+"""What Assay is joined to. Each part is off until it is set; docs/office.md lists the variables."""
+
+import os
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+from pydantic import SecretStr
+
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+
+
+def _given(name: str) -> str:
+    """Not through `env`, which takes a value that begins with $ for the name of a variable."""
+    return os.environ.get(name, "").strip()
+
+
+def _issuer() -> str:
+    names = ("ASSAY_SSO_ISSUER", "ASSAY_SSO_CLIENT_ID", "ASSAY_SSO_CLIENT_SECRET")
+    if not any(map(_given, names)):
+        return ""
+    if missing := [name for name in names if not _given(name)]:
+        raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}.")
+    issuer = _given("ASSAY_SSO_ISSUER").partition("/.well-known/")[0].rstrip("/")
+    try:
+        parts = urlsplit(issuer)
+    except ValueError:
+        parts = urlsplit("")
+    # The provider's word is trusted because it arrives over TLS.
+    if not (parts.scheme == "https" or (parts.scheme == "http" and parts.hostname in _LOOPBACK)):
+        raise ImproperlyConfigured(
+            "ASSAY_SSO_ISSUER must be an https address, such as https://accounts.google.com."
+        )
+    return issuer
+
+
+ASSAY_SSO_ISSUER = _issuer()
+ASSAY_SSO_CLIENT_ID = _given("ASSAY_SSO_CLIENT_ID")
+ASSAY_SSO_CLIENT_SECRET = SecretStr(_given("ASSAY_SSO_CLIENT_SECRET"))
+ASSAY_SSO_NAME = _given("ASSAY_SSO_NAME") or "your organisation"
+SOCIALACCOUNT_ADAPTER = "accounts.sso.adapter.SingleSignOnAdapter"
+SOCIALACCOUNT_EMAIL_VERIFICATION = "none"
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 10
