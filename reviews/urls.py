@@ -75,6 +75,7 @@ _review: list[URLPattern | URLResolver] = [
 _batch = [
     path("", batches.batch_page, name="batch"),
     path("upload/", batches.upload, name="upload_to_batch"),
+    path("correct/", batches.correct, name="correct_batch"),
     path("start/", batches.start, name="start_batch"),
     path("discard/", batches.discard, name="discard_batch"),
     path("confirm/", batches.confirm, name="confirm_cells"),

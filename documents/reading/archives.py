@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from documents.reading import charsets, limits
 from documents.reading.detect import ZIP_MARKS, Format, zip_format
@@ -49,6 +50,16 @@ def unpack(path: Path, into: Path) -> Iterator[Member]:
     """
     into.mkdir(parents=True, exist_ok=True)
     return _Unpacking(into).members(path, "", depth=1)
+
+
+def folders_in(source: Path | IO[bytes]) -> list[str]:
+    """The folders that a zip lists, which `unpack` passes over. None if it is no sound zip."""
+    try:
+        with open_zip(source) as archive:
+            listed = [e for e in archive.infolist() if e.filename.endswith(("/", "\\"))]
+            return [_safe_name(_decoded_name(entry)) for entry in listed]
+    except UnreadableFile:
+        return []
 
 
 @dataclass

@@ -14,6 +14,15 @@ class NewBatchForm(forms.Form):
     )
 
 
+class CorrectionForm(forms.Form):
+    """One of these is sent."""
+
+    remove_file = forms.IntegerField(required=False)
+    remove_folder = forms.CharField(required=False, strip=False)
+    unwrap_folder = forms.CharField(required=False, strip=False)
+    empty_folder = forms.CharField(required=False, max_length=200)
+
+
 class StartForm(forms.Form):
     folders = forms.ChoiceField(
         label="The folders are",

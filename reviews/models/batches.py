@@ -10,8 +10,11 @@ from reviews.models.case import Batch, Review
 class BatchFile(models.Model):
     """A file waits here until the batch starts. One that belongs to no review stays."""
 
+    PLACED = "placed"  # The selection of files whose names say just where a person saw them.
+
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="files")
-    name = models.TextField()  # Its path in the folder or zip.
+    name = models.TextField()  # Its path in the folder or zip. An empty folder's ends in "/".
+    selection = models.CharField(max_length=40, blank=True)  # Shared by files chosen together.
     document = models.ForeignKey(Document, models.PROTECT, null=True)  # None if it was refused.
     refusal = models.TextField(blank=True)
 
@@ -20,6 +23,10 @@ class BatchFile(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_folder(self) -> bool:
+        return self.name.endswith("/")
 
 
 class Claim(models.Model):

@@ -1,10 +1,11 @@
 """Imports a folder of folders. Files gather first, so that a person sees what will be opened."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import IO
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from django.template.defaultfilters import pluralize
 from accounts.models import User
 from audit import trail
 from checklists.models import ChecklistVersion
-from documents.reading.archives import is_clutter
+from documents.reading.archives import folders_in, is_clutter
 from reviews import permissions
 from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Batch, BatchFile, Project, Review
@@ -43,16 +44,50 @@ def open_batch(*, actor: Actor, name: str) -> Batch:
     return Batch.objects.create(name=name, created_by=user_of(actor))
 
 
-def add_upload(*, batch: Batch, actor: Actor, name: str, content: IO[bytes]) -> list[Arrival]:
-    """A zip counts as a folder of its name."""
+def add_upload(
+    *, batch: Batch, actor: Actor, name: str, content: IO[bytes], selection: str = ""
+) -> list[Arrival]:
+    """A zip counts as a folder of its name. Files that were chosen together share a `selection`."""
     _require_unstarted(batch, actor)
-    return _gather(batch, actor, intake.store_upload(name, content, in_folder=True))
+    stored = intake.store_upload(name, content, in_folder=True)
+    folders = _folders_in_zip(name, content, stored) if content.seekable() else []
+    return _gather(batch, actor, stored, folders, selection)
+
+
+def add_folder(*, batch: Batch, actor: Actor, name: str, selection: str = "") -> list[Arrival]:
+    """A folder with no files, for a farm that has sent nothing."""
+    if not name.strip("./\\ "):
+        raise Invalid("Give the folder a name.")
+    _gather(batch, actor, [], [name], selection)
+    return [Arrival(intake.clean_name(name), Result.ADDED, "The folder is empty.")]
 
 
 def add_path(*, batch: Batch, actor: Actor, path: Path) -> list[Arrival]:
     _require_unstarted(batch, actor)
-    files = intake.files_under(path) if path.is_dir() else [(path.name, path)]
-    return _gather(batch, actor, intake.store_files(files))
+    if path.is_dir():
+        stored = intake.store_files(intake.files_under(path))
+        folders = [os.path.relpath(inner, path) for inner, *_ in os.walk(path)][1:]
+    else:
+        stored = intake.store_files([(path.name, path)])
+        folders = _folders_in_zip(path.name, path, stored)
+    return _gather(batch, actor, stored, folders, "")
+
+
+def remove_file(*, batch: Batch, actor: Actor, file_id: int) -> None:
+    with _rearranging(batch, actor) as layout:
+        for entries in (layout.loose, *layout.folders.values()):
+            entries[:] = [entry for entry in entries if entry.file.pk != file_id]
+
+
+def remove_folder(*, batch: Batch, actor: Actor, name: str) -> None:
+    with _rearranging(batch, actor) as layout:
+        layout.folders.pop(name, None)
+
+
+def unwrap_folder(*, batch: Batch, actor: Actor, name: str) -> None:
+    """Its folders become the batch's, and its own files lie beside them."""
+    with _rearranging(batch, actor) as layout:
+        layout.loose += layout.folders.pop(name, [])
 
 
 def discard(*, batch: Batch, actor: Actor) -> None:
@@ -127,23 +162,60 @@ def _open_plan(batch: Batch, actor: Actor, choices: Choices, entries: list[Entry
 def _fill_and_run(review: Review, actor: Actor, choices: Choices, entries: list[Entry]) -> None:
     stored = [Stored(entry.name, entry.file.document, entry.file.refusal) for entry in entries]
     intake.register(review, actor, stored)
-    runs.start_run(review=review, actor=actor, engine=choices.engine, in_process=choices.in_process)
+    if stored or review.parent:
+        engine, in_process = choices.engine, choices.in_process
+        runs.start_run(review=review, actor=actor, engine=engine, in_process=in_process)
 
 
-def _gather(batch: Batch, actor: Actor, stored: Iterable[Stored]) -> list[Arrival]:
+def _folders_in_zip(name: str, source: Path | IO[bytes], stored: list[Stored]) -> list[str]:
+    was_unpacked = all(each.name != intake.clean_name(name) for each in stored)
+    return [f"{name}/{folder}" for folder in folders_in(source)] if was_unpacked else []
+
+
+def _gather(
+    batch: Batch, actor: Actor, stored: list[Stored], folders: list[str], selection: str
+) -> list[Arrival]:
     arrivals, files = [], []
+    present = set(batch.files.values_list("name", "document"))
     for each in stored:
         if is_clutter(each.name):
             arrivals.append(Arrival(each.name, Result.IGNORED, intake.CLUTTER))
+            folders = [*folders, each.name.rpartition("/")[0]]
             continue
         result = Result.REFUSED if each.refusal else Result.ADDED
+        if each.document and (each.name, each.document.pk) in present:
+            result = Result.UNCHANGED
         arrivals.append(Arrival(each.name, result, each.refusal))
         files.append(
             BatchFile(batch=batch, name=each.name, document=each.document, refusal=each.refusal)
         )
+    filled = {str(parent) for file in files for parent in PurePosixPath(file.name).parents}
+    empty = {intake.clean_name(folder) for folder in folders if folder} - filled
+    files += [BatchFile(batch=batch, name=f"{name}/") for name in empty if not is_clutter(name)]
+    for file in files:
+        file.selection = selection
     with _changing(batch, actor):
         BatchFile.objects.bulk_create(files)
     return arrivals
+
+
+@contextmanager
+def _rearranging(batch: Batch, actor: Actor) -> Iterator[Layout]:
+    """Files are renamed to their places, so that what is left is not sorted anew."""
+    with _changing(batch, actor):
+        layout = layout_of(batch)
+        yield layout
+        places = {"": layout.loose} | {f"{name}/": held for name, held in layout.folders.items()}
+        batch.files.all().delete()
+        for folder, entries in places.items():
+            for entry in entries:
+                entry.file.name, entry.file.selection = folder + entry.name, BatchFile.PLACED
+        BatchFile.objects.bulk_create(entry.file for entry in layout.entries)
+        BatchFile.objects.bulk_create(
+            BatchFile(batch=batch, name=f"{name}/", selection=BatchFile.PLACED)
+            for name, entries in layout.folders.items()
+            if not entries
+        )
 
 
 @contextmanager

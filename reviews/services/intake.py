@@ -58,12 +58,12 @@ class Stored:
 def add_upload(*, review: Review, actor: Actor, name: str, content: IO[bytes]) -> list[Arrival]:
     """Add one uploaded file, or all the files in a zip. `name` may hold its folders."""
     permissions.require(actor, permissions.INTAKE, review)
-    return register(review, actor, store_upload(name, content, in_folder="/" in _clean(name)))
+    return register(review, actor, store_upload(name, content, in_folder="/" in clean_name(name)))
 
 
 def store_upload(name: str, content: IO[bytes], *, in_folder: bool) -> list[Stored]:
     """With `in_folder`, the files of a zip are named as if it were a folder."""
-    name = _clean(name)
+    name = clean_name(name)
     try:
         with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
             path = Path(scratch) / "upload"
@@ -78,7 +78,7 @@ def add_path(*, review: Review, actor: Actor, path: Path) -> list[Arrival]:
     """Add a file, zip or folder from this machine. Names are relative to the folder."""
     permissions.require(actor, permissions.INTAKE, review)
     if not path.is_dir():
-        return register(review, actor, list(_store(_clean(path.name), path, in_folder=False)))
+        return register(review, actor, list(_store(clean_name(path.name), path, in_folder=False)))
     return add_files(review=review, actor=actor, files=files_under(path))
 
 
@@ -88,7 +88,7 @@ def add_files(*, review: Review, actor: Actor, files: Iterable[tuple[str, Path]]
 
 
 def store_files(files: Iterable[tuple[str, Path]]) -> list[Stored]:
-    return [each for name, path in files for each in _store(_clean(name), path, in_folder=True)]
+    return [each for name, path in files for each in _store(clean_name(name), path, in_folder=True)]
 
 
 def files_under(folder: Path) -> Iterator[tuple[str, Path]]:
@@ -130,7 +130,7 @@ def _store_members(
 ) -> Iterator[Stored]:
     with tempfile.TemporaryDirectory(prefix="assay-") as scratch:
         for member in unpack(path, Path(scratch)):
-            name = _clean(folder + member.name)
+            name = clean_name(folder + member.name)
             if member.path is None:
                 yield Stored(name, refusal=member.refusal)
             else:
@@ -157,7 +157,7 @@ def _cause(error: UnreadableFile | OSError) -> str:
     return f"The file could not be stored: {error.strerror or error}."
 
 
-def _clean(name: str) -> str:
+def clean_name(name: str) -> str:
     name = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", name)).replace("\\", "/")
     return "/".join(part for part in name.split("/") if part.strip(". "))[-_LONGEST_NAME:] or "file"
 

@@ -1,5 +1,6 @@
 """Batches: their list, their import, and the grid."""
 
+from typing import IO
 from uuid import UUID
 
 from django.conf import settings
@@ -8,24 +9,27 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.views import signed_in
 from reviews import permissions
-from reviews.forms.batches import NewBatchForm, StartForm
+from reviews.forms.batches import CorrectionForm, NewBatchForm, StartForm
 from reviews.forms.rows import ConfirmForm
-from reviews.models import Batch, Project
+from reviews.models import Batch, BatchFile, Project
 from reviews.selectors import grid as grids
 from reviews.selectors.engines import claude_options, claude_refusal
 from reviews.selectors.folders import layout_of
 from reviews.selectors.health import health
 from reviews.services import batches, bulk
+from reviews.services.intake import Arrival
 from reviews.views.frame import errors_as_messages, errors_on, valid_data
 from reviews.views.intake import receive_file
 from reviews.views.lists import PAGE_SIZE, report
 
 FARMS_A_PAGE = 100
+_LONGEST_SELECTION = 40
 _ROOM_FOR_WORDS = 6  # With more columns than this, a cell shows only its mark.
 
 
@@ -59,12 +63,33 @@ def batch_page(request: HttpRequest, batch_id: UUID) -> HttpResponse:
 @require_POST
 def upload(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     batch, user = _batch_or_404(request, batch_id), signed_in(request)
-    return receive_file(
-        request,
-        lambda name, content: batches.add_upload(
-            batch=batch, actor=user, name=name, content=content
-        ),
-    )
+    selection = slugify(request.POST.get("selection", ""))[:_LONGEST_SELECTION]
+
+    def add(name: str, content: IO[bytes]) -> list[Arrival]:
+        if name.endswith("/"):
+            return batches.add_folder(batch=batch, actor=user, name=name, selection=selection)
+        return batches.add_upload(
+            batch=batch, actor=user, name=name, content=content, selection=selection
+        )
+
+    return receive_file(request, add)
+
+
+@require_POST
+def correct(request: HttpRequest, batch_id: UUID) -> HttpResponse:
+    batch, user = _batch_or_404(request, batch_id), signed_in(request)
+    with errors_as_messages(request):
+        asked = valid_data(CorrectionForm(request.POST))
+        if asked["remove_file"]:
+            batches.remove_file(batch=batch, actor=user, file_id=asked["remove_file"])
+        elif asked["remove_folder"]:
+            batches.remove_folder(batch=batch, actor=user, name=asked["remove_folder"])
+        elif asked["unwrap_folder"]:
+            batches.unwrap_folder(batch=batch, actor=user, name=asked["unwrap_folder"])
+        else:
+            name = asked["empty_folder"].replace("/", " ")
+            batches.add_folder(batch=batch, actor=user, name=name, selection=BatchFile.PLACED)
+    return redirect(batch)
 
 
 @require_POST

@@ -2,13 +2,16 @@
 
 const uploader = document.querySelector("[data-upload]");
 const causes = { 413: "It is too large.", 507: "The server's disk is full. Tell an admin." };
+// For a batch, a folder's name is a farm's, and an empty folder is a farm too.
+const keepsFolders = uploader && "keepsFolders" in uploader.dataset;
 const waiting = [];
 let sending = false;
 
-function send({ file, path, item }) {
+function send({ file, path, item, selection }) {
   return new Promise((resolve) => {
     const body = new FormData();
     body.append("path", path);
+    body.append("selection", selection);
     body.append("file", file);
     const request = new XMLHttpRequest();
     request.open("POST", uploader.dataset.upload);
@@ -53,7 +56,8 @@ function listItem(path) {
 }
 
 async function upload(files) {
-  waiting.push(...files.map(({ file, path }) => ({ file, path, item: listItem(path) })));
+  const selection = Date.now();
+  waiting.push(...files.map(({ file, path }) => ({ file, path, selection, item: listItem(path) })));
   if (sending) return;
   sending = true;
   while (waiting.length) {
@@ -76,7 +80,9 @@ async function* filesIn(entry, path) {
     const reader = entry.createReader();
     // A browser lists a folder a hundred entries at a time.
     const more = () => new Promise((...ends) => reader.readEntries(...ends));
-    for (let batch = await more(); batch.length; batch = await more()) {
+    let batch = await more();
+    if (keepsFolders && !batch.length) yield { file: new File([], entry.name), path: `${path}/` };
+    for (; batch.length; batch = await more()) {
       for (const child of batch) yield* filesIn(child, path ? `${path}/${child.name}` : child.name);
     }
   } catch {
@@ -87,7 +93,7 @@ async function* filesIn(entry, path) {
 async function dropped(items) {
   const found = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   // Names are relative to a folder that comes alone, so that next round's folder replaces its files.
-  const alone = found.length === 1 && found[0].entry?.isDirectory;
+  const alone = !keepsFolders && found.length === 1 && found[0].entry?.isDirectory;
   const files = [];
   for (const { entry, file } of found) {
     if (!entry) files.push({ file, path: file.name });
@@ -98,7 +104,7 @@ async function dropped(items) {
 
 if (uploader) {
   uploader.addEventListener("change", ({ target }) => {
-    const pathOf = (file) => file.webkitRelativePath.replace(/^[^/]*\//, "") || file.name;
+    const pathOf = (file) => file.webkitRelativePath.replace(keepsFolders ? "" : /^[^/]*\//, "") || file.name;
     upload([...target.files].map((file) => ({ file, path: pathOf(file) })));
     target.value = "";
   });

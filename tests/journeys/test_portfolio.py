@@ -56,12 +56,15 @@ def test_a_reviewer_imports_farms_looks_into_a_clash_and_confirms_the_rest(
     resolve_checklist(name_or_path=None, actor=None)
     three = [farms.Farm(1), farms.Farm(2, farms.Defect.SAME_TITLE), farms.Farm(3)]
     folder = farms.write(tmp_path / "vale", farms.files_of(three))
+    forgotten = (folder / "Farm 3").rename(tmp_path / "Farm 3")
 
     sign_in(page, reviewer).goto("/batches/")
     page.get_by_role("link", name="Import a batch").click()
     page.get_by_label("Name").fill("Invented Vale")
     page.get_by_role("button", name="Continue to the folders").click()
     page.get_by_label("Choose a folder").set_input_files(folder)
+    expect(page.get_by_role("heading", name="2 folders, and 1 file beside them")).to_be_visible()
+    page.get_by_label("Choose a folder").set_input_files(forgotten)
     expect(page.get_by_role("heading", name="3 folders, and 1 file beside them")).to_be_visible()
     scan(page)
     page.get_by_label("Farms that share one plan").check()

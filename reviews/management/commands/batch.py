@@ -16,6 +16,7 @@ from reviews.runner import inline_runner
 from reviews.selectors.folders import layout_of
 from reviews.selectors.grid import Line, Standing, grid_of
 from reviews.services import batches
+from reviews.workflow import State
 
 _NAMED_FILES = 3
 
@@ -109,7 +110,8 @@ class Command(TerminalCommand):
     def _describe(self, line: Line, name: str) -> None:
         flagged = [cell for cell in line.cells.values() if cell.standing is Standing.FLAGGED]
         said = ", ".join(f"{cell.code} {cell.label.lower()}" for cell in flagged)
-        self.say(f"{name}: {said or ('clean' if line.settled else 'its run failed')}")
+        unsettled = "its folder is empty" if line.review.state == State.INTAKE else "its run failed"
+        self.say(f"{name}: {said or ('clean' if line.settled else unsettled)}")
         for clash in line.clashes:
             self.say(f"    {clash}")
 
