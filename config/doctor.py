@@ -6,6 +6,7 @@ from pathlib import Path
 
 from anthropic.types import ModelInfo
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
@@ -17,6 +18,7 @@ from config.checks import Check, Health
 from documents.reading import reader
 from documents.reading.model import ReadOptions, UnreadableFile
 from documents.reading.ocr.choice import engine_named
+from documents.storage import try_out
 from reviews.models import Heartbeat
 from reviews.pipeline.engines.base import EngineStopped
 from reviews.pipeline.engines.claude.client import describe_model
@@ -30,7 +32,7 @@ TEST_LINE = "The north field covers 47 hectares"
 
 def examine() -> Iterator[Check]:
     yield from _claude()
-    for check in (_ocr, _database, _broker, _worker):
+    for check in (_ocr, _database, _files, _broker, _worker):
         yield check()
     yield from office_checks.examine()
 
@@ -99,6 +101,15 @@ def _database() -> Check:
     if behind:
         return Check("database", Health.NOTE, f"{name} answers. The next command migrates it.")
     return Check("database", Health.OK, f"{name} answers, and is up to date.")
+
+
+def _files() -> Check:
+    try:
+        try_out(default_storage)
+    except OSError as error:
+        where = "ASSAY_FILES or ASSAY_S3_BUCKET"
+        return Check("files", Health.FAILED, f"No file can be stored: {error}. See {where}.")
+    return Check("files", Health.OK, "A file was stored and read back.")
 
 
 def _broker() -> Check:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
+from documents.storage import reach
 from reviews.models import Heartbeat
 from reviews.selectors.runs import worker_is_alive
 
@@ -34,7 +35,7 @@ def _ready() -> JsonResponse:
     parts = {
         "database": _works("database", Heartbeat.objects.exists),
         "broker": _works("broker", _ping_broker),
-        "files": _works("file store", lambda: default_storage.exists("ready")),
+        "files": _works("file store", lambda: reach(default_storage)),
     }
     ready = all(parts.values())
     # Only reported: people can read and decide while no worker runs, and their runs wait.

@@ -57,7 +57,7 @@ class _Worker:
         self.stop()
         self._start()
         if not settings.REDIS_URL:  # It was the only one, and had taken all the queue's messages.
-            steps.expire_all(queues=[self._queue])
+            steps.expire_all(queues=[self._queue], crashed=True)
 
     def stop(self) -> None:
         self._process.communicate()

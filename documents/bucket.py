@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from http import HTTPStatus
 from typing import Any
 
 from boto3.exceptions import Boto3Error
@@ -10,6 +11,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from storages.backends.s3 import S3Storage
 
 from documents.reading.limits import MB
+from documents.storage import PROBE_FILE, reach
 
 _CLIENT = Config(
     connect_timeout=5,
@@ -29,7 +31,15 @@ class BucketStorage(S3Storage):
 
     def exists(self, name: str) -> bool:
         with _failing_as_a_disk():
-            return super().exists(name)
+            try:
+                return super().exists(name)
+            except ClientError as error:
+                if _status(error) != HTTPStatus.FORBIDDEN:
+                    raise
+        # To a key that may not list the bucket, S3 says this of any file that is absent.
+        if name != PROBE_FILE:
+            reach(self)  # Raises if the key is refused altogether.
+        return False
 
     def delete(self, name: str) -> None:
         with _failing_as_a_disk():
@@ -44,12 +54,16 @@ class BucketStorage(S3Storage):
             return super()._save(name, content)
 
 
+def _status(error: ClientError) -> int:
+    return error.response["ResponseMetadata"]["HTTPStatusCode"]
+
+
 @contextmanager
 def _failing_as_a_disk() -> Iterator[None]:
     try:
         yield
     except ClientError as error:
         code = error.response.get("Error", {}).get("Code")
-        raise OSError(f"the S3 store refused ({code})") from error
+        raise OSError(f"the S3 store refused ({_status(error)}): {code}") from error
     except (BotoCoreError, Boto3Error) as error:
         raise OSError(f"the S3 store cannot be used ({type(error).__name__})") from error

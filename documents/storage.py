@@ -5,7 +5,23 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from django.core.files.storage import FileSystemStorage
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, Storage
+
+PROBE_FILE = "ready"
+
+
+def try_out(store: Storage) -> None:
+    """Writes a small file and reads it back, or raises `OSError`."""
+    store.save(PROBE_FILE, ContentFile(b"Assay writes this file to try its store.\n"))
+    with store.open(PROBE_FILE) as file:
+        file.read()
+
+
+def reach(store: Storage) -> None:
+    """As `try_out`, but writes only once. To find no file proves nothing: there may be no store."""
+    if not store.exists(PROBE_FILE):
+        try_out(store)
 
 
 class WholeFileStorage(FileSystemStorage):

@@ -5,7 +5,7 @@ import threading
 import time
 from typing import Any
 
-from celery import shared_task, signals
+from celery import current_task, shared_task, signals
 from django.db import Error as DatabaseError
 from django.db import close_old_connections, connection
 from django.utils import timezone
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 @shared_task(name=delivery.TASK)
 def perform_step(step_id: str) -> None:
-    steps.perform_step(step_id)
+    steps.perform_step(step_id, worker=current_task.request.hostname or "")
 
 
 @shared_task(name="reviews.sweep")

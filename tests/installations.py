@@ -176,9 +176,10 @@ class Redis:
 
     program = shutil.which("redis-server")
 
-    def __init__(self, folder):
-        self._folder, self._port = folder, free_port()
-        self.url = f"redis://127.0.0.1:{self._port}"
+    def __init__(self, folder, *, tls=None):
+        """`tls` is the paths of a certificate and its key."""
+        self._folder, self._port, self._tls = folder, free_port(), tls
+        self.url = f"{'rediss' if tls else 'redis'}://127.0.0.1:{self._port}"
 
     def __enter__(self):
         self.start()
@@ -189,6 +190,9 @@ class Redis:
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", ""]
+        if self._tls:
+            options += ["--port", "0", "--tls-port", str(self._port), "--tls-auth-clients", "no"]
+            options += ["--tls-cert-file", self._tls[0], "--tls-key-file", self._tls[1]]
         self._process = subprocess.Popen(
             [self.program, *options], cwd=self._folder, stdout=subprocess.DEVNULL
         )

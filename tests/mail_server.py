@@ -10,8 +10,15 @@ from aiosmtpd.controller import Controller
 class Mailbox:
     def __init__(self):
         self.messages = []
+        self.refusals = {}  # The reply to a command, by the command and the recipient.
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        envelope.rcpt_tos.append(address)
+        return self.refusals.get(("RCPT", address), "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
+        if refusal := self.refusals.get(("DATA", *envelope.rcpt_tos)):
+            return refusal
         self.messages.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 

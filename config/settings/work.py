@@ -1,5 +1,7 @@
 """How steps reach workers. The database holds the work; a broker only delivers it."""
 
+import ssl
+
 from django.core.exceptions import ImproperlyConfigured
 
 from config.settings.environment import ASSAY_HOME, env
@@ -35,6 +37,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
+    if REDIS_URL.startswith("rediss://"):  # Unless told, Celery takes any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     # A click must not hang while Redis is away: the sweeper sends what could not be sent.
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "socket_connect_timeout": 2,

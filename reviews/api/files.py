@@ -21,7 +21,7 @@ from reviews.models import Run, SubmittedFile
 from reviews.pipeline.findings import SubmissionCheck
 from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of
-from reviews.selectors.runs import PhaseProgress, progress_of
+from reviews.selectors.runs import PhaseProgress, progress_of, steps_under_way
 from reviews.services import files, intake, runs
 from reviews.services.exports import Format, export_report
 
@@ -99,6 +99,7 @@ class RunOut(Schema):
 
 class RunDetails(RunOut):
     progress: list[PhaseProgress]
+    under_way: list[str]
     submission_checks: list[SubmissionCheck]
 
     @staticmethod
@@ -109,6 +110,10 @@ class RunDetails(RunOut):
     @staticmethod
     def resolve_progress(run: Run) -> list[PhaseProgress]:
         return progress_of(run)
+
+    @staticmethod
+    def resolve_under_way(run: Run) -> list[str]:
+        return steps_under_way(Run.objects.filter(pk=run.pk))
 
 
 @router.get(FILES, response=answers(list[FileOut]), tags=["Files"])

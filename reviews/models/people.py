@@ -166,6 +166,7 @@ class Notification(Record):
     text = models.TextField()
     read_at = models.DateTimeField(null=True)
     mailed = models.BooleanField(default=False, db_index=True)
+    mail_after = models.DateTimeField(null=True)  # Set while a try is under way, or has failed.
 
     class Meta:
         ordering = ["-created_at"]

@@ -98,6 +98,9 @@ class Step(Record):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
+    # Of those, the ones that ended because a whole worker went away, as in a restart.
+    interruptions = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=200, blank=True)  # Of the last attempt; see `Heartbeat`.
     # While it runs, the end of its lease. While it waits, when to send it again.
     due_at = models.DateTimeField()
     result = models.JSONField(null=True)
@@ -119,6 +122,10 @@ class Step(Record):
 
     def __str__(self) -> str:
         return f"{self.get_phase_display()} {self.file or 'the submission'}"
+
+    @property
+    def counted_attempts(self) -> int:
+        return self.attempts - self.interruptions
 
 
 class MemoEntry(models.Model):

@@ -19,7 +19,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from reviews import logs
-from reviews.models import Run, Step, SubmittedFile
+from reviews.models import Heartbeat, Run, Step, SubmittedFile
 from reviews.pipeline.engines.base import EngineStopped
 from reviews.runner import phases
 from reviews.runner.delivery import one_lease_on, send
@@ -30,6 +30,9 @@ from reviews.services.changes import holding
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 3
+# These do not count as attempts. There is a limit, as a file may bring down its whole machine.
+MAX_INTERRUPTIONS = 20
+_LOST = "lost its worker"
 _RENEWALS_A_LEASE = 4
 _LONGEST_STEP_SECONDS = 12 * 3600  # Longer than the OCR of the longest file that is allowed.
 _LONGEST_WAIT_LEASES = 10
@@ -38,8 +41,8 @@ _LONGEST_WAIT_LEASES = 10
 _TWINS_WOKEN = 2
 
 
-def perform_step(step_id: UUID | str) -> None:
-    step = _claim(step_id)
+def perform_step(step_id: UUID | str, *, worker: str = "") -> None:
+    step = _claim(step_id, worker)
     if step is None:
         return
     with logs.concerning(step.run.review_id), _lease_renewed(step):
@@ -71,8 +74,17 @@ def take_back_lapsed(steps: QuerySet[Step]) -> None:
     """Free the steps whose worker has died, or fail those that keep killing it."""
     for step in steps.filter(status=Step.Status.RUNNING, due_at__lt=timezone.now()):
         with logs.concerning(step.run.review_id):
-            logger.warning("%s lost its worker on attempt %d", step, step.attempts)
-            _give_back(step, f"{step} lost its worker {step.attempts} times.")
+            logger.warning("%s %s on attempt %d", step, _LOST, step.attempts)
+            if _was_interrupted(step):
+                step.interruptions += 1
+            _give_back(step, f"{step} {_LOST} {step.attempts} times.")
+
+
+def adopt_abandoned() -> None:
+    """Give the workers each run whose starter was doing its steps, and has stopped."""
+    unattended = Step.objects.filter(Step.OPEN, due_at__lt=timezone.now(), run__in_process=True)
+    if runs := list(unattended.values_list("run", flat=True)):
+        Run.objects.filter(pk__in=runs).update(in_process=False)
 
 
 def resend_waiting() -> None:
@@ -85,20 +97,35 @@ def resend_waiting() -> None:
             send([step])
 
 
-def expire_all(*, queues: list[str]) -> None:
-    """For when their messages and workers are known to be gone: the next sweep sends every step."""
+def expire_all(*, queues: list[str], crashed: bool = False) -> None:
+    """For when their messages and workers are known to be gone: the next sweep sends every step.
+
+    If the worker `crashed`, one of its steps may be the cause, so their attempts count.
+    """
     lost = Step.objects.filter(Step.OPEN, queue__in=queues, run__in_process=False)
-    lost.update(due_at=timezone.now())
+    Heartbeat.objects.filter(worker__in=lost.values("worker")).delete()
+    lost.update(due_at=timezone.now(), worker="" if crashed else F("worker"))
 
 
-def _claim(step_id: UUID | str) -> Step | None:
+def _was_interrupted(step: Step) -> bool:
+    """A step that kills its process leaves the worker alive. A restart does not."""
+    # A lease lapses at least three quarters of its span after the death.
+    lately = timezone.now() - timedelta(seconds=settings.ASSAY_LEASE_SECONDS / 2)
+    lives = Heartbeat.objects.filter(worker=step.worker, seen_at__gt=lately).exists()
+    return bool(step.worker) and not lives and step.interruptions < MAX_INTERRUPTIONS
+
+
+def _claim(step_id: UUID | str, worker: str) -> Step | None:
     this = Step.objects.filter(pk=step_id)
     waiting = this.filter(status=Step.Status.WAITING)
     # The database lets one step of a key run at a time. Its twins are sent again when it ends.
     try:
         with transaction.atomic():
             claimed = waiting.update(
-                status=Step.Status.RUNNING, attempts=F("attempts") + 1, due_at=one_lease_on()
+                status=Step.Status.RUNNING,
+                attempts=F("attempts") + 1,
+                due_at=one_lease_on(),
+                worker=worker,
             )
     except IntegrityError:
         return None
@@ -142,10 +169,12 @@ def _attempt(step: Step) -> None:
 
 
 def _give_back(step: Step, error: str) -> None:
-    if step.attempts >= MAX_ATTEMPTS:
+    if step.counted_attempts >= MAX_ATTEMPTS:
         _end(step, Outcome(error=f"{error} Run the review again."))
         return
-    freed = _held(step).update(status=Step.Status.WAITING, due_at=one_lease_on())
+    freed = _held(step).update(
+        status=Step.Status.WAITING, due_at=one_lease_on(), interruptions=step.interruptions
+    )
     if freed and not step.run.in_process:
         send([step])
 
@@ -164,6 +193,8 @@ def _end(step: Step, outcome: Outcome, following: Step | None = None) -> None:
         if run.status != Run.Status.RUNNING:
             return
         if step.phase == Step.Phase.VALIDATE:
+            lost = run.steps.filter(error__contains=f" {_LOST} ").first()
+            run.error = run.error or (lost.error if lost else "")
             judging.end_run(run, failure=outcome.error)
             return
         if step.phase == Step.Phase.READ and not run.trial:

@@ -19,6 +19,7 @@ def pause_seconds() -> float:
 
 
 def sweep() -> None:
+    steps.adopt_abandoned()
     steps.take_back_lapsed(Step.objects.all())
     steps.resend_waiting()
     clashes.catch_up()

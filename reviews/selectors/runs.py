@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from reviews.models import Finding, Heartbeat, Review, Round, Run, Step, SubmittedFile
@@ -43,6 +43,12 @@ def progress_of(run: Run) -> list[PhaseProgress]:
         total = 1 if phase == Step.Phase.VALIDATE else done + failed + coming
         progress.append(PhaseProgress(phase, done + failed, total, failed))
     return progress
+
+
+def steps_under_way(runs: QuerySet[Run]) -> list[str]:
+    """Each as its phase and file, such as “Reading plan.pdf”."""
+    running = Step.objects.filter(run__in=runs, status=Step.Status.RUNNING)
+    return [str(step) for step in running.select_related("file").only("phase", "file__name")]
 
 
 def worker_is_alive() -> bool:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterable
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused
+from smtplib import SMTPDataError, SMTPRecipientsRefused, SMTPServerDisconnected
 
 from django.conf import settings
 from django.core.mail import send_mail
@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 DUE_SOON = timedelta(days=2)
 MAIL_TRIED_FOR = timedelta(days=1)  # After that it is old news, and the app still shows it.
 _MAILS_A_SWEEP = 100
+_SHORTEST_PAUSE, _LONGEST_PAUSE = timedelta(minutes=1), timedelta(hours=1)  # Between tries.
+_TEMPORARY_CODES = range(400, 500)
 
 
 def notify(users: Iterable[User | None], review: Review, text: str, *, but: object = None) -> None:
@@ -51,22 +53,43 @@ def remind_of_due_dates() -> None:
 
 
 def mail_unsent() -> None:
-    unsent = Notification.objects.filter(
-        mailed=False, created_at__gt=timezone.now() - MAIL_TRIED_FOR
-    )
-    for notification in unsent.select_related("user", "review")[:_MAILS_A_SWEEP]:
+    """The oldest first. One that the server puts off is tried again, and holds up no other."""
+    now = timezone.now()
+    unsent = Notification.objects.filter(mailed=False, created_at__gt=now - MAIL_TRIED_FOR)
+    due = unsent.exclude(mail_after__gt=now).order_by("created_at")
+    for notification in due.select_related("user", "review")[:_MAILS_A_SWEEP]:
         this = Notification.objects.filter(pk=notification.pk)
-        user = notification.user
-        if this.filter(mailed=False).update(mailed=True) and user.email and user.is_active:
-            link = settings.ASSAY_URL + notification.review.get_absolute_url()
-            try:
-                _send(user.email, notification.text, f"{notification.text}\n\n{link}\n")
-            except (SMTPRecipientsRefused, ValueError) as error:
-                logger.warning("The address of %s was refused: %s", user.username, error)
-            except OSError as error:
-                logger.warning("An e-mail could not be sent: %s", error)
-                this.update(mailed=False)
-                return  # The server is down for the others too.
+        # Set first, so that no other sweeper sends it too, and it is not lost if this one dies.
+        pause = min(max(now - notification.created_at, _SHORTEST_PAUSE), _LONGEST_PAUSE)
+        if not due.filter(pk=notification.pk).update(mail_after=timezone.now() + pause):
+            continue
+        try:
+            this.update(mailed=_is_dealt_with(notification))
+        except OSError as error:
+            logger.warning("An e-mail could not be sent: %s", error)
+            if not isinstance(error, SMTPServerDisconnected):  # Which this message may have caused.
+                this.update(mail_after=None)
+            return  # The server is down for the others too.
+
+
+def _is_dealt_with(notification: Notification) -> bool:
+    """Sends it. False if the server asks for another try; a refusal for good is only logged."""
+    user, text = notification.user, notification.text
+    if not (user.email and user.is_active):
+        return True
+    link = settings.ASSAY_URL + notification.review.get_absolute_url()
+    try:
+        _send(user.email, text, f"{text}\n\n{link}\n")
+    except (SMTPRecipientsRefused, SMTPDataError, ValueError) as error:
+        logger.warning("An e-mail to %s was refused: %s", user.username, error)
+        return not _is_temporary(error)
+    return True
+
+
+def _is_temporary(refusal: Exception) -> bool:
+    if isinstance(refusal, SMTPRecipientsRefused):
+        return any(code in _TEMPORARY_CODES for code, _ in refusal.recipients.values())
+    return isinstance(refusal, SMTPDataError) and refusal.smtp_code in _TEMPORARY_CODES
 
 
 def has_mail_server() -> bool:

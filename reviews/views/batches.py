@@ -17,11 +17,12 @@ from accounts.views import signed_in
 from reviews import permissions
 from reviews.forms.batches import CorrectionForm, NewBatchForm, StartForm
 from reviews.forms.rows import ConfirmForm
-from reviews.models import Batch, BatchFile, Project
+from reviews.models import Batch, BatchFile, Project, Run
 from reviews.selectors import grid as grids
 from reviews.selectors.engines import claude_options, claude_refusal
 from reviews.selectors.folders import layout_of
 from reviews.selectors.health import health
+from reviews.selectors.runs import steps_under_way
 from reviews.services import batches, bulk
 from reviews.services.intake import Arrival
 from reviews.views.frame import errors_as_messages, errors_on, valid_data
@@ -143,7 +144,8 @@ def _render_import(
 
 def _render_grid(request: HttpRequest, batch: Batch) -> HttpResponse:
     user, show = signed_in(request), request.GET.get("show", "")
-    grid = grids.grid_of(batch, permissions.visible_reviews(user))
+    visible = permissions.visible_reviews(user)
+    grid = grids.grid_of(batch, visible)
     lines = {"flagged": grid.flagged, "clashing": grid.clashing}.get(show, grid.lines)
     page = Paginator(lines, FARMS_A_PAGE).get_page(request.GET.get("page"))
     checks = grids.checks_flagged(list(page))
@@ -160,6 +162,9 @@ def _render_grid(request: HttpRequest, batch: Batch) -> HttpResponse:
         "confirmable": grids.confirmable(user, list(page)),
         "health": health() if grid.running else None,
         "steps": grids.steps_ended(batch) if grid.running else None,
+        "under_way": steps_under_way(Run.objects.filter(review__in=visible, review__batch=batch))
+        if grid.running
+        else [],
         "left_out": batch.files.all(),
         "oversees": permissions.oversees(user),
     }

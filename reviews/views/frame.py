@@ -15,7 +15,7 @@ from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Review, Run, SubmittedFile
 from reviews.selectors.files import files_of
-from reviews.selectors.runs import latest_run, progress_of, worker_is_alive
+from reviews.selectors.runs import latest_run, progress_of, steps_under_way, worker_is_alive
 from reviews.workflow import MOVES, Move
 
 _ACTIONS: dict[str, permissions.Action | Move] = {
@@ -48,6 +48,7 @@ def render_review(
         "moves": permissions.moves_for(user, review),
         "run": run,
         "progress": progress_of(run) if run and running else None,
+        "under_way": steps_under_way(review.runs.filter(pk=run.pk)) if run and running else [],
         "stalled": run and running and not run.in_process and not worker_is_alive(),
     }
     return render(request, f"reviews/{template}.html", frame | context, status=status)

@@ -39,7 +39,7 @@ def test_a_sound_installation_passes_every_check():
 
     lines = [line.split()[:2] for line in out.getvalue().splitlines()]
     assert lines == [
-        ["ok", name] for name in ("key", "model", "ocr", "database", "broker", "worker")
+        ["ok", name] for name in ("key", "model", "ocr", "database", "files", "broker", "worker")
     ]
     assert KEY not in out.getvalue()
 

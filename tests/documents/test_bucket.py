@@ -8,6 +8,7 @@ import time
 import pytest
 from django.core.files.storage import default_storage
 
+from config import doctor
 from documents import cache, services
 from documents.models import Document
 from tests import factories as make
@@ -34,7 +35,7 @@ def server(tmp_path_factory):
     ):
         pytest.skip("rclone 1.65 or newer is not installed")
     folder, port = tmp_path_factory.mktemp("s3"), free_port()
-    for bucket in ("assay", "first", "second"):
+    for bucket in ("assay", "first", "second", "unlisted"):
         (folder / bucket).mkdir()
     options = [f"--addr=127.0.0.1:{port}", "--auth-key=assay,only for tests", "--config="]
     with subprocess.Popen([rclone, "serve", "s3", *options, folder]) as process:
@@ -102,6 +103,28 @@ def test_a_store_that_fails_refuses_the_upload_with_the_cause(db, use_bucket, cl
 
     use_bucket()
     assert make.add(review, {"plan.md": make.plan()})[0].result == "replaced"
+
+
+def test_a_mistyped_bucket_is_not_called_sound(db, use_bucket, client):
+    assert client.get("/ready").json()["files"] is True
+    use_bucket(bucket_name="asssay")
+    assert client.get("/ready").json()["files"] is False
+    check = doctor._files()
+    assert check.health == "failed" and "NoSuchBucket" in check.message
+
+
+def test_a_key_that_may_not_list_the_bucket_is_enough(db, use_bucket, client):
+    def as_amazon_answers_such_a_key(http_response, parsed, **event):
+        if http_response.status_code == 404:
+            http_response.status_code = parsed["ResponseMetadata"]["HTTPStatusCode"] = 403
+
+    use_bucket(bucket_name="unlisted")
+    events = default_storage.connection.meta.client.meta.events
+    events.register("after-call.s3.HeadObject", as_amazon_answers_such_a_key)
+    [arrival] = make.add(make.opened(files={}), {"plan.md": make.plan()})
+    assert arrival.result == "added" and client.get("/ready").json()["files"]
+    default_storage.delete(arrival.file.document.storage_name)
+    assert "is missing" in next(services.faults())
 
 
 def test_the_cache_drops_only_what_has_lain_unused(db, use_bucket, tmp_path):

@@ -22,9 +22,11 @@ def test_a_killed_server_leaves_no_process_and_its_next_start_ends_the_work(tmp_
             server.kill()
             until(lambda: all(map(has_ended, family)))
 
+        site.variables["ASSAY_LEASE_SECONDS"] = "3600"  # No phase may wait for one to lapse.
         server = site.serve("--no-sample")
         site.admin.http.base_url = site.url
         assert site.outcome(review) == site.undisturbed
+        assert site.query("SELECT max(attempts - interruptions) FROM reviews_step") == [(1,)]
         assert "Sign in as" not in server.log.read_text()
 
         family = site.family()

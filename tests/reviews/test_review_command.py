@@ -4,8 +4,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from reviews import sample
+from reviews.management import terminal
 from reviews.models import Review
+from reviews.runner import phases
 from tests import factories as make
+from tests.installations import until
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -72,3 +75,16 @@ def test_the_samples_defects_are_flagged(review):
     status = {row["requirement_id"]: row["status"] for row in result["requirements"]}
     assert (code, len(status)) == (0, 23)
     assert [status[f"REQ-0{n}"] for n in ("02", "18", "21")] == ["warning", "fail", "fail"]
+
+
+def test_a_long_run_says_which_file_and_phase_it_is_on(review, small, monkeypatch, capsys):
+    perform, printed = phases.perform, []
+
+    def wait_until_shown(step):
+        until(lambda: printed.append(capsys.readouterr().err) or f"s  {step}" in "".join(printed))
+        return perform(step)
+
+    monkeypatch.setattr(terminal, "PROGRESS_SECONDS", 0.05)
+    monkeypatch.setattr(phases, "perform", wait_until_shown)
+    assert review({"plan.md": make.plan()}, small)[0] == 0
+    assert "".join(printed).count("s  Mapping plan.md\n") == 1

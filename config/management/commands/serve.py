@@ -95,6 +95,7 @@ def _only_server() -> AbstractContextManager[object]:
 def _web_server(host: str, port: int) -> Any:
     if not 0 <= port < 2**16:
         raise CommandError("--port must be between 0 and 65535.", returncode=2)
+    behind_proxy = settings.SECURE_PROXY_SSL_HEADER or settings.ALLAUTH_TRUSTED_PROXY_COUNT
     HTTPChannel.parser_class = full_disk.RequestParser
     try:
         server = waitress.create_server(
@@ -106,7 +107,7 @@ def _web_server(host: str, port: int) -> Any:
             asyncore_use_poll=True,  # `select` cannot watch that many.
             max_request_body_size=limits.MAX_UNZIPPED_BYTES,
             # Behind a proxy Django itself decides which of these headers to believe.
-            clear_untrusted_proxy_headers=not settings.SECURE_PROXY_SSL_HEADER,
+            clear_untrusted_proxy_headers=not behind_proxy,
         )
     except (OSError, ValueError) as error:
         raise CommandError(

@@ -1,4 +1,5 @@
 import os
+import secrets
 import signal
 import socket
 import sys
@@ -47,6 +48,8 @@ class Command(BaseCommand):
         # To root, Celery recommends an option that this command does not have.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
         connections.close_all()  # A forked child must not inherit one.
+        # A container that restarts has the same host name and process id, and is another worker.
+        name = f"{options['queue'] or 'all'}-{os.getpid()}-{secrets.token_hex(3)}"
         app.worker_main(
             [
                 "--quiet",
@@ -54,7 +57,7 @@ class Command(BaseCommand):
                 f"--pool={'prefork' if settings.REDIS_URL else 'threads'}",
                 f"--concurrency={options['concurrency']}",
                 f"--queues={','.join(queues)}",
-                f"--hostname={options['queue'] or 'all'}-{os.getpid()}@{socket.gethostname()}",
+                f"--hostname={name}@{socket.gethostname()}",
                 *("--without-gossip", "--without-mingle", "--without-heartbeat"),
             ]
         )

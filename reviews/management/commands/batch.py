@@ -92,7 +92,8 @@ class Command(TerminalCommand):
 
     def _run(self, batch: Batch) -> int:
         """Gives the number of reviews with something left unchecked."""
-        inline_runner.work_off(Run.objects.filter(review__batch=batch), threads=usable_cores() + 1)
+        with self.showing_progress(runs := Run.objects.filter(review__batch=batch)):
+            inline_runner.work_off(runs, threads=usable_cores() + 1)
         grid = grid_of(batch, Review.objects.all())
         lines = [grid.plan, *grid.lines] if grid.plan else grid.lines
         for line in lines:

@@ -50,7 +50,8 @@ class Command(TerminalCommand):
         except (ChecklistError, ReviewError) as error:
             raise CommandError(str(error), returncode=WRONG_CALL) from error
         engines.warm_up(run.checklist)
-        inline_runner.work_off(Run.objects.filter(pk=run.pk), threads=usable_cores() + 1)
+        with self.showing_progress(this_run := Run.objects.filter(pk=run.pk)):
+            inline_runner.work_off(this_run, threads=usable_cores() + 1)
 
         run.refresh_from_db()
         results = results_of(run)

@@ -1,10 +1,11 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from reviews.errors import Invalid
-from reviews.models import Finding, Run, Step
+from reviews.models import Finding, Heartbeat, Run, Step
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.engines.base import EngineStopped
 from reviews.pipeline.engines.local import LocalEngine
@@ -176,3 +177,51 @@ def test_two_reviews_on_one_checklist_never_mix():
     for run in Run.objects.all():
         cited = {each.document for f in run.findings.all() for each in f.record.citations}
         assert cited <= set(run.review.files.values_list("document", flat=True))
+
+
+def lose_worker(name="short-1"):
+    """As if the step had been claimed, and its process had then died."""
+    Step.objects.update(status="running", attempts=F("attempts") + 1, worker=name)
+    lapse()
+    sweeper.sweep()
+
+
+def test_restarts_do_not_use_up_a_healthy_files_attempts():
+    review = make.opened(files={"plan.md": make.plan()})
+    start(review)
+    for _ in range(2 * steps.MAX_ATTEMPTS):
+        lose_worker()
+    inline_runner.work_off()
+    assert make.statuses(review)["BUFFER"] == "pass"
+
+
+@pytest.mark.parametrize("worker_lives", [True, False])
+def test_a_file_that_kills_its_process_or_its_machine_fails_the_run_in_the_end(worker_lives):
+    run = start(make.opened(files={"plan.md": make.plan()}))
+    if worker_lives:
+        Heartbeat.objects.create(worker="short-1", seen_at=timezone.now())
+    for _ in range(steps.MAX_ATTEMPTS + (0 if worker_lives else steps.MAX_INTERRUPTIONS)):
+        lose_worker()
+    inline_runner.work_off()
+    run.refresh_from_db()
+    assert run.status == "failed" and "plan.md lost its worker" in run.error
+
+
+def test_the_workers_take_over_every_phase_of_a_run_whose_command_was_stopped(monkeypatch):
+    review = make.opened(files={"plan.md": make.plan()})
+    runs.start_run(review=review, actor=COMMAND_LINE, in_process=True)
+    messages = []
+    monkeypatch.setattr(steps, "send", messages.extend)
+    lose_worker(name="")
+    for step in messages:
+        steps.perform_step(step.pk)
+    assert make.statuses(review)["BUFFER"] == "pass"
+
+
+def test_the_page_says_which_file_and_phase_a_run_is_on(client, reviewer):
+    review = make.opened(reviewer)
+    start(review)
+    Step.objects.filter(file__name="title.md").update(status="running")
+    client.force_login(reviewer)
+    page = client.get(f"{review.get_absolute_url()}progress/").text
+    assert "Reading title.md" in page and "plan.md" not in page

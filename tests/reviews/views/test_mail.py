@@ -1,8 +1,9 @@
 """What is e-mailed, to a real server, and what the pages say of it."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
+import pytest
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -60,3 +61,23 @@ def test_whoever_sealed_a_review_is_told_that_it_was_reopened(
     with receiving_mail(settings) as mailbox:
         notifications.mail_unsent()
     assert any("A forged title." in each.get_content() for each in mailbox.to(approver.email))
+
+
+@pytest.mark.parametrize("command", ["RCPT", "DATA"])
+@pytest.mark.parametrize(("reply", "later"), [("451 Try later", 1), ("554 Never", 0)])
+def test_a_refusal_holds_up_no_other_mail_and_a_temporary_one_is_tried_again(
+    reviewer, approver, settings, monkeypatch, command, reply, later
+):
+    review, now = make.opened(files={}), timezone.now()
+    for user in (reviewer, approver, reviewer):
+        notifications.notify([user], review, "News.")
+    with receiving_mail(settings) as mailbox:
+        mailbox.refusals[command, approver.email] = reply
+        notifications.mail_unsent()
+        assert len(mailbox.to(reviewer.email)) == 2
+        mailbox.refusals.clear()
+        notifications.mail_unsent()
+        assert not mailbox.to(approver.email)
+        monkeypatch.setattr(timezone, "now", lambda: now + timedelta(minutes=10))
+        notifications.mail_unsent()
+    assert (len(mailbox.to(reviewer.email)), len(mailbox.to(approver.email))) == (2, later)
