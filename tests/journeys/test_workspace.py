@@ -66,10 +66,10 @@ def test_typed_text_outlasts_a_refusal_another_action_and_another_row(page, open
     expect(page.locator(".finding")).to_contain_text("Pass")
     expect(comment).to_have_value("Just a misprint")
 
-    page.keyboard.press("j")
-    expect(comment).to_have_value("")
-    page.keyboard.press("k")
-    expect(comment).to_have_value("Just a misprint")
+    for key, code, text in (("j", "MONITORING", ""), ("k", "BUFFER", "Just a misprint")):
+        page.keyboard.press(key)
+        expect(page.locator("#row .eyebrow").first).to_contain_text(code)
+        expect(comment).to_have_value(text)
     page.get_by_role("button", name="Comment").click()
     expect(page.locator(".person")).to_contain_text("Just a misprint")
     expect(comment).to_have_value("")
