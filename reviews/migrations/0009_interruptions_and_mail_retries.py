@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('reviews', '0006_batch_file_selection'),
+        ('reviews', '0008_batch_file_selection'),
     ]
 
     operations = [

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('reviews', '0005_every_question_is_an_issue'),
+        ('reviews', '0007_index_stored_claims'),
     ]
 
     operations = [
