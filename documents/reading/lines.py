@@ -1,23 +1,27 @@
 """Words into printed lines, and lines into the order in which a person reads them.
 
 The order in which words arrive is kept where it is plausible, since it knows about columns and
-table cells. It is overruled where it is not: a footer drawn first, a correction drawn last.
+table cells. It is overruled where it is not: a footer drawn first, a correction drawn last,
+columns that are drawn or scanned straight across.
 """
 
 import heapq
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import chain, count, pairwise
+from statistics import median
 
 import numpy as np
 
-from documents.reading.model import Page, Word, new_word
+from documents.reading.columns import Piece, columns_among
+from documents.reading.model import Box, Page, Word, new_word
 
 # In line heights.
 SAME_LINE = 0.5  # How far the middles of two words on one line may differ.
 OVERLAP = 0.5  # How far a word may start before the end of the one it follows.
 ADJOINING = 1.2  # Pieces of a line that lie this close are one, whenever they were drawn.
 OUTSIZE = 4.0  # A word so many times as high as its neighbour is a watermark or a stamp.
+GUTTER = 0.8  # A gap this wide, and twice the line's usual space, may lie between two columns.
 MAX_ORDERED_LINES = 3_000  # Ordering compares every pair. A page with more lines is a map.
 
 
@@ -35,9 +39,10 @@ def arrange(page: Page, words: Sequence[Word], turns: Sequence[int] | None = Non
     """Number the lines and sort the words. `turns` gives each word's own turn, in degrees."""
     if not words:
         return []
-    lines = _follow(page, words, np.array(turns or [page.turn] * len(words)))
+    edges = _in_points(page, [word.box for word in words])
+    lines = _follow(page, words, edges, np.array(turns or [page.turn] * len(words)))
     if len(lines) <= MAX_ORDERED_LINES:
-        lines = _in_reading_order(_join_pieces(lines))
+        lines = _in_reading_order(_by_columns(page, _join_pieces(lines), words, edges))
     return [
         new_word((word.text, word.box, number, *word[3:]))
         for number, line in enumerate(lines)
@@ -45,12 +50,16 @@ def arrange(page: Page, words: Sequence[Word], turns: Sequence[int] | None = Non
     ]
 
 
-def _follow(page: Page, words: Sequence[Word], turns: np.ndarray) -> list[_Line]:
-    """A line goes on for as long as each word follows the one before it."""
+def _in_points(page: Page, boxes: Iterable[Box]) -> np.ndarray:
+    """A row of edges for each box, on the page stood upright."""
     size = (page.height, page.width) if page.turn % 180 else (page.width, page.height)
-    boxes = [word.box for word in words]
-    boxes = list(map(page.upright, boxes)) if page.turn or page.skew else boxes
-    x0, y0, x1, y1 = (np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4) * (size * 2)).T
+    boxes = map(page.upright, boxes) if page.turn or page.skew else boxes
+    return np.fromiter(chain.from_iterable(boxes), float).reshape(-1, 4) * (size * 2)
+
+
+def _follow(page: Page, words: Sequence[Word], edges: np.ndarray, turns: np.ndarray) -> list[_Line]:
+    """A line goes on for as long as each word follows the one before it."""
+    x0, y0, x1, y1 = edges.T
     # As each word's own text sees it, reading from left to right.
     quarters = (turns - page.turn) % 360 // 90
     start, end = np.choose(quarters, [x0, -y1, -x1, y0]), np.choose(quarters, [x1, -y0, -x0, y1])
@@ -102,6 +111,54 @@ def _root(home: list[int], number: int) -> int:
     while home[number] != number:
         number = home[number]
     return number
+
+
+def _by_columns(
+    page: Page, lines: list[_Line], words: Sequence[Word], edges: np.ndarray
+) -> list[_Line]:
+    """Columns that arrive a line from each in turn are parted, and put one after the other."""
+    rights = edges[:, 2].tolist()
+    parts = [(n, part) for n, line in enumerate(lines) for part in _cut_at_gaps(line, rights)]
+    pieces = [
+        Piece(
+            number,
+            Box(
+                part.left, part.middle - part.height / 2, part.right, part.middle + part.height / 2
+            ),
+            " ".join([words[index].text for _, index in part.words]),
+        )
+        for number, (_, part) in enumerate(parts)
+        if not part.apart
+    ]
+    placed: dict[int, list[_Line]] = {}  # What stands in place of each of these parts.
+    for columns in columns_among(pieces, [Box(*rule) for rule in _in_points(page, page.rules)]):
+        sides = sorted((each.number, side) for side, some in enumerate(columns) for each in some)
+        changes = sum(one != other for (_, one), (_, other) in pairwise(sides))
+        if changes > max(len(columns), min(map(len, columns))):
+            placed |= {number: [] for number, _ in sides}
+            placed[sides[0][0]] = [parts[each.number][1] for some in columns for each in some]
+    if not placed:
+        return lines
+    cut = {parts[number][0] for number in placed}
+    ordered = []
+    for number, (whole, part) in enumerate(parts):
+        if whole in cut:
+            ordered += placed.get(number, [part])
+        elif part.words[0] == lines[whole].words[0]:
+            ordered.append(lines[whole])
+    return _join_pieces(ordered)
+
+
+def _cut_at_gaps(line: _Line, rights: list[float]) -> list[_Line]:
+    gaps = [left - rights[index] for (_, index), (left, _) in pairwise(line.words)]
+    if line.apart or max(gaps, default=0) < GUTTER * line.height:
+        return [line]
+    least = max(GUTTER * line.height, 2 * median(gaps) if len(gaps) > 2 else 0)
+    cuts = [0, *(number for number, gap in enumerate(gaps, 1) if gap >= least), len(line.words)]
+    return [
+        replace(line, words=some, left=some[0][0], right=rights[some[-1][1]])
+        for some in (line.words[start:stop] for start, stop in pairwise(cuts))
+    ]
 
 
 def _in_reading_order(lines: list[_Line]) -> list[_Line]:

@@ -114,6 +114,7 @@ class Section:
 
 
 STRUCK = "struck through"
+LINE_ACROSS = "A line is drawn across this text."  # A note, where the line may be no strike.
 
 
 @dataclass(slots=True)

@@ -1,6 +1,7 @@
 """Gives every word a block, and tells a template's own words from the answers written into it."""
 
 from documents.reading.codec import pack_blocks
+from documents.reading.layout.annotations import place_annotations
 from documents.reading.layout.contents import mark_contents
 from documents.reading.layout.headings import mark_headings
 from documents.reading.layout.instructions import mark_instructions
@@ -33,6 +34,7 @@ def lay_out(reading: Reading) -> None:
     section = None
     for page, lines in zip(reading.pages, pages, strict=True):
         section = _fill(page, lines, opens, section)
+        place_annotations(page)
 
 
 def _fill(page: Page, lines: list[Line], opens: dict[int, int], section: int | None) -> int | None:

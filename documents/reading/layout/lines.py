@@ -6,16 +6,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
-from operator import attrgetter
+from operator import attrgetter, mul
 from statistics import median
 from typing import NamedTuple
 
+from documents.reading.columns import SENTENCE_END, Piece, columns_among
 from documents.reading.model import Block, Box, Form, Page, Role
 
 BULLET = re.compile(
     r"(?:[•●○◦▪■‣·*➢➤►\uf000-\uf8ff]\s*|[-–—oe«¢+]\s+(?=[A-Z])|-\s+|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})[.)]\s+)"
 )
-SENTENCE_END = re.compile(r"[.!?:…][\"'”’)\]]*$")
 # Lines whose tops are further apart than this many font sizes are in different paragraphs.
 PARAGRAPH_PITCH = 1.85
 # A line that stops this share of the page's width short of the margin was ended on purpose.
@@ -53,7 +53,8 @@ class Line:
     row: int | None = None
     whole: bool = False  # A paragraph in itself.
     footnote: bool = False
-    margin: float = 1.0  # Where the full lines of its page end.
+    margin: float = 1.0  # Where the full lines of its page or column end.
+    column: int | None = None  # From the left, where the text stands in columns.
     text: str = field(init=False)
     box: Box = field(init=False)
     style: Style = field(init=False)
@@ -132,14 +133,18 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     """Paragraphs from the top down: a file keeps text that was edited in later at its end."""
     if not lines or lines[0].whole:
         return lines
-    if lines[0].page.form is not Form.PRINT or not _is_one_column(lines):
-        return _with_margin(sorted(lines, key=lambda line: min(line.words)))
+    if lines[0].page.form is not Form.PRINT:
+        return _with_margin(sorted(lines, key=_first_word))
+    stretches = _mark_columns(lines)
+    if not _is_one_column(lines):
+        return _with_margin(sorted(lines, key=_first_word))
     runs: list[list[Line]] = []
-    for line in lines:
+    for line in (line for line in lines if line.column is None):
         if runs and (_beside(runs[-1][-1], line) or is_just_below(runs[-1][-1], line)):
             runs[-1].append(line)
         else:
             runs.append([line])
+    runs += stretches
     runs.sort(key=lambda run: run[0].box.y0)
     joined: list[Line] = []
     for line in (line for run in runs for line in run):
@@ -152,10 +157,35 @@ def in_reading_order(lines: list[Line]) -> list[Line]:
     return _with_margin(joined)
 
 
+def _first_word(line: Line) -> int:
+    return min(line.words)
+
+
+def _mark_columns(lines: list[Line]) -> list[list[Line]]:
+    """Each stretch that is set in columns, with its lines in the order of the page's words."""
+    free, page = [line for line in lines if line.role in (None, Role.TABLE_ROW)], lines[0].page
+    size = (page.height, page.width) if page.turn % 180 else (page.width, page.height)
+    edges = [Box(*map(mul, line.box, size * 2)) for line in free]
+    pieces = [Piece(n, edges[n], line.text) for n, line in enumerate(free) if not line.role]
+    rows = [edges[n] for n, line in enumerate(free) if line.role]
+    stretches = []
+    for line in lines:  # They may have been ordered before, among other lines.
+        line.column = None
+    for columns in columns_among(pieces, rows):
+        for number, column in enumerate(columns):
+            margin = max(free[piece.number].box.x1 for piece in column)
+            for piece in column:
+                free[piece.number].column, free[piece.number].margin = number, margin
+        stretch = [free[piece.number] for column in columns for piece in column]
+        stretches.append(sorted(stretch, key=_first_word))
+    return stretches
+
+
 def _with_margin(lines: list[Line]) -> list[Line]:
     edges = [line.box.x1 for line in lines if line.role is None and len(line.words) > 6]
     for line in lines:
-        line.margin = max(edges, default=1.0)
+        if line.column is None:
+            line.margin = max(edges, default=1.0)
     return lines
 
 
@@ -168,6 +198,7 @@ def _is_one_column(lines: Sequence[Line]) -> bool:
 def _beside(left: Line, right: Line) -> bool:
     return (
         left.role is right.role is None
+        and left.column == right.column
         and abs(left.middle - right.middle) < 0.5 * max(left.height, right.height)
         and left.box.x1 <= right.box.x0 + 0.01
     )
@@ -186,10 +217,21 @@ def continues(above: Line, line: Line) -> bool:
     unfinished = above.is_full and not above.ends_sentence
     if line.is_bullet and not (unfinished and line.text[0].isalnum()):
         return False
+    if unfinished and _heads_next_column(above, line):
+        return True
     if unfinished or (line.text[0].islower() and not above.ends_sentence):
         # Double spacing is no break in the middle of a sentence.
         return is_just_below(above, line, PARAGRAPH_PITCH * (1.5 if line.text[0].islower() else 1))
     return above.is_full and is_just_below(above, line)
+
+
+def _heads_next_column(above: Line, line: Line) -> bool:
+    return (
+        above.column is not None
+        and line.column == above.column + 1
+        and above.page is line.page
+        and above.style == line.style
+    )
 
 
 def body_style(lines: Sequence[Line]) -> Style:

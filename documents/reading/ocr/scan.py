@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from documents.reading.lines import arrange
-from documents.reading.model import Box, Method, Page, Word
+from documents.reading.model import STRUCK, Box, HiddenText, Method, Page, Word
 from documents.reading.ocr.engine import LEGIBLE, SURE, Engine, Found
 from documents.reading.ocr.marks import (
     LETTER_PIXELS,
@@ -18,6 +18,7 @@ from documents.reading.ocr.marks import (
 from documents.reading.ocr.prepare import Sheet, prepare
 from documents.reading.ocr.ruling import leaders_among, take_rules, tick_boxes_among
 from documents.reading.ocr.second_look import fitted, second_look
+from documents.reading.ocr.strikes import take_struck
 from documents.reading.ocr.typeset import typeset
 
 LINE_LETTERS, MIN_LINES = 15, 4  # So many runs of so many letters are surely writing.
@@ -32,6 +33,7 @@ class Scan:
     words: list[Word]  # Their sizes are in pixels of the image that was given.
     rules: list[Box]
     legible: bool
+    struck: list[HiddenText]
 
 
 def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
@@ -40,6 +42,8 @@ def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
     points = page.width / image.shape[1]
     page.method, page.turn, page.skew = Method.OCR, scan.sheet.turn, scan.sheet.skew
     page.rules = scan.rules
+    if not any(hidden.struck for hidden in page.hidden):  # Else the text layer spelled them.
+        page.hidden += scan.struck
     sized = [word._replace(size=round(word.size * points, 1)) for word in scan.words]
     page.words = arrange(page, sized)
     if steps := scan.sheet.steps:
@@ -57,6 +61,7 @@ def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
 def read_scan(image: np.ndarray, engine: Engine) -> Scan:
     sheet = prepare(image, engine)
     clean = sheet.image
+    struck = take_struck(clean, engine)
     rules, written, walls = take_rules(clean)
     ink = ink_of(clean)
     marks = marks_of(ink)
@@ -84,6 +89,7 @@ def read_scan(image: np.ndarray, engine: Engine) -> Scan:
         ],
         [sheet.box(rule) for rule in rules],
         _is_legible(words, marks),
+        [HiddenText(each.text, STRUCK, sheet.box(each.area)) for each in struck],
     )
 
 

@@ -2,7 +2,6 @@
 
 import unicodedata
 from dataclasses import dataclass
-from itertools import pairwise
 from statistics import median
 
 import cv2
@@ -18,7 +17,6 @@ SAME_SIZE = 0.09  # Measured sizes this near to the page's usual one are that si
 SHEARS = (0.13, 0.2, 0.27)  # Italics lean by 7 to 15 degrees.
 LEAN = 1.02  # An upright A or W also gains a little from being pushed.
 BOLD = 1.2  # Strokes this much thicker than the page's usual ones.
-COLUMN_ROWS, COLUMN_WORDS = 8, 4  # Prose in two columns has so many rows, of so many words a side.
 
 
 @dataclass(slots=True)
@@ -46,7 +44,7 @@ def typeset(words: list[Found], image: np.ndarray) -> list[SetWord]:
         for word in phrase:
             word.size = usual if abs(word.size / usual - 1) < SAME_SIZE else word.size
     _mark_styles(phrases, image, usual)
-    return [word for row in _split_columns(_rows(phrases), usual) for word in row]
+    return [word for row in _rows(phrases) for word in row]
 
 
 def _measured(word: Found) -> SetWord:
@@ -167,40 +165,3 @@ def _rows(phrases: list[list[SetWord]]) -> list[list[SetWord]]:
 
 def _baseline(phrase: list[SetWord]) -> float:
     return phrase[len(phrase) // 2].baseline
-
-
-def _split_columns(rows: list[list[SetWord]], size: float) -> list[list[SetWord]]:
-    """Where prose stands in two columns, the left one is read before the right."""
-    left = min(row[0].found.area.x0 for row in rows)
-    right = max(row[-1].found.area.x1 for row in rows)
-    stretches = [
-        (start, end, gutter)
-        for gutter in np.arange(left + 0.3 * (right - left), left + 0.7 * (right - left), size / 2)
-        for start, end in _clear_stretches(rows, gutter, size)
-    ]
-    for start, end, gutter in sorted(stretches, key=lambda stretch: stretch[0] - stretch[1]):
-        lefts = [[w for w in row if w.found.area.x0 < gutter] for row in rows[start:end]]
-        rights = [[w for w in row if w.found.area.x0 >= gutter] for row in rows[start:end]]
-        if _is_prose(lefts) and _is_prose(rights):
-            return rows[:start] + lefts + rights + rows[end:]
-    return rows
-
-
-def _clear_stretches(rows: list[list[SetWord]], x: float, size: float) -> list[tuple[int, int]]:
-    crossing = [
-        number
-        for number, row in enumerate(rows)
-        if any(w.found.area.x0 - size / 2 < x < w.found.area.x1 + size / 2 for w in row)
-    ]
-    edges = pairwise([-1, *crossing, len(rows)])
-    return [(before + 1, after) for before, after in edges if after - before > COLUMN_ROWS]
-
-
-def _is_prose(rows: list[list[SetWord]]) -> bool:
-    filled = [row for row in rows if row]
-    full = sum(
-        len(row) >= COLUMN_WORDS
-        and all(b.found.area.x0 - a.found.area.x1 < PHRASE_GAP * a.size for a, b in pairwise(row))
-        for row in filled
-    )
-    return full >= max(COLUMN_ROWS / 2, 0.7 * len(filled))

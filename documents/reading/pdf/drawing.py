@@ -16,6 +16,8 @@ RULE_THICKNESS = 3.5  # Points. Anything thicker is a shaded area, whose edges c
 RULE_LENGTH = 4.0  # Shorter strokes are the dots where borders meet.
 LEVEL = 0.6  # How far a line's ends may differ, in points, for it to be level or plumb.
 MAX_GRID_SEGMENTS = 2_000  # A whole table can be one path; a longer one is a map.
+ONE_LINE_SEGMENTS = (2, 5)  # A line or a rectangle. Other thin paths may be several lines.
+OPEN = 0.7  # The ends of a line are this share of its length apart. Those of a ring meet.
 RECENT_PAINTS = 40
 MAX_FORM_DEPTH = 20
 PAPER = 250  # A colour with every channel above this cannot be told from the paper.
@@ -34,6 +36,14 @@ class Paint(NamedTuple):
     color: int | None  # None where it has many: a picture or a gradient.
 
 
+class Stroke(NamedTuple):
+    """A line of ink, which may strike text out. A slanting one runs between two corners."""
+
+    handle: int
+    order: int
+    rect: Rect
+
+
 class Picture(NamedTuple):
     handle: int
     rect: Rect
@@ -42,8 +52,10 @@ class Picture(NamedTuple):
 
 
 class Drawing:
-    def __init__(self, page: pdfium.PdfPage, frame: Frame) -> None:
+    def __init__(self, page: pdfium.PdfPage, frame: Frame, own_objects: int | None = None) -> None:
+        """Objects after the first `own_objects` are annotations that were merged into the page."""
         self.rules: list[Rect] = []
+        self.strokes: list[Stroke] = []
         self.paints: list[Paint] = []
         self.pictures: list[Picture] = []
         self.curves: list[tuple[Rect, int]] = []  # Filled curved shapes, with their segments.
@@ -58,8 +70,11 @@ class Drawing:
         self._name = ctypes.create_string_buffer(len(_LAYER_MARK))
         self._length = calls.Slots(c_ulong, 1)
         handle = calls.address(page.raw)
-        objects = (calls.page_object(handle, n) for n in range(raw.FPDFPage_CountObjects(page)))
-        self._walk(objects, frame.matrix, depth=0)
+        objects = [calls.page_object(handle, n) for n in range(raw.FPDFPage_CountObjects(page))]
+        own = objects[:own_objects]
+        self._walk(own, frame.matrix, depth=0)
+        self.last_own_order = self._order
+        self._walk(objects[len(own) :], frame.matrix, depth=0)
 
     def _walk(self, objects: Iterable[int], matrix: Matrix, depth: int) -> None:
         for handle in objects:
@@ -122,6 +137,7 @@ class Drawing:
             self.pictures.append(Picture(handle, rect, (width.value, height.value), stored))
         elif max(rect.width, rect.height) >= RULE_LENGTH:
             self.rules.append(rect)
+            self.strokes.append(Stroke(handle, self._order, rect))
 
     def _add_path(self, handle: int, matrix: Matrix) -> None:
         calls.draw_mode(handle, *self._modes.addresses)
@@ -130,11 +146,15 @@ class Drawing:
         fill = self._color(calls.fill_color, handle) if filled else None
         stroke = self._color(calls.stroke_color, handle) if stroked else None
         inked = _shows(fill) or _shows(stroke)
+        segments = calls.count_segments(handle)
         if min(rect.width, rect.height) <= RULE_THICKNESS:
             if inked and max(rect.width, rect.height) >= RULE_LENGTH:
                 self.rules.append(rect)
+            if inked and segments in ONE_LINE_SEGMENTS:
+                self.strokes.append(Stroke(handle, self._order, rect))
+            elif inked:
+                self._add_strokes(handle, self._outlines(handle, matrix, segments) or [], rect)
             return
-        segments = calls.count_segments(handle)
         if stroke is None and self._repaints(rect, fill):
             inked = False
         if fill is not None or (stroke is not None and self._is_broad(handle)):
@@ -142,12 +162,27 @@ class Drawing:
         if not inked:
             return
         outlines = self._outlines(handle, matrix, segments)
-        if outlines is None:
-            if fill is not None:
-                self.curves.append((rect, segments))
-            return
-        for outline in outlines:
+        if outlines is None and fill is not None:
+            self.curves.append((rect, segments))
+        elif not self._is_broad(handle):
+            self._add_strokes(handle, outlines or [self._ends(handle, matrix, segments)], rect)
+        for outline in outlines or ():
             self.rules.extend(_straight_edges(outline))
+
+    def _add_strokes(self, handle: int, outlines: list[list[Point]], bounds: Rect) -> None:
+        """The parts of a path that are thin, or that run from end to end without turning back."""
+        for outline in outlines:
+            whole, ends = _around(outline), _around([outline[0], outline[-1]])
+            whole = bounds if len(outlines) == 1 and len(outline) == 2 else whole
+            is_open = ends.width + ends.height > OPEN * max(whole.width, whole.height)
+            if is_open and (len(outline) == 2 or whole.height < whole.width / 4):
+                self.strokes.append(Stroke(handle, self._order, _around(outline)))
+            elif min(whole.width, whole.height) <= RULE_THICKNESS:
+                self.strokes.append(Stroke(handle, self._order, whole))
+
+    def _ends(self, handle: int, outer: Matrix, segments: int) -> list[Point]:
+        matrix = self._matrix(handle).then(outer)
+        return [self._point(calls.path_segment(handle, n), matrix) for n in (0, segments - 1)]
 
     def _repaints(self, rect: Rect, fill: int | None) -> bool:
         """Word shades each line of a shaded cell again, and those edges cannot be seen."""
@@ -198,9 +233,13 @@ def _shows(color: int | None) -> bool:
     return color is not None and min(color.to_bytes(3)) <= PAPER
 
 
+def _around(points: list[Point]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return Rect(min(xs), min(ys), max(xs), max(ys))
+
+
 def _straight_edges(outline: list[Point]) -> Iterator[Rect]:
-    xs, ys = zip(*outline, strict=True)
-    whole = Rect(min(xs), min(ys), max(xs), max(ys))
+    whole = _around(outline)
     if min(whole.width, whole.height) <= RULE_THICKNESS:
         edges = [whole]
     else:

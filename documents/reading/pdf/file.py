@@ -19,8 +19,10 @@ from documents.reading.pdf.forms import Field, has_marked_annotations, merge_ann
 from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
 from documents.reading.pdf.layer import TextLayer
+from documents.reading.pdf.markup import Markup, markup_of
 from documents.reading.pdf.page import PageReader
 from documents.reading.pdf.pictures import Region, regions_of
+from documents.reading.pdf.watermarks import watermark_in
 
 TAIL_BYTES = 4096  # A whole PDF ends with its end mark, give or take some padding.
 LOOK_BACK = 2  # Pages. Left and right ones may have different letterheads.
@@ -33,6 +35,7 @@ class PdfFile:
         self._document = _open(path)
         self._fonts = Fonts()
         self._fields: dict[int, list[Field]] = {}
+        self._markup: dict[int, Markup] = {}
         self._marks: dict[int, set[Hashable]] = {}
         self.page_count = len(self._document)
 
@@ -44,7 +47,9 @@ class PdfFile:
 
     def read_page(self, number: int) -> Page:
         with self._page(number) as source:
-            layer = TextLayer(source, self._fonts, self._fields.get(number, []))
+            layer = TextLayer(
+                source, self._fonts, self._fields.get(number, []), self._markup.get(number)
+            )
             reader = PageReader(layer, number, self._path, self._options)
             return reader.read(lambda region: self._is_repeated(region, number))
 
@@ -65,7 +70,9 @@ class PdfFile:
                 Canvas(source, frame),
                 Glyphs(source.get_textpage(), frame, self._fonts),
             )
-            return [canvas.spot(box, glyphs.turn_in(frame.rect(box))) for box in boxes]
+            watermark = {glyphs.objects[row] for row in np.flatnonzero(watermark_in(glyphs))}
+            with canvas.leaving_out(watermark):
+                return [canvas.spot(box, glyphs.turn_in(frame.rect(box))) for box in boxes]
 
     @contextlib.contextmanager
     def _page(self, number: int) -> Iterator[pdfium.PdfPage]:
@@ -73,6 +80,7 @@ class PdfFile:
             source = self._document[number - 1]
             if number not in self._fields and has_marked_annotations(source):
                 with contextlib.closing(source):
+                    self._markup[number] = markup_of(source)
                     self._fields[number] = merge_annotations(source)
                 source = self._document[number - 1]
         except pdfium.PdfiumError as error:

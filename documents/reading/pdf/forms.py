@@ -19,6 +19,7 @@ _COVERING = (
     raw.FPDF_ANNOT_CIRCLE,
     raw.FPDF_ANNOT_POLYGON,
     raw.FPDF_ANNOT_INK,
+    raw.FPDF_ANNOT_LINE,
     raw.FPDF_ANNOT_REDACT,
     raw.FPDF_ANNOT_WATERMARK,
 )
@@ -64,22 +65,34 @@ def annotations_of(page: pdfium.PdfPage) -> Iterator[Any]:
                 raw.FPDFPage_CloseAnnot(annotation)
 
 
+def is_unseen(annotation: Any) -> bool:
+    return bool(raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN)
+
+
+def rect_of(annotation: Any, frame: Frame) -> Rect:
+    place = raw.FS_RECTF()
+    raw.FPDFAnnot_GetRect(annotation, place)
+    return frame.matrix.rect(place.left, place.bottom, place.right, place.top)
+
+
+def text_of(annotation: Any, key: bytes) -> str:
+    length = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    text = (ctypes.c_ushort * (length // 2 + 1))()
+    raw.FPDFAnnot_GetStringValue(annotation, key, text, ctypes.sizeof(text))
+    return bytes(text).decode("utf-16-le", "replace").rstrip("\0")
+
+
 def _set_aside(annotation: Any) -> bool:
     """Flattening would bring out an annotation that is only for printing, so it is hidden."""
-    unseen = bool(raw.FPDFAnnot_GetFlags(annotation) & _UNSEEN)
+    unseen = is_unseen(annotation)
     if unseen:
         raw.FPDFAnnot_SetFlags(annotation, raw.FPDF_ANNOT_FLAG_HIDDEN)
     return unseen
 
 
 def _field(document: pdfium.PdfDocument, annotation: Any, frame: Frame) -> Field:
-    place = raw.FS_RECTF()
-    raw.FPDFAnnot_GetRect(annotation, place)
-    rect = frame.matrix.rect(place.left, place.bottom, place.right, place.top)
-    form = document.formenv
+    rect, form = rect_of(annotation, frame), document.formenv
     if not form or raw.FPDFAnnot_GetFormFieldType(form, annotation) not in _CHOICES:
         return Field(rect, None)
-    state = (ctypes.c_ushort * 64)()
-    raw.FPDFAnnot_GetStringValue(annotation, b"AS", state, ctypes.sizeof(state))
-    shown = bytes(state).decode("utf-16-le", "replace").rstrip("\0")
+    shown = text_of(annotation, b"AS")
     return Field(rect, shown != "Off" if shown else bool(raw.FPDFAnnot_IsChecked(form, annotation)))

@@ -2,8 +2,9 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from ctypes import POINTER, c_float, c_uint, c_ushort
+from functools import cached_property
 from itertools import count, pairwise, repeat
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from documents.reading.pdf.frame import Frame, Matrix, Rect
 ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much to compare rows.
 SLANT = 0.15  # Shear from which an upright font is drawn as italic.
 ASKEW = 0.01  # Radians off a quarter turn from which text has no level baseline.
+LOWERED = (0.04, 0.6)  # Of the type size: how far below its line a subscript stands.
 STRIDE = 12
 UNKNOWN = "\ufffd"
 
@@ -91,10 +93,31 @@ class Glyphs:
     def is_unmapped(self, row: int) -> bool:
         return bool(calls.char_unmapped(self._page, self.indices[row]))
 
+    @cached_property
+    def along_lines(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each character's start, end and baseline, were its own line stood upright."""
+        start, _, end, foot = turned(self.rects, self.turn)
+        return start, end, foot - DESCENT * self.size
+
+    @cached_property
+    def lowered(self) -> np.ndarray:
+        """Whether each character is part of a subscript."""
+        start, end, baseline = self.along_lines
+        size, drop = self.size[:-1], np.diff(baseline)
+        close = np.abs(start[1:] - end[:-1]) < size / 3
+        sinks = (drop > LOWERED[0] * size) & (drop < LOWERED[1] * size) & (self.size[1:] < size)
+        run = np.cumsum(np.append(0, ~close | (np.abs(drop) > LOWERED[0] * size)))
+        return np.isin(run, run[1:][sinks & close])
+
+    def inside(self, rect: Iterable[float]) -> np.ndarray:
+        """Whether the middle of each character lies in a rectangle."""
+        x0, y0, x1, y1 = rect
+        x, y = (self.rects[:, :2] + self.rects[:, 2:]).T / 2
+        return (x0 <= x) & (x <= x1) & (y0 <= y) & (y <= y1)
+
     def turn_in(self, rect: Rect) -> int:
         """How the characters in a rectangle are turned."""
-        x, y = (self.rects[:, :2] + self.rects[:, 2:]).T / 2
-        inside = (rect.x0 <= x) & (x <= rect.x1) & (rect.y0 <= y) & (y <= rect.y1)
+        inside = self.inside(rect)
         drawn = self.of_style([style.alpha for style in self.styles]) > 0
         return int(np.bincount(self.turn[inside & drawn].astype(int), minlength=1).argmax())
 
@@ -191,6 +214,15 @@ class Glyphs:
             if 0xD800 <= high < 0xDC00 <= low < 0xE000:
                 whole = chr(0x10000 + (high - 0xD800 << 10) + low - 0xDC00)
                 self.texts[row : row + 2] = unicodedata.normalize("NFKC", whole), ""
+
+
+def turned(rects: np.ndarray, turn: np.ndarray | int) -> list[np.ndarray]:
+    """The left, top, right and foot of rectangles, after so many clockwise quarter turns."""
+    x0, y0, x1, y1 = rects.T
+    if not np.any(turn):
+        return [x0, y0, x1, y1]
+    sides = ([x0, -y1, -x1, y0], [y0, x0, -y1, -x1], [x1, -y0, -x0, y1], [y1, x1, -y0, -x0])
+    return [np.choose(turn, side) for side in sides]
 
 
 def _codes(text_page: pdfium.PdfTextPage) -> np.ndarray:

@@ -1,35 +1,96 @@
 """The text layer of one page: the words that show, and those that do not."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pypdfium2 as pdfium
 
-from documents.reading.model import Box, HiddenText, Page, Word
+from documents.reading.model import (
+    LINE_ACROSS,
+    Annotation,
+    AnnotationKind,
+    Box,
+    HiddenText,
+    Page,
+    Word,
+)
 from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.fonts import TICKED, UNTICKED, Fonts
 from documents.reading.pdf.forms import Field
 from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
+from documents.reading.pdf.markup import Markup, markup_of
+from documents.reading.pdf.scripts import scripts_in
+from documents.reading.pdf.strikes import strikes_in
 from documents.reading.pdf.visibility import REASONS, Sight, sight_of
+from documents.reading.pdf.watermarks import watermark_in
 from documents.reading.pdf.words import Placed, form_words, without_overprint
 
 
 class TextLayer:
-    def __init__(self, page: pdfium.PdfPage, fonts: Fonts, fields: list[Field]) -> None:
+    def __init__(
+        self, page: pdfium.PdfPage, fonts: Fonts, fields: list[Field], markup: Markup | None = None
+    ) -> None:
+        markup = markup or markup_of(page)
         self.frame = Frame.of(page)
         self.canvas = Canvas(page, self.frame)
-        self.drawing = Drawing(page, self.frame)
+        self.drawing = Drawing(page, self.frame, markup.own_objects)
         self.glyphs = Glyphs(page.get_textpage(), self.frame, fonts)
         self._fields = fields
         self._sight = sight_of(self.glyphs, self.drawing, self.frame, self.canvas)
+        self._markup = markup
+        seen = self._sight == Sight.SEEN
+        self._watermark = seen & watermark_in(self.glyphs)
+        self._stamped = [
+            self._stamp_text(each) & seen & ~self._watermark for each in markup.annotations
+        ]
+        written = seen & ~np.any([self._watermark, *self._stamped], axis=0)
+        self._written = np.flatnonzero(written)
+        self._strikes = strikes_in(self.glyphs, written, self.drawing, self.canvas, markup.struck)
+        self._sight[self._strikes.struck] = Sight.STRUCK
         self.words = self.spell()
 
     def spell(self) -> list[Placed]:
-        seen = np.flatnonzero(self._sight == Sight.SEEN)
-        return without_overprint(form_words(self.glyphs, seen, self.frame), self.frame)
+        glyphs, rows = self.glyphs, self._written
+        scripts = scripts_in(glyphs, rows, self.drawing.strokes)
+        words = form_words(glyphs, rows, self.frame, scripts, self._strikes.struck)
+        return without_overprint(words, self.frame)
+
+    def annotations(self) -> list[Annotation]:
+        """The words that each one touches are found once the page is laid out."""
+        found = [
+            replace(each, text=self._text_of(shown) or each.text)
+            for each, shown in zip(self._markup.annotations, self._stamped, strict=True)
+        ]
+        if watermark := self._text_of(self._watermark):
+            found.append(Annotation(AnnotationKind.STAMP, watermark))
+        lines = map(self.frame.box, self._strikes.doubted)
+        return found + [Annotation(AnnotationKind.NOTE, LINE_ACROSS, [], box) for box in lines]
+
+    @property
+    def struck_places(self) -> list[Box]:
+        """Also those on a scan, whose words are not in the text layer."""
+        words = form_words(self.glyphs, np.flatnonzero(self._strikes.struck), self.frame)
+        return [*map(self.frame.box, self._markup.struck), *(placed.word.box for placed in words)]
+
+    @property
+    def watermark_objects(self) -> set[int]:
+        return {self.glyphs.objects[row] for row in np.flatnonzero(self._watermark).tolist()}
+
+    def _stamp_text(self, annotation: Annotation) -> np.ndarray:
+        if annotation.kind is not AnnotationKind.STAMP or not annotation.box:
+            return np.zeros(len(self.glyphs), bool)
+        order = np.array([self.drawing.text_order.get(each, 0) for each in self.glyphs.objects])
+        inside = self.glyphs.inside(self.frame.rect(annotation.box))
+        return inside & (order > self.drawing.last_own_order)
+
+    def _text_of(self, chosen: np.ndarray) -> str:
+        """A watermark may be tiled, so each word is given once."""
+        words = form_words(self.glyphs, np.flatnonzero(chosen), self.frame)
+        return " ".join(dict.fromkeys(placed.word.text for placed in words))
 
     @property
     def turn(self) -> int:
@@ -38,7 +99,7 @@ class TextLayer:
 
     @property
     def unseen_characters(self) -> int:
-        return int(np.count_nonzero(self._sight))
+        return int(np.count_nonzero(self._sight) - np.count_nonzero(self._strikes.struck))
 
     def hidden(self) -> list[HiddenText]:
         """One entry for each stretch of text that is hidden in one way."""
@@ -47,7 +108,11 @@ class TextLayer:
         if not len(rows):
             return []
         shown = {(placed.word.text, _cell(placed.word.box)) for placed in self.words}
-        for sight, stretch in groupby(rows.tolist(), key=lambda row: Sight(self._sight[row])):
+        # Struck passages are told apart by the text that stands between them.
+        passage = np.cumsum(self._sight == Sight.SEEN) * self._strikes.struck
+        for (sight, _), stretch in groupby(
+            rows.tolist(), key=lambda row: (Sight(self._sight[row]), passage[row])
+        ):
             words = [p.word for p in form_words(self.glyphs, np.array(list(stretch)), self.frame)]
             # A shadow or halo repeats a word that shows, and so hides nothing.
             words = [word for word in words if (word.text, _cell(word.box)) not in shown]

@@ -1,6 +1,7 @@
 """The gate: for one page, keep its text layer or read it by OCR, and say why."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from documents.reading.ocr.choice import engine_named
 from documents.reading.ocr.engine import Engine
 from documents.reading.ocr.labels import document_letters, read_labels
 from documents.reading.ocr.scan import fill_page, read_scan
+from documents.reading.ocr.strikes import set_aside
 from documents.reading.pdf import gate
 from documents.reading.pdf.layer import TextLayer
 from documents.reading.pdf.pictures import Region, regions_of, share_of
@@ -42,12 +44,17 @@ class PageReader:
         return engine_named(self._options.ocr_engine)
 
     def read(self, is_repeated: Callable[[Region], bool]) -> Page:
+        self._page.annotations = self._layer.annotations()
+        with self._layer.canvas.leaving_out(self._layer.watermark_objects):
+            return self._read(is_repeated)
+
+    def _read(self, is_repeated: Callable[[Region], bool]) -> Page:
         page, layer = self._page, self._layer
         if self._has_scanners_layer():
             page.reasons.append("The page is a scan. Its scanner's hidden text was set aside.")
             return self._by_ocr(drawn=False)
         page.hidden = layer.hidden()
-        if not layer.words:
+        if not layer.words and not any(hidden.struck for hidden in page.hidden):
             if layer.canvas.whole(1.0).min() > 250:
                 page.reasons.append("The page is blank.")
                 return page
@@ -109,7 +116,8 @@ class PageReader:
         fill_page(page, layer.canvas.whole(float(np.clip(own, *SCAN_SCALES))), self._engine)
         if scanned:
             page.pictures = []
-        if drawn and page.words:
+        set_aside(page, layer.struck_places)
+        if drawn and page.words and layer.words:
             page.rules = self._rules or page.rules
             page.words = _restyled(page.words, [placed.word for placed in layer.words])
         return page
@@ -139,6 +147,9 @@ class PageReader:
         if document_letters(image):
             scan = read_scan(image, self._engine)
             words = scan.words if scan.legible else []
+            self._page.hidden += [
+                replace(each, box=_nested(each.box, outer)) for each in scan.struck if each.box
+            ]
             if not scan.legible:
                 self._page.reasons.append("The writing in a picture could not be made out.")
             elif not scan.sheet.turn:

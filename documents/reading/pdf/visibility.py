@@ -8,6 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from documents.reading.model import STRUCK
 from documents.reading.pdf.canvas import Canvas
 from documents.reading.pdf.drawing import Drawing
 from documents.reading.pdf.frame import Frame, Rect
@@ -32,6 +33,7 @@ class Sight(IntEnum):
     COVERED = 4
     BLENDS_IN = 5
     CUT_OFF = 6
+    STRUCK = 7  # It shows, and is withdrawn: see `strikes`.
 
 
 REASONS = {
@@ -41,6 +43,7 @@ REASONS = {
     Sight.COVERED: "covered by a shape or picture",
     Sight.BLENDS_IN: "the colour of its background",
     Sight.CUT_OFF: "clipped away or on a hidden layer",
+    Sight.STRUCK: STRUCK,
 }
 
 
@@ -78,7 +81,7 @@ def _doubts(glyphs: Glyphs, drawing: Drawing, x: np.ndarray, y: np.ndarray) -> n
         windows = [drawing.windows.get(handle, ANYWHERE) for handle in handles.tolist()]
         left, top, right, bottom = np.array(windows)[run].T
         doubt[(x <= left) | (x >= right) | (y <= top) | (y >= bottom)] = Sight.CUT_OFF
-    grey = glyphs.of_style([_grey(style.color) for style in glyphs.styles])
+    grey = glyphs.of_style([grey_of(style.color) for style in glyphs.styles])
     alpha = glyphs.of_style([style.alpha / 255 for style in glyphs.styles])
     doubt[255 - (255 - grey) * alpha > PALE] = Sight.BLENDS_IN
     if not drawing.paints:
@@ -93,13 +96,13 @@ def _doubts(glyphs: Glyphs, drawing: Drawing, x: np.ndarray, y: np.ndarray) -> n
         if inside.any():
             covered |= inside & (order < paint.order)
             if paint.color is not None:
-                inside &= np.abs(grey - _grey(paint.color)) < ALIKE
+                inside &= np.abs(grey - grey_of(paint.color)) < ALIKE
             doubt[inside] = Sight.BLENDS_IN
     doubt[covered] = Sight.COVERED
     return doubt
 
 
-def _grey(color: int) -> float:
+def grey_of(color: int) -> float:
     red, green, blue = color.to_bytes(3)
     return 0.3 * red + 0.59 * green + 0.11 * blue
 

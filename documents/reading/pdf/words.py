@@ -9,6 +9,7 @@ import numpy as np
 from documents.reading.model import Word, new_word
 from documents.reading.pdf.frame import Frame
 from documents.reading.pdf.glyphs import Glyphs
+from documents.reading.pdf.scripts import Scripts
 
 # In type sizes. PDFium has marked the ordinary spaces already; these catch what it joins.
 WORD_GAP = 0.45
@@ -28,18 +29,40 @@ class Placed(NamedTuple):
     rows: np.ndarray
 
 
-def form_words(glyphs: Glyphs, rows: np.ndarray, frame: Frame) -> list[Placed]:
-    """The words that the chosen characters spell, in the order of the file."""
+def form_words(
+    glyphs: Glyphs,
+    rows: np.ndarray,
+    frame: Frame,
+    scripts: Scripts | None = None,
+    struck: np.ndarray | None = None,
+) -> list[Placed]:
+    """The words that the chosen characters spell, in the order of the file.
+
+    Those that are `struck` are left out, and their word closes up: 2, a struck 0 and 5 are 25.
+    """
     if not len(rows):
         return []
-    texts = glyphs.texts if len(rows) == len(glyphs) else [glyphs.texts[row] for row in rows]
-    starts = np.flatnonzero(_breaks(glyphs, rows))
+    texts, breaks = list(glyphs.texts), _breaks(glyphs, rows)
+    if scripts and scripts.starts:
+        for row, text in scripts.texts.items():
+            texts[row] = text
+        breaks[np.searchsorted(rows, list(scripts.starts))] = list(scripts.starts.values())
+        breaks[0] = True
+    if struck is not None and struck.any():
+        kept = ~struck[rows]
+        rows, breaks = rows[kept], np.diff(np.cumsum(breaks)[kept], prepend=0) > 0
+        if not len(rows):
+            return []
+    texts = texts if len(rows) == len(glyphs) else [texts[row] for row in rows.tolist()]
+    starts = np.flatnonzero(breaks)
     ends = np.append(starts[1:], len(rows))
     rects = glyphs.rects[rows]
     lows = np.minimum.reduceat(rects[:, :2], starts)
     boxes = frame.boxes(np.hstack([lows, np.maximum.reduceat(rects[:, 2:], starts)]))
-    # The middle letter gives the style: a word may begin with a bracket or end with a footnote.
-    styles = glyphs.style[rows[(starts + ends - 1) // 2]].tolist()
+    # A word may begin with a bracket, so its middle letter gives the style, unless that is smaller.
+    middles = (starts + ends - 1) // 2
+    sizes = glyphs.size[rows]
+    styles = glyphs.style[rows[np.where(sizes[middles] < sizes[starts], starts, middles)]].tolist()
     looks = [
         Word("", boxes[0], 0, style.size, style.bold, style.italic, style.color)[2:]
         for style in glyphs.styles

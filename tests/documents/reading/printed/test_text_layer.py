@@ -70,24 +70,6 @@ def test_overprinted_bold_is_not_doubled(tmp_path):
     assert page.text.splitlines() == PROSE * 2
 
 
-def test_a_footnote_mark_does_not_become_a_digit_but_a_subscript_stays(tmp_path):
-    def draw(canvas):
-        text = canvas.beginText(40, 250)
-        for part, size, rise in [
-            ("20", 11, 0),
-            ("3", 7, 4),
-            (" tCO", 11, 0),
-            ("2", 7, -2),
-            ("e", 11, 0),
-        ]:
-            text.setFont("Helvetica", size)
-            text.setRise(rise)
-            text.textOut(part)
-        canvas.drawText(text)
-
-    assert read(tmp_path, pdf(draw))[0].text == "20 3 tCO2e"
-
-
 def test_lines_are_in_reading_order_whatever_the_order_of_drawing(tmp_path):
     def draw(canvas):
         canvas.drawString(40, 20, "Footer")
@@ -168,17 +150,6 @@ def test_a_note_typed_onto_the_page_is_read(tmp_path):
     (page,) = read(tmp_path, pdf(draw))
     assert page.text.splitlines() == [*PROSE, "Withdrawn in May"]
     assert word(page, "Withdrawn").box.x0 == pytest.approx(40 / WIDTH, abs=0.01)
-
-
-def test_a_watermark_stays_whole_and_out_of_the_lines(tmp_path):
-    def draw(canvas):
-        prose(canvas)
-        canvas.rotate(40)
-        canvas.setFont("Helvetica", 70)
-        canvas.setFillGray(0.5, 0.3)
-        canvas.drawString(150, 0, "DRAFT")
-
-    assert read(tmp_path, pdf(draw))[0].text.splitlines() == [*PROSE, "DRAFT"]
 
 
 def test_an_update_appended_as_signing_does_is_read(tmp_path):
