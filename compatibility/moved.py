@@ -7,6 +7,8 @@ gone needs no entry of its own.
 # Old module: new module. An entry for a package covers the modules that kept their names in it.
 MODULES: dict[str, str] = {
     "reviews.pipeline.engines.local.hub": "reviews.pipeline.models.hub",
+    "documents.reading.formats.word.package": "documents.reading.formats.package",
+    "documents.reading.formats.word.pictures": "documents.reading.formats.pictures",
     "reviews.selectors.harvest": "reviews.selectors.run_results",
     "reviews.services.delivery": "reviews.runner.delivery",
     "reviews.services.phases": "reviews.runner.phases",
@@ -17,6 +19,7 @@ MODULES: dict[str, str] = {
 
 # "old.module.name": "new.module:name". The old module may still exist, have moved, or be gone.
 NAMES: dict[str, str] = {
+    "documents.reading.formats.word.runs.DELETED": "documents.reading.formats.runs:DELETED",
     "reviews.views.requests.respond": "reviews.views.responses:respond",
     "reviews.views.requests.respond_with_file": "reviews.views.responses:respond_with_file",
 }

@@ -10,8 +10,8 @@ from datetime import date
 from checklists.cells import original_text, safe_cell
 from checklists.errors import ChecklistError
 from checklists.files.text import tidy
+from documents.reading import separators
 
-DELIMITERS = ",;\t|"
 END = "end of file"  # Added as a last row, which an unclosed quote would swallow.
 
 
@@ -23,18 +23,16 @@ class Grid:
 
 
 def csv_grids(text: str) -> Iterator[Grid]:
-    """The text split by each delimiter in turn. The right one is that which shows a header."""
-    for delimiter in DELIMITERS:
-        lines = io.StringIO(f"{text}\n{END}")
-        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        try:
-            *rows, last = reader
-        except csv.Error as error:
-            raise ChecklistError(f"Line {reader.line_num} cannot be read: {error}.") from error
-        fault = ""
-        if last != [END]:
-            fault = f"Row {len(rows) + 1}: A quotation mark opens here and is never closed."
-        yield Grid([[cell_text(cell) for cell in row] for row in rows], fault=fault)
+    text, separator, _ = separators.sniff(text)
+    reader = csv.reader(io.StringIO(f"{text}\n{END}"), delimiter=separator, skipinitialspace=True)
+    try:
+        *rows, last = reader
+    except csv.Error as error:
+        raise ChecklistError(f"Line {reader.line_num} cannot be read: {error}.") from error
+    fault = ""
+    if last != [END]:
+        fault = f"Row {len(rows) + 1}: A quotation mark opens here and is never closed."
+    yield Grid([[cell_text(cell) for cell in row] for row in rows], fault=fault)
 
 
 def cell_text(value: object) -> str:

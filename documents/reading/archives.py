@@ -1,5 +1,6 @@
-"""Unpacks zips of folders. No name from a zip is ever used as a path on disk."""
+"""Unpacks zip, 7z and tar archives of folders. No name from one is ever used as a path on disk."""
 
+import contextlib
 import re
 import stat
 import struct
@@ -12,7 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from documents.reading import charsets, limits
-from documents.reading.detect import ZIP_MARKS, Format, zip_format
+from documents.reading.detect import HEAD_BYTES, ZIP_MARKS, Format, format_of_head, zip_format
+from documents.reading.isolation import readers
 from documents.reading.model import UnreadableFile
 from documents.reading.names import companions_of, is_clutter
 from documents.reading.zips import check_member, chunks, open_zip
@@ -21,6 +23,7 @@ __all__ = ["Member", "companions_of", "is_clutter", "is_folder_archive", "unpack
 
 _UTF8_NAME = 0x800
 _UNICODE_PATH_FIELD = 0x7075
+_NAME_OFFSET = 30  # In a member's header.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +37,9 @@ def is_folder_archive(path: Path) -> bool:
     """False for a Word file, workbook, KMZ or one zipped shapefile, and for a damaged zip."""
     try:
         with path.open("rb") as file:
-            if not file.read(4).startswith(ZIP_MARKS):
-                return False
+            head = file.read(HEAD_BYTES)
+        if not head.startswith(ZIP_MARKS):
+            return format_of_head(head) is Format.ARCHIVE
         with open_zip(path) as archive:
             return zip_format(archive) is Format.FOLDER
     except (UnreadableFile, OSError):
@@ -70,15 +74,27 @@ class _Unpacking:
     names: set[str] = field(default_factory=set)
 
     def members(self, path: Path, folder: str, depth: int) -> Iterator[Member]:
-        with open_zip(path) as archive:
+        with self._as_zip(path) as zipped, open_zip(zipped, _names_encoding(zipped)) as archive:
             entries = [e for e in archive.infolist() if not e.filename.endswith(("/", "\\"))]
             self._allow(entries)
             for entry in entries:
-                name = self._unused(folder + _safe_name(_decoded_name(entry)))
+                name = self._unused(folder + _safe_name(_unicode_name(entry) or entry.filename))
                 try:
                     yield from self._member(archive, entry, name, depth)
                 except UnreadableFile as error:
                     yield Member(name, None, str(error))
+
+    @contextlib.contextmanager
+    def _as_zip(self, path: Path) -> Iterator[Path]:
+        with path.open("rb") as file:
+            is_zip = file.read(4).startswith(ZIP_MARKS)
+        repacked = self.into.absolute() / uuid.uuid4().hex
+        try:
+            if not is_zip:
+                readers.run(_repack, path.absolute(), repacked, seconds=limits.FILE_SECONDS)
+            yield path if is_zip else repacked
+        finally:
+            repacked.unlink(missing_ok=True)
 
     def _member(
         self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str, depth: int
@@ -135,17 +151,28 @@ def _safe_name(name: str) -> str:
     return "/".join(part for part in name.split("/") if part.strip(". ")) or "unnamed"
 
 
-def _decoded_name(entry: zipfile.ZipInfo) -> str:
-    if entry.flag_bits & _UTF8_NAME or entry.filename.isascii():
-        return entry.filename
-    raw = entry.orig_filename.encode("cp437")  # Undoes the guess that `zipfile` made.
-    return charsets.decode(_unicode_path(entry.extra) or raw, charsets.DOS)
+def _repack(path: Path, target: Path) -> None:
+    from documents.reading.repacking import as_zip  # So that only a child loads its decompressors.
+
+    as_zip(path, target)
 
 
-def _unicode_path(extra: bytes) -> bytes:
+def _names_encoding(path: Path) -> str:
+    """Of the names that are not marked as UTF-8. One name is too short to tell it from."""
+    with open_zip(path) as archive, path.open("rb") as file:
+        names = []
+        for entry in archive.infolist():
+            if not (entry.flag_bits & _UTF8_NAME or entry.filename.isascii()):
+                file.seek(max(0, entry.header_offset) + _NAME_OFFSET)
+                names.append(file.read(len(entry.orig_filename)))
+    return charsets.encoding_of(b"\n".join(names), charsets.DOS)
+
+
+def _unicode_name(entry: zipfile.ZipInfo) -> str:
+    extra = entry.extra
     while len(extra) >= 4:
         kind, size = struct.unpack_from("<HH", extra)
         if kind == _UNICODE_PATH_FIELD:
-            return extra[9 : 4 + size]  # After a version byte and a checksum.
+            return charsets.decode(extra[9 : 4 + size])  # After a version byte and a checksum.
         extra = extra[4 + size :]
-    return b""
+    return ""

@@ -18,10 +18,17 @@ from documents.reading.detect import Format, detect
 from documents.reading.isolation import readers
 from documents.reading.model import UnreadableFile
 
-_MODULES = {Format.PDF: "pdf.attached"}
+_OFFICE = (Format.DOCX, Format.XLSX, Format.PPTX)
+_MODULES = {
+    Format.PDF: "pdf.attached",
+    Format.EMAIL: "formats.mail.mime",
+    Format.OUTLOOK: "formats.mail.outlook",
+    **dict.fromkeys(_OFFICE, "formats.embedded"),
+}
 # An upload need not wait for a reader if its bytes show that it holds nothing. A file that hides
 # these signs is still caught when it is read, by `names_in`.
 _SIGNS = {Format.PDF: re.compile(rb"/(?:EmbeddedFile|FileAttachment|Collection\b)")}
+_SIGNS |= dict.fromkeys(_OFFICE, re.compile(rb"/embeddings/"))
 
 
 class Attached(NamedTuple):

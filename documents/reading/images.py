@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pi_heif
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from documents.reading.limits import MAX_PIXELS
@@ -19,7 +20,8 @@ REAL_DPI = 100  # Cameras and screens state 72 or 96, whatever they show.
 
 # Pillow's own limit is lower than a scanned map. `_check_size` applies ours, before decoding.
 Image.MAX_IMAGE_PIXELS = None
-_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError)
+pi_heif.register_heif_opener()
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, TypeError, RuntimeError)
 
 
 class ImageFile:

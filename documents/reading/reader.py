@@ -43,7 +43,7 @@ def read_file(
         source = formats.Source(path, kind, options, others)
         parts, pages = readers.run(formats.read_encoded, source, seconds=limits.FILE_SECONDS)
         reading = codec.load_reading(parts, map(codec.load_page, pages))
-    reading.attachments = attachments.names_in(path, kind)
+    reading.attachments += attachments.names_in(path, kind)
     for page in reading.pages:
         if words := raised.with_marks_apart(page.words):
             page.words = codec.pack_words(words)

@@ -23,9 +23,11 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @contextlib.contextmanager
-def open_zip(path: Path | IO[bytes]) -> Iterator[zipfile.ZipFile]:
+def open_zip(
+    path: Path | IO[bytes], names_encoding: str | None = None
+) -> Iterator[zipfile.ZipFile]:
     try:
-        archive = zipfile.ZipFile(path)
+        archive = zipfile.ZipFile(path, metadata_encoding=names_encoding)
     except _DAMAGE as error:
         raise UnreadableFile(
             "The file is truncated or damaged: its list of contents cannot be read. "

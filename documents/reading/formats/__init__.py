@@ -15,7 +15,22 @@ _MODULES = {
     Format.XLSX: "sheets.xlsx",
     Format.XLS: "sheets.xls",
     Format.TEXT: "text",
-    Format.GEOJSON: "maps.geojson",
+    Format.XLSB: "sheets.xlsb",
+    Format.XML_WORKBOOK: "sheets.xml_workbook",
+    Format.PPTX: "slides",
+    Format.DOC: "converted",
+    Format.PPT: "converted",
+    Format.RTF: "rich_text",
+    Format.ODT: "opendocument.document",
+    Format.ODS: "opendocument.document",
+    Format.ODP: "opendocument.document",
+    Format.HTML: "web_page",
+    Format.EMAIL: "mail.mime",
+    Format.OUTLOOK: "mail.outlook",
+    Format.JSON: "structured",
+    Format.XML: "structured",
+    Format.GEOJSON: "structured",  # Only its whole content tells it from other JSON.
+    Format.GPX: "maps.gpx",
     Format.KML: "maps.kml",
     Format.KMZ: "maps.kml",
     Format.GEOPACKAGE: "maps.geopackage",
@@ -24,8 +39,8 @@ _MODULES = {
 
 
 def read(source: Source) -> Reading:
-    if source.format is Format.FOLDER:
-        raise UnreadableFile("This is a zip of several files. Unpack it, and read each of them.")
+    if source.format not in _MODULES:
+        raise UnreadableFile("This is an archive of files. Unpack it, and read each of them.")
     module = import_module(f"{__name__}.{_MODULES[source.format]}")
     try:
         return module.read(source)

@@ -2,14 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
 
 from documents.reading import limits
 from documents.reading.formats.headers import Label, count_header_rows
-from documents.reading.model import Block, Box, Cell, Form, Page, Reading, Role, Table, Word
+from documents.reading.formats.runs import BODY_SIZE, Run, Style, as_shown
+from documents.reading.model import (
+    Annotation,
+    Block,
+    Box,
+    Cell,
+    Form,
+    HiddenText,
+    Page,
+    Reading,
+    Role,
+    Table,
+    Word,
+)
 
-BODY_SIZE = 11.0
 HEADING_SIZES = (20.0, 17.0, 15.0, 13.0, 12.5, 12.0)  # By level.
 
 # In points.
@@ -21,24 +32,12 @@ _TOKEN = re.compile(r"\n|[^\S\n]+|[☐☑☒]|[^\s☐☑☒]+")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\xad\u200b\u2060\ufeff]")
 
 
-class Style(NamedTuple):
-    size: float = BODY_SIZE
-    bold: bool = False
-    italic: bool = False
-    color: int = 0
-    prompt: bool = False  # What an empty form field shows.
-    confidence: float | None = None  # Of a word that was read from a picture.
-
-
-class Run(NamedTuple):
-    text: str
-    style: Style = Style()
-
-
 @dataclass(slots=True)
 class Paragraph:
     runs: list[Run]
     role: Role = Role.ANSWER
+    comments: list[Annotation] = field(default_factory=list)  # Each touches all of its words.
+    stored: str = ""  # Its text unrounded, if it is a cell that rounds a figure for show.
 
     @classmethod
     def heading(cls, runs: Iterable[Run], level: int) -> "Paragraph":
@@ -46,13 +45,16 @@ class Paragraph:
         styled = [Run(text, style._replace(size=size, bold=True)) for text, style in runs]
         return cls(styled, Role.HEADING)
 
+    def as_heading(self, level: int) -> "Paragraph":
+        return replace(self.heading(self.runs, level), comments=self.comments)
+
     @property
     def text(self) -> str:
-        return " ".join("".join(run.text for run in self.runs).split())
+        return " ".join("".join(run.text for run in self.runs if not run.style.unseen).split())
 
     @property
     def bold(self) -> bool:
-        return all(run.style.bold for run in self.runs if run.text.strip())
+        return all(style.bold for text, style in self.runs if text.strip() and not style.unseen)
 
 
 @dataclass(slots=True)
@@ -75,20 +77,63 @@ Part = Paragraph | Grid
 
 
 def typeset(kind: str, parts: Iterable[Part], form: Form = Form.FLOW) -> Reading:
-    setter = _Typesetter()
-    for part in parts:
-        if isinstance(part, Grid):
-            setter.add_grid(part)
+    return typeset_pages(kind, [parts], form)
+
+
+def typeset_pages(kind: str, pages: Iterable[Iterable[Part]], form: Form = Form.FLOW) -> Reading:
+    """For a file that does divide its text, as a presentation does into slides."""
+    reading = Reading(kind, [])
+    for parts in pages:
+        limits.refuse_above(limits.MAX_PAGES, len(reading.pages) + 1, "pages")
+        setter = _Typesetter(reading)
+        for part in parts:
+            if isinstance(part, Grid):
+                setter.add_grid(part)
+            else:
+                setter.add_paragraph(part)
+        reading.pages.append(setter.finish(form))
+    return reading
+
+
+def table_parts(rows: list[list[tuple[list[Part], int]]], header_rows: int = 0) -> Iterator[Part]:
+    """A table from what each cell holds and the columns that it spans.
+
+    Tables also serve as frames: around an answer, a cover page, or a heading and its text.
+    """
+    grid: list[list[GridCell]] = []
+    framed = all(len(cells) == 1 for cells in rows)
+    for cells in rows:
+        held = [part for parts, _ in cells for part in parts]
+        if framed or _is_frame(held, sum(bool(parts) for parts, _ in cells)):
+            if grid:
+                yield Grid(grid, header_rows or None)
+            yield from held
+            grid, header_rows = [], 0
         else:
-            setter.add_paragraph(part)
-    return Reading(kind, [setter.finish(form)], setter.tables)
+            grid.append([GridCell(_paragraphs(parts), span) for parts, span in cells])
+    if grid:
+        yield Grid(grid, header_rows or None)
+
+
+def _is_frame(held: list[Part], filled_cells: int) -> bool:
+    return any(
+        isinstance(part, Grid) or (part.role is Role.HEADING and filled_cells == 1) for part in held
+    )
+
+
+def _paragraphs(parts: list[Part]) -> list[Paragraph]:
+    return [part for part in parts if isinstance(part, Paragraph)]
 
 
 class _Typesetter:
     """Boxes are in points until `finish`, when the height of the page is known."""
 
-    def __init__(self) -> None:
-        self.tables: list[Table] = []
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._number = len(reading.pages) + 1
+        self._first_table = len(reading.tables)
+        self._hidden: list[HiddenText] = []
+        self._comments: dict[int, Annotation] = {}  # By identity: one may span paragraphs.
         self._words: list[Word] = []
         self._blocks: list[Block] = []
         self._prompts: set[int] = set()
@@ -113,7 +158,7 @@ class _Typesetter:
             row = self._set_row(cells, width)
             if any(row):
                 self._add_blocks(
-                    first, Block(Role.TABLE_ROW, [], None, len(self.tables), len(rows))
+                    first, Block(Role.TABLE_ROW, [], None, len(self._reading.tables), len(rows))
                 )
                 rows.append(row)
                 labels.append([self._label(cell) for cell in row if cell])
@@ -122,7 +167,7 @@ class _Typesetter:
         if rows:
             stated = grid.header_rows
             header_rows = count_header_rows(labels) if stated is None else min(stated, len(rows))
-            self.tables.append(Table([1], rows, header_rows))
+            self._reading.tables.append(Table([self._number], rows, header_rows))
             self._top += _PARAGRAPH_GAP * BODY_SIZE
 
     def finish(self, form: Form) -> Page:
@@ -131,12 +176,16 @@ class _Typesetter:
         def scaled(box: Box) -> Box:
             return Box(box.x0 / _WIDTH, box.y0 / height, box.x1 / _WIDTH, box.y1 / height)
 
-        for table in self.tables:
+        for table in self._reading.tables[self._first_table :]:
             for row in table.rows:
                 for cell in filter(None, row):
                     cell.box = scaled(cell.box)
         words = [word._replace(box=scaled(word.box)) for word in self._words]
-        return Page(1, words, form=form, width=_WIDTH, height=height, blocks=self._blocks)
+        page = Page(
+            self._number, words, form=form, width=_WIDTH, height=height, blocks=self._blocks
+        )
+        page.hidden, page.annotations = self._hidden, list(self._comments.values())
+        return page
 
     def _set_row(self, cells: list[GridCell], width: int) -> list[Cell | None]:
         self._line += 1
@@ -161,7 +210,8 @@ class _Typesetter:
         words = [self._words[index] for index in indexes]
         text = " ".join(word.text for word in words)
         confidence = min(word.confidence for word in words)
-        return Cell(text, 1, Box.around(word.box for word in words), indexes, confidence, span)
+        box = Box.around(word.box for word in words)
+        return Cell(text, self._number, box, indexes, confidence, span)
 
     def _label(self, cell: Cell) -> Label:
         return Label(cell.text, all(self._words[index].bold for index in cell.words))
@@ -170,8 +220,10 @@ class _Typesetter:
         self, paragraph: Paragraph, left: float, right: float, top: float, *, new_lines: bool
     ) -> float:
         """Wrap a paragraph between two edges, and return where it ends."""
-        x, height = left, 0.0
-        for text, style in _words_of(paragraph.runs):
+        runs, hidden = as_shown(paragraph.runs)
+        self._hidden += hidden
+        x, height, first = left, 0.0, len(self._words)
+        for text, style in _words_of(runs):
             width = min(len(text) * _LETTER_WIDTH * style.size, right - left)
             if x > left and (text == "\n" or x + width > right):
                 x, top, height = left, top + height, 0.0
@@ -180,6 +232,12 @@ class _Typesetter:
                 self._add_word(text, style, Box(x, top, x + width, top + style.size))
                 x += width + _SPACE_WIDTH * style.size
                 height = max(height, _LINE_HEIGHT * style.size)
+        if len(full := paragraph.stored.split()) == len(self._words) - first:
+            for index, stored in enumerate(full, first):
+                if stored != self._words[index].text:
+                    self._words[index] = self._words[index]._replace(stored=stored)
+        for comment in paragraph.comments:
+            self._comments.setdefault(id(comment), comment).words += range(first, len(self._words))
         return top + height
 
     def _add_word(self, text: str, style: Style, box: Box) -> None:

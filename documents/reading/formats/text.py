@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from documents.reading import charsets, limits
 from documents.reading.detect import Format
-from documents.reading.formats import markdown
-from documents.reading.formats.flow import Paragraph, Run, typeset
+from documents.reading.formats import counting, markdown
+from documents.reading.formats.flow import Paragraph, typeset
+from documents.reading.formats.runs import Run
 from documents.reading.formats.sheets import delimited
 from documents.reading.formats.source import Source
 from documents.reading.formats.titles import with_plain_headings
@@ -22,6 +23,15 @@ _OPENS_ITEM = re.compile(r"[-*•☐☒\[]|\d{1,2}[.)]|[A-Z][\w ()/]{0,40}:")
 
 
 def read(source: Source) -> Reading:
+    text = text_of(source)
+    if not markdown.has_table(text) and (reading := delimited.read(text)):
+        return reading
+    if markdown.is_markdown(text):
+        return markdown.read(text)
+    return typeset(Format.TEXT.value, with_plain_headings(paragraphs_of(text)))
+
+
+def text_of(source: Source) -> str:
     limits.refuse_above(limits.MAX_TEXT_BYTES, source.path.stat().st_size, "bytes of text")
     text = charsets.decode(source.path.read_bytes()).rstrip("\x00\x1a")
     if _CONTROL.subn("", text)[1] > max(1, _MOST_CONTROL * len(text)):
@@ -32,15 +42,12 @@ def read(source: Source) -> Reading:
     text = re.sub(r"\r+\n|\r", "\n", _LEFTOVERS.sub("", text))
     if not text.strip():
         raise UnreadableFile("The file holds no text.")
-    if not markdown.has_table(text) and (reading := delimited.read(text)):
-        return reading
-    if markdown.is_markdown(text):
-        return markdown.read(text)
-    return typeset(Format.TEXT.value, with_plain_headings(_paragraphs(text)))
+    return text
 
 
-def _paragraphs(text: str) -> Iterator[Paragraph]:
-    widest = max(map(len, text.splitlines()))
+def paragraphs_of(text: str) -> Iterator[Paragraph]:
+    counting.refuse_long_text(text)
+    widest = max(map(len, text.splitlines()), default=0)
     full = min(_WRAPPED_FROM, max(_NARROWEST, _FULL_SHARE * widest))
     for passage in re.split(r"\n\s*\n|\f", text):
         lines: list[str] = []

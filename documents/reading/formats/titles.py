@@ -18,7 +18,7 @@ def with_plain_headings(parts: Iterable[Part]) -> Iterable[Part]:
     filled: list[Part] = []
     rest, marked = iter(parts), 0
     for part in rest:
-        if isinstance(part, Grid) or any(run.text.strip() for run in part.runs):
+        if isinstance(part, Grid) or part.comments or any(r.text.strip() for r in part.runs):
             filled.append(part)
             marked += _is_marked(part)
         if marked == FEWEST_HEADINGS:
@@ -30,12 +30,12 @@ def with_plain_headings(parts: Iterable[Part]) -> Iterable[Part]:
     }
     if len(titles) >= FEWEST_HEADINGS:
         for index, title in titles.items():
-            filled[index] = Paragraph.heading(title.runs, 2)
+            filled[index] = title.as_heading(2)
     return filled
 
 
 def _is_marked(part: Part) -> bool:
-    if not isinstance(part, Paragraph) or part.role is Role.RUNNING:
+    if not isinstance(part, Paragraph) or part.role is Role.RUNNING or not part.text:
         return False
     return part.role is Role.HEADING or part.bold or _NUMBERED.match(part.text) is not None
 

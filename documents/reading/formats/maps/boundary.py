@@ -10,7 +10,8 @@ from shapely.geometry.base import BaseGeometry
 
 from documents.reading import limits
 from documents.reading.detect import Format
-from documents.reading.formats.flow import Grid, GridCell, Paragraph, Part, Run, typeset
+from documents.reading.formats.flow import Grid, GridCell, Paragraph, Part, typeset
+from documents.reading.formats.runs import Run
 from documents.reading.formats.source import damage_refused
 from documents.reading.model import Boundary, Form, Reading, UnreadableFile
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import pyproj
-from shapely.geometry import shape
+from shapely.geometry import GeometryCollection, shape
+from shapely.geometry.base import BaseGeometry
 
 from documents.reading import charsets, limits
 from documents.reading.formats.maps import boundary
@@ -34,10 +35,23 @@ def _features(node: dict[str, Any]) -> Iterator[boundary.Feature]:
         for feature in node["features"]:
             yield from _features(feature)
     elif "geometry" in node or node.get("type") == "Feature":
-        geometry = shape(node["geometry"]) if node.get("geometry") else None
+        geometry = _shape(node["geometry"]) if node.get("geometry") else None
         yield boundary.Feature(geometry, dict(node.get("properties") or {}))
     else:
-        yield boundary.Feature(shape(node))
+        yield boundary.Feature(_shape(node))
+
+
+def _shape(geometry: dict[str, Any]) -> BaseGeometry:
+    if "geometries" in geometry:
+        return GeometryCollection([_shape(part) for part in geometry["geometries"]])
+    return shape(geometry | {"coordinates": _flat(geometry["coordinates"])})
+
+
+def _flat(coordinates: list[Any]) -> list[Any]:
+    """Some points of an outline may have a height, and others none."""
+    if coordinates and isinstance(coordinates[0], list):
+        return [_flat(inner) for inner in coordinates]
+    return coordinates[:2]
 
 
 def _projection(crs: dict[str, Any] | str | None) -> pyproj.CRS:

@@ -4,10 +4,9 @@ import contextlib
 import sqlite3
 from pathlib import Path
 
-import shapely
 from shapely.geometry.base import BaseGeometry
 
-from documents.reading.formats.maps import boundary
+from documents.reading.formats.maps import boundary, curves
 from documents.reading.formats.source import Source, damage_refused
 from documents.reading.model import Reading, UnreadableFile
 
@@ -30,7 +29,7 @@ def read(source: Source) -> Reading:
         contextlib.closing(sqlite3.connect(address, uri=True)) as database,
     ):
         database.execute("PRAGMA trusted_schema = OFF")
-        database.text_factory = lambda raw: raw.decode(errors="replace")
+        database.text_factory = lambda raw: raw.decode(errors="replace")  # Always UTF-8.
         tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
         if ("gpkg_geometry_columns",) not in tables.fetchall():
             raise UnreadableFile("This is a database, but not a GeoPackage with shapes in it.")
@@ -78,4 +77,4 @@ def _shape(blob: bytes | None) -> BaseGeometry | None:
     if not blob:
         return None
     envelope = _ENVELOPE_BYTES[blob[3] >> 1 & 0b111]
-    return shapely.from_wkb(blob[_HEADER_BYTES + envelope :])
+    return curves.flat_shape(blob[_HEADER_BYTES + envelope :])

@@ -78,17 +78,15 @@ def _features(content: bytes, records: list[Attributes | None]) -> list[boundary
 def _records(content: bytes) -> list[Attributes | None]:
     """None for a record that is marked as deleted."""
     with damage_refused("shapefile's .dbf"), warnings.catch_warnings(action="ignore"):
-        # Latin-1 keeps the bytes as they are. A .cpg that names the encoding is often wrong.
-        table = shapefile.Reader(dbf=io.BytesIO(content), encoding="latin-1")
-        return [
-            None if record is None else {_text(k): _value(v) for k, v in record.as_dict().items()}
-            for record in table.iterRecords(deleted_as_None=True)
+        # A .cpg that names the encoding is often wrong. The header is not text, but for names.
+        header_bytes = int.from_bytes(content[8:10], "little")
+        names = [
+            content[at : at + 11].partition(b"\0")[0] for at in range(32, header_bytes - 1, 32)
         ]
-
-
-def _text(raw: str) -> str:
-    return charsets.decode(raw.encode("latin-1"))
-
-
-def _value(value: object) -> object:
-    return _text(value) if isinstance(value, str) else value
+        words = [*names, *content[header_bytes:].rstrip(b"\x1a").replace(b"\0", b" ").split()]
+        encoding = charsets.encoding_of(b" ".join(dict.fromkeys(words)))
+        table = shapefile.Reader(
+            dbf=io.BytesIO(content), encoding=encoding, encodingErrors="replace"
+        )
+        records = table.iterRecords(deleted_as_None=True)
+        return [None if record is None else record.as_dict() for record in records]

@@ -9,24 +9,50 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|General|[Ee][+-]|.', re.IGNORECASE | re.DOTALL)
 _DATE_TOKEN = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|y+|m+|d+|.', re.IGNORECASE | re.DOTALL)
 _DIGITS = frozenset("0#?")
+_FIGURE = re.compile(r"\d(?:[\d.,'\s]{0,40}\d)?")
 _MOST_DECIMALS = 30  # As in Excel.
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)  # Room for the largest float.
 
 
-def shown(value: object, number_format: str = "General") -> str:
+def shown(value: object, number_format: str = "General", *, rounded: bool = True) -> str:
     match value:
         case None:
             return ""
         case bool():
             return str(value).upper()
         case int() | float() if abs(value) < 1e300 and math.isfinite(value):
-            return _number(Decimal(f"{value:.15g}"), number_format)
+            return _number(Decimal(f"{value:.15g}"), number_format, rounded)
         case dt.date():
             return _date(value, number_format)
     return str(value)
 
 
-def _number(value: Decimal, number_format: str) -> str:
+def unrounded(value: object, number_format: str) -> str:
+    """As it would show with all of its decimals. Empty where its format rounds nothing away."""
+    if not isinstance(value, float) or number_format == "General":
+        return ""
+    full = shown(value, number_format, rounded=False)
+    return "" if full == shown(value, number_format) else full
+
+
+def unrounded_text(text: str, stored: str, *, percentage: bool) -> str:
+    """The same, for a file that keeps a cell's text and its number, and no format."""
+    figure = _FIGURE.search(text)
+    try:
+        value = Decimal(f"{abs(float(stored)):.15g}")
+    except ValueError:
+        return ""
+    if not figure or not value.is_finite() or re.search(r"\d", text[figure.end() :]):
+        return ""  # With more figures it is a date, a time or a fraction.
+    digits = re.sub(r"\D", "", figure[0])
+    if percentage:
+        value *= 100
+    if any(Decimal(digits).scaleb(-places) == value for places in range(len(digits))):
+        return ""  # Whichever mark the file's locale has for the decimal point.
+    return f"{text[: figure.start()]}{value.normalize():f}{text[figure.end() :]}"
+
+
+def _number(value: Decimal, number_format: str, rounded: bool) -> str:
     sections: list[list[str]] = [[]]
     for token in _TOKEN.findall(number_format):
         if token == ";":
@@ -38,13 +64,13 @@ def _number(value: Decimal, number_format: str) -> str:
     if any(re.match(r"\[[<>=]|[Ee][+-]|/", token) for tokens in sections for token in tokens):
         return f"{value:f}"  # Conditions, exponents and fractions: the plain value says the same.
     if value < 0 and len(sections) > 1:
-        text = _filled(-value, sections[1])
+        text = _filled(-value, sections[1], rounded)
         return text if not text or re.search("[-(−]", text) else f"-{text}"  # Red is lost here.
-    text = _filled(abs(value), sections[0])
+    text = _filled(abs(value), sections[0], rounded)
     return f"-{text}" if value < 0 and text else text
 
 
-def _filled(value: Decimal, tokens: list[str]) -> str:
+def _filled(value: Decimal, tokens: list[str], rounded: bool) -> str:
     places = [i for i, token in enumerate(tokens) if token in _DIGITS or token.lower() == "general"]
     if not places:
         return f"{value:f}" if "@" in tokens else _literal(tokens).strip()
@@ -56,6 +82,8 @@ def _filled(value: Decimal, tokens: list[str]) -> str:
         value, after = value / 1000, after[1:]
     if pattern.lower() == "general":
         return f"{_literal(before)}{value:f}{_literal(after)}".strip()
+    if not rounded:
+        pattern += ("" if "." in pattern else ".") + "#" * _MOST_DECIMALS
     return f"{_literal(before)}{_digits(value, pattern)}{_literal(after)}".strip()
 
 

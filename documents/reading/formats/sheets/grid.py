@@ -1,14 +1,17 @@
 """From a sheet's filled cells to a page of words, with its titles and tables."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
 from documents.reading import limits
 from documents.reading.detect import Format
 from documents.reading.formats.headers import Label, count_header_rows, is_labels
+from documents.reading.formats.runs import Run, as_shown
 from documents.reading.model import (
+    Annotation,
+    AnnotationKind,
     Block,
     Box,
     Cell,
@@ -27,7 +30,11 @@ from documents.reading.model import (
 _ROW_HEIGHT, _TYPE_SIZE, _LETTER_WIDTH, _PADDING, _WIDEST_COLUMN = 16.0, 11.0, 5.5, 3.0, 400.0
 _LONGEST_TITLE = 100  # Characters.
 
+MOST_COLUMNS, MOST_ROWS = 16_384, 1_048_576  # As in Excel.
+
 NO_STORED_VALUE = "a formula with no stored value"
+HIDDEN_ROW, HIDDEN_COLUMN = "a hidden row", "a hidden column"
+SHOWS_NOTHING = "formatted to show nothing"
 
 
 @dataclass(slots=True)
@@ -39,6 +46,7 @@ class SheetCell:
     italic: bool = False
     span: int = 1  # Columns that it is merged across.
     set_aside: str = ""  # Why it is not evidence, if it is not.
+    stored: str = ""  # Its text unrounded, where its format rounds it.
 
     @property
     def name(self) -> str:
@@ -54,6 +62,31 @@ class Sheet:
     name: str
     cells: list[SheetCell] = field(default_factory=list)
     visible: bool = True
+    comments: list[tuple[int, int, Annotation]] = field(default_factory=list)  # Row and column.
+
+    def add(
+        self, row: int, column: int, runs: Iterable[Run], *, stored: str = "", span: int = 1
+    ) -> None:
+        """A cell of styled text. What is struck out or unseen in it is set aside."""
+        shown, hidden = as_shown(runs)
+        if looks := [style for text, style in shown if text.strip()]:
+            bold, italic = all(look.bold for look in looks), all(look.italic for look in looks)
+            text = "".join(run.text for run in shown)
+            self.cells.append(SheetCell(row, column, text, bold, italic, span, stored=stored))
+        self.cells += [SheetCell(row, column, h.text, set_aside=h.reason) for h in hidden]
+
+    def comment(self, row: int, column: int, text: str, author: str = "") -> None:
+        if text := " ".join(text.split()):
+            self.comments.append(
+                (row, column, Annotation(AnnotationKind.NOTE, text, author=author))
+            )
+
+    def hide(self, rows: Container[int], columns: Container[int]) -> None:
+        for cell in self.cells:
+            if cell.row in rows:
+                cell.set_aside = HIDDEN_ROW
+            elif all(cell.column + step in columns for step in range(cell.span)):
+                cell.set_aside = HIDDEN_COLUMN
 
 
 Row = list[SheetCell]
@@ -76,6 +109,8 @@ def reading_of(kind: Format, sheets: Sequence[Sheet]) -> Reading:
 class _SheetPage:
     def __init__(self, sheet: Sheet, reading: Reading) -> None:
         self._reading = reading
+        self._comments = sheet.comments
+        self._commented: dict[tuple[int, int], list[int]] = {c[:2]: [] for c in sheet.comments}
         self._cells = sorted(
             (cell for cell in sheet.cells if cell.text.strip()), key=lambda c: (c.row, c.column)
         )
@@ -102,6 +137,9 @@ class _SheetPage:
             else:
                 self._add_table(rows)
         self._report_set_aside()
+        for row, column, comment in self._comments:
+            comment.words = self._commented[row, column]
+            self._page.annotations.append(comment)
 
     def _add_line(self, cell: SheetCell) -> None:
         is_title = cell.bold and len(cell.text) <= _LONGEST_TITLE and not _states_something(cell)
@@ -135,14 +173,27 @@ class _SheetPage:
         top = (cell.row - 1) * _ROW_HEIGHT
         y0, y1 = (top + _PADDING) / page.height, (top + _PADDING + _TYPE_SIZE) / page.height
         first, x = len(page.words), (left + _PADDING) / page.width
-        for word in texts:
+        full = cell.stored.split()
+        for word, stored in zip(texts, full if len(full) == len(texts) else texts, strict=True):
             box = Box(x, y0, x + len(word) * letter, y1)
             self._words.append(
-                Word(word, box, cell.row, _TYPE_SIZE, cell.bold, cell.italic, cell=name)
+                Word(
+                    word,
+                    box,
+                    cell.row,
+                    _TYPE_SIZE,
+                    cell.bold,
+                    cell.italic,
+                    cell=name,
+                    stored="" if stored == word else stored,
+                )
             )
             x = box.x1 + letter
         box = Box(left / page.width, y0, right / page.width, y1)
-        return Cell(text, page.number, box, list(range(first, len(page.words))))
+        words = list(range(first, len(page.words)))
+        if (cell.row, cell.column) in self._commented:
+            self._commented[cell.row, cell.column] = words
+        return Cell(text, page.number, box, words)
 
     def _report_set_aside(self) -> None:
         page = self._page
@@ -153,7 +204,7 @@ class _SheetPage:
         for reason, cells in by_reason.items():
             for _, row in groupby(cells, lambda cell: cell.row):
                 page.hidden.append(
-                    HiddenText("; ".join(f"{c.name}: {c.text}" for c in row), reason)
+                    HiddenText("; ".join(f"{c.name}: {c.text.strip()}" for c in row), reason)
                 )
         if formulas := by_reason.get(NO_STORED_VALUE):
             note = (

@@ -1,109 +1,169 @@
-"""Excel workbooks (.xlsx, .xlsm)."""
+"""Excel workbooks (.xlsx, .xlsm), strict or transitional, read a row at a time."""
 
-import warnings
-from collections.abc import Iterator
-from pathlib import Path
+import contextlib
+import datetime as dt
+import re
+from collections.abc import Iterable
+from xml.etree.ElementTree import Element
 
-import openpyxl
-from openpyxl.cell import Cell
-from openpyxl.worksheet.worksheet import Worksheet
+from openpyxl.utils.cell import coordinate_to_tuple, range_boundaries
+from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel, from_ISO8601
 
-from documents.reading.formats.sheets.display import shown
-from documents.reading.formats.sheets.grid import NO_STORED_VALUE, Sheet, SheetCell, reading_of
+from documents.reading import limits
+from documents.reading.formats.markup import local_name, stream_xml
+from documents.reading.formats.package import Package
+from documents.reading.formats.runs import Run, Style
+from documents.reading.formats.sheets.display import shown, unrounded
+from documents.reading.formats.sheets.grid import (
+    MOST_COLUMNS,
+    NO_STORED_VALUE,
+    SHOWS_NOTHING,
+    Sheet,
+    reading_of,
+)
+from documents.reading.formats.sheets.xlsx_styles import Look, is_true, looks_in, pieces_of
 from documents.reading.formats.source import Source, damage_refused
 from documents.reading.model import Reading
-from documents.reading.zips import check_member, open_zip, read_member
+from documents.reading.zips import open_zip
+
+_FILLED = re.compile(rb"[^>]</(?:\w+:)?v>|</(?:\w+:)?is>")
+_COLOURS_CELLS = re.compile(rb"[<:](?:conditionalFormatting|tablePart)\b")
+_PLAIN = Look()
 
 
 def read(source: Source) -> Reading:
-    notes = _check_parts(source.path)
-    with damage_refused("workbook"):
-        written = _load(source.path, values=False)
-        has_formulas = any(c.data_type == "f" for sheet in written for c in _filled(sheet))
-        computed = _load(source.path, values=True) if has_formulas else written
-        sheets = [_sheet(*pair) for pair in zip(written, computed, strict=True)]
+    with open_zip(source.path) as archive, damage_refused("workbook"):
+        workbook = _Workbook(Package(archive, "workbook"))
+        sheets = workbook.sheets()
     reading = reading_of(source.format, sheets)
-    reading.notes += notes
+    if workbook.has_drawings:
+        reading.notes.append("The workbook's pictures, charts and text boxes were not read.")
     return reading
 
 
-def _check_parts(path: Path) -> list[str]:
-    """Refuse a workbook that unzips beyond the limits, and say what in it will not be read."""
-    with open_zip(path) as archive:
-        for member in archive.infolist():
-            check_member(member)
-        drawings = [name for name in archive.namelist() if name.startswith("xl/drawings/drawing")]
-        if any(read_member(archive, name).count(b"Anchor") for name in drawings):
-            return ["The workbook's pictures, charts and text boxes were not read."]
-    return []
+class _Workbook:
+    def __init__(self, package: Package) -> None:
+        self.has_drawings = False
+        self._package = package
+        root = package.xml(package.main)
+        self._entries = [
+            (entry, package.target(package.main, entry.get("id", "")))
+            for entry in root.iterfind("sheets/sheet")
+        ]
+        self._coloured = self._survey(part for entry, part in self._entries if _is_shown(entry))
+        from_1904 = any(is_true(each.get("date1904")) for each in root.iterfind("workbookPr"))
+        self._epoch = MAC_EPOCH if from_1904 else WINDOWS_EPOCH
+        self._looks = looks_in(package.beside_main("styles"))
+        self._strings = [
+            pieces_of(string)
+            for part in package.linked(package.main, "sharedStrings")
+            for _, string in stream_xml(package.chunks(part), package.kind, "si")
+        ]
+
+    def sheets(self) -> list[Sheet]:
+        sheets = []
+        charts = self._package.linked(self._package.main, "chartsheet")
+        for entry, part in self._entries:
+            sheet = Sheet(entry.get("name", ""), visible=_is_shown(entry))
+            if sheet.visible:
+                self._fill(sheet, part)
+                self._add_comments(sheet, part)
+                drawings = map(self._package.content, self._package.linked(part, "drawing"))
+                self.has_drawings |= any(b"Anchor" in drawing for drawing in drawings)
+            if part not in charts:
+                sheets.append(sheet)
+        return sheets
+
+    def _survey(self, parts: Iterable[str]) -> set[str]:
+        """Refuse too many cells before any is parsed. Returns the sheets with tables or rules."""
+        filled, coloured = 0, set()
+        for part in parts:
+            for chunk in self._package.chunks(part):
+                filled += len(_FILLED.findall(chunk))
+                limits.refuse_above(limits.MAX_CELLS, filled, "filled cells")
+                if _COLOURS_CELLS.search(chunk):
+                    coloured.add(part)
+        return coloured
+
+    def _fill(self, sheet: Sheet, part: str) -> None:
+        hidden_rows: set[int] = set()
+        hidden_columns: set[int] = set()
+        spans, row = {}, 0
+        elements = stream_xml(self._package.chunks(part), "workbook", "row", "col", "mergeCell")
+        for tag, element in elements:
+            if tag == "row":
+                row = int(float(element.get("r", row + 1)))
+                if _is_hidden(element, "ht"):
+                    hidden_rows.add(row)
+                self._add_row(sheet, row, element, coloured=part in self._coloured)
+            elif tag == "mergeCell":
+                first, top, last, _ = range_boundaries(element.get("ref", ""))
+                spans[top, first] = max(1, (last or 1) - (first or 1) + 1)
+            elif _is_hidden(element, "width"):
+                last = min(int(element.get("max", 0)), MOST_COLUMNS)
+                hidden_columns.update(range(max(1, int(element.get("min", 1))), last + 1))
+        for cell in sheet.cells if spans else ():
+            cell.span = spans.get((cell.row, cell.column), 1)
+        sheet.hide(hidden_rows, hidden_columns)
+
+    def _add_row(self, sheet: Sheet, row: int, cells: Element, *, coloured: bool) -> None:
+        column = 0
+        for cell in cells:
+            name = cell.get("r")
+            row, column = coordinate_to_tuple(name) if name else (row, column + 1)
+            if len(cell):
+                runs, stored = self._content(cell, coloured=coloured)
+                sheet.add(row, column, runs, stored=stored)
+
+    def _content(self, cell: Element, *, coloured: bool) -> tuple[list[Run], str]:
+        """The cell's text, and that text unrounded."""
+        parts = {local_name(part.tag): part for part in cell}
+        kind, look = cell.get("t", "n"), self._looks.get(cell.get("s", "0"), _PLAIN)
+        written = (parts["v"].text or "") if "v" in parts else ""
+        stored = ""
+        if "is" in parts:
+            pieces = pieces_of(parts["is"])
+        elif not written:
+            # A formula whose result is an empty string is stored with the type "str".
+            if "f" not in parts or (kind == "str" and "v" in parts):
+                return [], ""
+            return [Run(f"={parts['f'].text or ''}", Style(unseen=NO_STORED_VALUE))], ""
+        elif kind == "s":
+            pieces = self._strings[int(written)]
+        else:
+            value = self._value(written, kind, look)
+            pieces = ((shown(value, look.number_format) or written, None),)
+            stored = unrounded(value, look.number_format)
+        if look.number_format == ";;;":
+            return [Run(text, Style(unseen=SHOWS_NOTHING)) for text, _ in pieces], ""
+        return look.runs(pieces, coloured=coloured), stored
+
+    def _value(self, written: str, kind: str, look: Look) -> object:
+        value: object = written
+        # A number that is too large for its date format is still a number.
+        with contextlib.suppress(ValueError, OverflowError):
+            if kind == "b":
+                value = is_true(written)
+            elif kind == "d":
+                value = from_ISO8601(written.removesuffix("Z"))
+            elif kind == "n":
+                value = float(written)
+                if look.is_date:
+                    value = from_excel(value, self._epoch, timedelta=look.is_duration)
+        return value.replace(microsecond=0) if isinstance(value, dt.time) else value
+
+    def _add_comments(self, sheet: Sheet, part: str) -> None:
+        for comments in map(self._package.xml, self._package.linked(part, "comments")):
+            authors = {str(n): each.text or "" for n, each in enumerate(comments.iter("author"))}
+            for comment in comments.iter("comment"):
+                row, column = coordinate_to_tuple(comment.get("ref", "A1").partition(":")[0])
+                text = "".join(each.text or "" for each in comment.iter("t"))
+                sheet.comment(row, column, text, authors.get(comment.get("authorId", ""), ""))
 
 
-def _load(path: Path, *, values: bool) -> list[Worksheet]:
-    # From an open file, since openpyxl judges a path by its suffix.
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-        return openpyxl.load_workbook(file, data_only=values, keep_links=False).worksheets
+def _is_shown(entry: Element) -> bool:
+    return entry.get("state", "visible") == "visible"
 
 
-def _filled(sheet: Worksheet) -> Iterator[Cell]:
-    # `iter_rows` makes every empty cell too: billions, if the last corner was once formatted.
-    return (cell for cell in sheet._cells.values() if cell.value is not None or cell.comment)
-
-
-def _sheet(written: Worksheet, computed: Worksheet) -> Sheet:
-    sheet = Sheet(written.title, visible=written.sheet_state == "visible")
-    if not sheet.visible:
-        return sheet
-    spans = {(area.min_row, area.min_col): area.size["columns"] for area in written.merged_cells}
-    hidden_rows = {n for n, row in written.row_dimensions.items() if row.hidden or row.ht == 0}
-    hidden_columns = {
-        number
-        for columns in written.column_dimensions.values()
-        if columns.hidden and columns.min
-        for number in range(columns.min, (columns.max or columns.min) + 1)
-    }
-    for original in list(_filled(written)):
-        row, column = original.row, original.column
-        cell = _cell(original, computed.cell(row, column))
-        cell.span = spans.get((row, column), 1)
-        if row in hidden_rows:
-            cell.set_aside = "a hidden row"
-        elif hidden_columns.issuperset(range(column, column + cell.span)):
-            cell.set_aside = "a hidden column"
-        sheet.cells.append(cell)
-        if original.comment:
-            sheet.cells.append(SheetCell(row, column, original.comment.text, set_aside="a comment"))
-    return sheet
-
-
-def _cell(original: Cell, computed: Cell) -> SheetCell:
-    font = original.font
-    text = shown(computed.value, original.number_format)
-    cell = SheetCell(original.row, original.column, text, bool(font.b), bool(font.i))
-    # A formula whose result is an empty string is stored with the type "str".
-    if original.data_type == "f" and computed.value is None and computed.data_type != "str":
-        cell.text = str(getattr(original.value, "text", original.value))
-        cell.set_aside = NO_STORED_VALUE
-    elif computed.value is not None and original.number_format == ";;;":
-        cell.text, cell.set_aside = str(computed.value), "formatted to show nothing"
-    elif font.strike:
-        cell.set_aside = "struck through"
-    elif _is_white_on_white(original):
-        cell.set_aside = "white text"
-    return cell
-
-
-def _is_white_on_white(cell: Cell) -> bool:
-    if not _is_white(cell.font.color):
-        return False
-    sheet, fill = cell.parent, cell.fill
-    if sheet.tables or sheet.conditional_formatting or fill.tagname != "patternFill":
-        return False  # These can colour a cell that has no plain fill of its own.
-    return fill.patternType is None or _is_white(fill.fgColor)
-
-
-def _is_white(color: openpyxl.styles.Color | None) -> bool:
-    if color is None or color.tint:
-        return False
-    if color.type == "rgb":
-        return str(color.rgb).upper().endswith("FFFFFF")
-    return (color.type, color.value) in {("theme", 0), ("indexed", 1), ("indexed", 9)}
+def _is_hidden(line: Element, size: str) -> bool:
+    return is_true(line.get("hidden")) or not line.get(size, "1").strip("0.")

@@ -1,19 +1,19 @@
 """Walks a Word file's text in reading order, into paragraphs and tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from xml.etree.ElementTree import Element
 
-from documents.reading.formats.flow import Grid, GridCell, Paragraph, Part, Run, Style
-from documents.reading.formats.word import runs
+from documents.reading.formats.flow import Paragraph, Part, table_parts
+from documents.reading.formats.package import Package
+from documents.reading.formats.pictures import Pictures
+from documents.reading.formats.runs import DELETED, HIDDEN, Run
+from documents.reading.formats.word import equations, runs
 from documents.reading.formats.word.numbering import Numbering
-from documents.reading.formats.word.package import Package
-from documents.reading.formats.word.pictures import Pictures
 from documents.reading.formats.word.styles import Styles, integer, is_on, is_shaded, value
-from documents.reading.model import HiddenText, Role
-
-DELETED = "deleted in a tracked change"
+from documents.reading.model import Annotation, AnnotationKind, Role
 
 _REMOVALS = ("del", "moveFrom")
 _CONTENTS_STYLE = re.compile(r"toc ?(\d|heading)|table of figures")
@@ -22,8 +22,6 @@ _TYPED_NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? [^\W\d][^.:]*:?")
 _MOST_COLUMNS = 63  # As in Word.
 _COVER_PARAGRAPHS = 40  # How far a picture behind the text is taken to reach: about a page.
 _UNREAD = {
-    "altChunk": "inserted documents",
-    "OLEObject": "embedded files",
     "chart": "charts",
     "relIds": "diagrams",
 }
@@ -47,12 +45,21 @@ class _Line:
 
     runs: list[Run] = field(default_factory=list)
     anchored: list[Part] = field(default_factory=list)
-    unseen: dict[str, str] = field(default_factory=dict)  # Text by reason.
 
 
 class Body:
-    def __init__(self, package: Package, pictures: Pictures) -> None:
-        self.hidden: list[HiddenText] = []
+    def __init__(
+        self,
+        package: Package,
+        pictures: Pictures,
+        inserted: Callable[[str], list[Part]] = lambda part: [],
+    ) -> None:
+        """`inserted` reads a part that holds a document in some other format."""
+        self._inserted = inserted
+        self._comments = {
+            each.get("id"): _comment(each) for each in package.beside_main("comments")
+        }
+        self._open_comments: dict[str | None, Annotation] = {}
         self.unread: set[str] = set()
         self._package = package
         self._pictures = pictures
@@ -81,7 +88,7 @@ class Body:
             elif element.tag == "tbl":
                 yield from self._table(element, inside)
             else:
-                self.unread.add(_UNREAD[element.tag])
+                yield from self._inserted(self._package.target(place.part, element.get("id", "")))
 
     def _paragraph(self, paragraph: Element, place: Place) -> Iterator[Part]:
         properties = self._styles.paragraph(paragraph)
@@ -91,52 +98,73 @@ class Body:
         self._backdrop -= 1
         place = replace(place, on_colour=on_colour, style=self._styles.of(paragraph))
         line = _Line()
-        for run, inside in _within(paragraph, ("r",), place):
-            self._add_run(run, inside, line)
-        self.hidden += [HiddenText(t.strip(), why) for why, t in line.unseen.items() if t.strip()]
+        for element, inside in _within(paragraph, ("r", "oMath"), place):
+            if element.tag == "r":
+                self._add_run(element, inside, line)
+            else:
+                line.runs += equations.runs_of(element, partial(self._run, inside))
 
-        made = Paragraph(line.runs, place.role)
+        made = Paragraph(line.runs, place.role, self._comments_on(paragraph))
         mark = paragraph.find("pPr/rPr")
         gone = place.deleted or (mark is not None and any(m.tag in _REMOVALS for m in mark))
         label = "" if gone and not made.text else self._numbering.next_label(paragraph)
         if made.text:
             if label:
-                made.runs.insert(0, Run(f"{label} ", made.runs[0].style))
+                first = next(style for _, style in made.runs if not style.unseen)
+                made.runs.insert(0, Run(f"{label} ", first._replace(shift=0)))
             yield self._with_role(made, paragraph)
+        elif made.comments or any(run.text.strip() for run in made.runs):
+            yield made
         yield from line.anchored
+
+    def _comments_on(self, paragraph: Element) -> list[Annotation]:
+        touching = dict(self._open_comments)
+        for mark in paragraph.iter() if self._comments else ():
+            key = mark.get("id")
+            if mark.tag.startswith("comment") and key in self._comments:
+                touching[key] = self._comments[key]
+                if mark.tag == "commentRangeStart":
+                    self._open_comments[key] = self._comments[key]
+                else:
+                    self._open_comments.pop(key, None)
+        return list(touching.values())
+
+    def comments_besides(self, placed: list[Annotation]) -> list[Annotation]:
+        return [comment for comment in self._comments.values() if comment not in placed]
 
     def _with_role(self, made: Paragraph, paragraph: Element) -> Paragraph:
         if made.role is not Role.ANSWER:
             return made
         if _CONTENTS_STYLE.match(self._styles.name(self._styles.of(paragraph))):
-            return Paragraph(made.runs, Role.CONTENTS)
+            return replace(made, role=Role.CONTENTS)
         level = self._styles.heading_level(paragraph)
         if not level and made.bold and (typed := _TYPED_NUMBER.fullmatch(made.text)):
             level = typed[1].count(".") + 1 if "." in made.text.split()[0] else 0
         if level and len(made.text) <= _LONGEST_HEADING:
-            return Paragraph.heading(made.runs, level)
+            return made.as_heading(level)
         return made
 
-    def _add_run(self, run: Element, place: Place, line: _Line) -> None:
+    def _run(self, place: Place, run: Element, deleted: bool = False) -> Run:
         properties = self._styles.run(run, place.style)
-        text = runs.text_of(run, properties)
         style = runs.style_of(properties, prompt=place.prompt)
         why = runs.why_unseen(properties, style, on_colour=place.on_colour)
-        why = DELETED if place.deleted else why
-        if why:
-            line.unseen[why] = line.unseen.get(why, "") + text
-            if text.isspace() and not place.deleted:
-                line.runs.append(Run(text, Style()))
-        elif text:
-            line.runs.append(Run(text, style))
-        if why not in (DELETED, "hidden text"):
-            line.anchored += self._anchored(run, place)
+        why = DELETED if place.deleted or deleted else why
+        return Run(runs.text_of(run, properties), style._replace(unseen=why) if why else style)
+
+    def _add_run(self, element: Element, place: Place, line: _Line) -> None:
+        run = self._run(place, element)
+        if run.text:
+            line.runs.append(run)
+        if run.style.unseen not in (DELETED, HIDDEN):
+            line.anchored += self._anchored(element, place)
 
     def _anchored(self, run: Element, place: Place) -> Iterator[Part]:
         wanted = ("txbxContent", "blip", "imagedata", "footnoteReference", "endnoteReference")
-        for element, _ in _within(run, (*wanted, *_UNREAD), place):
+        for element, _ in _within(run, (*wanted, "OLEObject", *_UNREAD), place):
             if element.tag == "txbxContent":
                 yield from self._parts(element, replace(place, on_colour=True))
+            elif element.tag == "OLEObject" and "equation" in element.get("ProgID", "").lower():
+                self.unread.add("equations of the older kind")
             elif element.tag in _UNREAD:
                 self.unread.add(_UNREAD[element.tag])
             elif note := self._footnotes.pop((element.tag, element.get("id")), None):
@@ -155,18 +183,10 @@ class Body:
             if any(parts for parts, _ in cells):
                 header_rows += header_rows == len(rows) and is_on(row.find("trPr/tblHeader"))
                 rows.append(cells)
-        # Tables also serve as frames: around an answer, a cover page, or a heading and its text.
-        grid: list[list[GridCell]] = []
-        framed = place.role is not Role.ANSWER or all(len(cells) == 1 for cells in rows)
-        for cells in rows:
-            held = [part for parts, _ in cells for part in parts]
-            if framed or _is_frame(held, sum(bool(parts) for parts, _ in cells)):
-                yield Grid(grid, header_rows or None)
-                yield from held
-                grid, header_rows = [], 0
-            else:
-                grid.append([GridCell(_paragraphs(parts), span) for parts, span in cells])
-        yield Grid(grid, header_rows or None)
+        if place.role is Role.ANSWER:
+            yield from table_parts(rows, header_rows)
+        else:
+            yield from (part for cells in rows for parts, _ in cells for part in parts)
 
     def _cells(self, row: Element, place: Place) -> list[tuple[list[Part], int]]:
         """What each cell holds, and the columns that it spans."""
@@ -176,7 +196,7 @@ class Body:
             on_colour = inside.on_colour or is_shaded(cell.find("tcPr/shd"))
             parts = self._parts(cell, replace(inside, on_colour=on_colour))
             span = min(integer(cell, "tcPr/gridSpan") or 1, _MOST_COLUMNS)
-            cells.append(([p for p in parts if not isinstance(p, Grid) or p.rows], span))
+            cells.append((list(parts), span))
         return cells
 
 
@@ -202,11 +222,8 @@ def _in_control(control: Element, place: Place) -> Place:
     return replace(place, prompt=is_on(control.find("sdtPr/showingPlcHdr")))
 
 
-def _is_frame(held: list[Part], filled_cells: int) -> bool:
-    return any(
-        isinstance(part, Grid) or (part.role is Role.HEADING and filled_cells == 1) for part in held
+def _comment(comment: Element) -> Annotation:
+    lines = ("".join(t.text or "" for t in line.iter("t")) for line in comment.iter("p"))
+    return Annotation(
+        AnnotationKind.NOTE, " ".join(lines).strip(), author=comment.get("author", "")
     )
-
-
-def _paragraphs(parts: list[Part]) -> list[Paragraph]:
-    return [part for part in parts if isinstance(part, Paragraph)]

@@ -3,14 +3,15 @@
 import re
 from xml.etree.ElementTree import Element
 
-from documents.reading.formats.flow import BODY_SIZE, Style
+from documents.reading.formats.runs import BODY_SIZE, HIDDEN, Style, why_illegible
 from documents.reading.formats.word import symbols
 from documents.reading.formats.word.styles import Properties, integer, is_on, is_shaded, value
+from documents.reading.model import STRUCK
+from documents.reading.raised import as_fraction
 
 _SIGNS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")  # Or 20 with a note 1 would read 201.
-_SMALLEST_LEGIBLE = 2.5  # Points.
-_NEARLY_WHITE = 0xF5  # In each of red, green and blue.
+_LEAST_LIFT = 4  # Half points. Text is nudged by less to line it up, not to raise it.
+_FIELD_FRACTION = re.compile(r"\s*eq\s+\\f\s*\((\d+)[,;](\d+)\)\s*", re.IGNORECASE)
 
 
 def text_of(run: Element, properties: Properties) -> str:
@@ -24,9 +25,11 @@ def text_of(run: Element, properties: Properties) -> str:
             text += symbols.symbol(child)
         elif child.tag == "fldChar":
             text += symbols.form_field(child)
+        elif child.tag == "instrText" and (parts := _FIELD_FRACTION.fullmatch(child.text or "")):
+            text += as_fraction(*parts.groups())
         else:
             text += _SIGNS.get(child.tag, "")
-    return text.translate(_RAISED) if value(properties.get("vertAlign")) == "superscript" else text
+    return text
 
 
 def style_of(properties: Properties, *, prompt: bool) -> Style:
@@ -37,18 +40,21 @@ def style_of(properties: Properties, *, prompt: bool) -> Style:
         italic=is_on(properties.get("i")),
         color=int(color, 16) if re.fullmatch("[0-9A-Fa-f]{6}", color) else 0,
         prompt=prompt,
+        shift=_shift(properties),
     )
+
+
+def _shift(properties: Properties) -> int:
+    if integer(properties.get("position")) >= _LEAST_LIFT:
+        return 1
+    return {"superscript": 1, "subscript": -1}.get(value(properties.get("vertAlign")), 0)
 
 
 def why_unseen(properties: Properties, style: Style, *, on_colour: bool) -> str:
     """Empty if the run is there to be read."""
     if is_on(properties.get("vanish")):
-        return "hidden text"
+        return HIDDEN
     if is_on(properties.get("strike")) or is_on(properties.get("dstrike")):
-        return "struck through"
-    if style.size < _SMALLEST_LEGIBLE:
-        return "too small to see"
+        return STRUCK
     backed = on_colour or is_shaded(properties.get("shd")) or is_on(properties.get("highlight"))
-    if min(style.color.to_bytes(3, "big")) >= _NEARLY_WHITE and not backed:
-        return "white text"
-    return ""
+    return why_illegible(style, on_colour=backed)

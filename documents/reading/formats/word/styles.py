@@ -65,7 +65,9 @@ class Styles:
             self._run_defaults
             | self._inherited(paragraph_style, "rPr")
             | self._inherited(value(run, "rPr/rStyle"), "rPr")
-            | _properties(run.find("rPr"))
+            | {
+                each.tag: each for each in run.iterfind("rPr/*")
+            }  # An equation's run has two groups.
         )
 
     def heading_level(self, paragraph: Element) -> int:

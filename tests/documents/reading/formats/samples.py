@@ -3,6 +3,7 @@
 import contextlib
 import io
 import sqlite3
+import struct
 import zipfile
 
 import pyproj
@@ -63,6 +64,49 @@ def zipped(members):
         for name, member in members.items():
             archive.writestr(name, member)
     return content.getvalue()
+
+
+def compound_file(tree):
+    """An old Office container. `tree` holds streams of under 4 KB, and dicts of further ones."""
+    none, end, entries, small, small_chain = 0xFFFFFFFF, 0xFFFFFFFE, [], b"", []
+
+    def chain(table, count):
+        start = len(table)
+        table += [*range(start + 1, start + count), end]
+        return start
+
+    def add(members):
+        nonlocal small
+        sibling = none
+        for name, content in members.items():
+            if isinstance(content, dict):
+                entries.append((name, 1, sibling, add(content), 0, 0))
+            else:
+                count = len(content) // 64 + 1
+                entries.append((name, 2, sibling, none, chain(small_chain, count), len(content)))
+                small += content.ljust(64 * count, b"\0")
+            sibling = len(entries)
+        return sibling
+
+    first = add(tree)
+    directory = b"".join(
+        struct.pack(
+            "<64sHBB3I36xIQ", name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, none, *rest
+        )
+        for name, kind, *rest in [("Root Entry", 5, none, first, 1, len(small)), *entries]
+    )
+    table, body, starts = [0xFFFFFFFD], b"", []
+    for part in (small, struct.pack(f"<{len(small_chain)}I", *small_chain), directory):
+        count = -(-len(part) // 512)
+        starts.append(chain(table, count))
+        body += part.ljust(512 * count, b"\0")
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack(
+        "<16x5H6x10I",
+        *(0x3E, 3, 0xFFFE, 9, 6, 0, 1, starts[2], 0, 4096),
+        *(starts[1], starts[2] - starts[1], end, 0, 0),
+    )
+    sectors = struct.pack(f"<{len(table)}I", *table).ljust(512, b"\xff")
+    return header.ljust(512, b"\xff") + sectors + body
 
 
 def saved(book):

@@ -14,7 +14,14 @@ from hypothesis import strategies as st
 from documents.reading import archives, codec
 from documents.reading.formats.sheets.display import shown
 from documents.reading.model import UnreadableFile
-from tests.documents.reading.formats import samples, test_maps, test_sheets, test_word
+from tests.documents.reading.formats import (
+    office_samples,
+    samples,
+    test_maps,
+    test_more_formats,
+    test_sheets,
+    test_word,
+)
 from tests.documents.reading.formats.samples import SQUARE, paragraph, run, zipped
 
 SHAPEFILE = samples.shapefile_parts(SQUARE)
@@ -37,6 +44,11 @@ SEEDS = {
     "geojson": test_maps.FILES["geojson with a projection"](SQUARE).encode(),
     "kml": samples.kml(SQUARE).encode(),
     "geopackage": samples.geopackage(SQUARE),
+    "rtf": test_more_formats.TABLES["rtf"].encode(),
+    "html": test_more_formats.TABLES["html"].encode(),
+    "json": f"[{','.join(test_more_formats.RECORDS)}]".encode(),
+    "eml": office_samples.email(html="<p>Our <s>plan</s>"),
+    "msg": office_samples.outlook_message(("Plan.txt", b"The plan")),
 }
 QUICK = settings(max_examples=50)
 AWKWARD = ["", "0", "1", "-1", "9", "999999999", "1e400", "nan", "²", "'", "%9", "Sub", "FFFFFF"]

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from documents.reading.model import UnreadableFile
-from tests.documents.reading.formats.samples import blocks, hidden, read, rows
+from tests.documents.reading.formats.samples import blocks, compound_file, hidden, read, rows
 
 
 def written(lines, separator=","):
@@ -42,7 +42,8 @@ def test_csv_in_any_usual_encoding_and_separator(tmp_path, separator, encoding, 
         "sep=;\r\nField;Area\r\nOak;1,5\r\nAsh;2,5",
         "Field;Area\rOak;1,5\rAsh;2,5\r;\r;\r",
         "Areas of fields\nSpring survey\n\nField;Area\nOak;1,5\n\nAsh;2,5\n",
-        "Field;Area\nOak\0;1,5\n\x1b[32mAsh\x1b[0m;2,5\n",
+        "Field;Area\nOak\0;1,5\nAsh;2,5\n",
+        "Field;Area\nOak;1,5\n\x1b[32mAsh\x1b[0m;2,5\n",
         "Field; Area\nOak; 1,5\nAsh; 2,5\n",
     ],
 )
@@ -102,19 +103,15 @@ def test_markdown(tmp_path):
         (b"", "empty"),
         (b" \n", "no text"),
         (random.Random(1).randbytes(4000), "kind of file is not read"),
-        (b"{\\rtf1 text}", "Rich Text"),
-        (b"<!DOCTYPE html><html>", "web page"),
-        (b'<?xml version="1.0"?><gpx></gpx>', "XML file"),
+        (b"{\\rtf1 text", "Rich Text file is truncated"),
+        (b"<!DOCTYPE html><html>", "web page holds no text"),
+        (b'<?xml version="1.0"?><farm><field>', "XML file is truncated"),
+        (b'{"area": 4,\n "crop" "rye"}', "JSON file is truncated or damaged .*line 2"),
         (b"[InternetShortcut]\r\nURL=https://example.org/plan", "a link to a file"),
-        (b"From: a@example.org\nContent-Type: multipart/mixed; boundary=x\n\n--x", "an email"),
+        (b"From: a@example.org\nContent-Type: multipart/mixed; boundary=x\n\n--x", "is truncated"),
         (b'{"type": "FeatureCollection", ', "GeoJSON file is truncated"),
-        (b"7z\xbc\xaf\x27\x1c", "not a zip"),
-        (
-            b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
-            + "EncryptedPackage".encode("utf-16-le").ljust(64, b"\0")
-            + b"\x22\0",
-            "password-protected",
-        ),
+        (b"Rar!\x1a\x07", "RAR archive"),
+        (compound_file({"EncryptedPackage": b"secret"}), "password-protected"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -187,7 +187,7 @@ def test_headers_contents_footnotes_and_comments_each_find_their_place(tmp_path)
         ("contents", "Period 4"),
         *(("answer", text) for text in ("Ten years.", "Renewable.", "Next.")),
     ]
-    assert hidden(reading) == {("a comment", "Is this so?")}
+    assert [note.text for note in reading.pages[0].annotations] == ["Is this so?"]
 
 
 def test_a_value_in_a_picture_is_read(tmp_path):

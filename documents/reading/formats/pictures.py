@@ -1,29 +1,31 @@
-"""Reads the pictures of a Word file by OCR: maps with an area on them, pasted scans."""
+"""Reads the pictures of a document by OCR: maps with an area on them, pasted scans."""
 
+import hashlib
 import io
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
 from PIL import Image
 
 from documents.reading import limits
-from documents.reading.formats.flow import Paragraph, Run, Style
+from documents.reading.formats.flow import Paragraph
+from documents.reading.formats.package import Package
+from documents.reading.formats.runs import Run, Style
 from documents.reading.formats.source import damage_refused
-from documents.reading.formats.word.package import Package
-from documents.reading.model import Method, ReadOptions, Role, UnreadableFile
+from documents.reading.model import Method, Reading, ReadOptions, Role, UnreadableFile
 
 _LEAST_PIXELS = 300 * 200  # A smaller picture is a logo, an icon or a signature.
 _SHARE_OF_TIME = 0.6  # Of the file's time limit, so that its text is never lost to its pictures.
 
 
-class Pictures:
-    def __init__(self, package: Package, options: ReadOptions) -> None:
-        self._package = package
-        self._options = options
-        self._seen: set[str] = set()
+class PictureReader:
+    def __init__(self, options: ReadOptions) -> None:
+        self.options = options
+        self._seen: set[bytes] = set()
         self._unread: Counter[str] = Counter()
         self._deadline = time.monotonic() + _SHARE_OF_TIME * limits.FILE_SECONDS
 
@@ -31,14 +33,24 @@ class Pictures:
     def notes(self) -> list[str]:
         return [f"Pictures not read ({count}): {why}" for why, count in self._unread.items()]
 
-    def read(self, part: str) -> list[Paragraph]:
+    def report(self, reading: Reading, unread: Iterable[str] = ()) -> None:
+        """Note the pictures and the `unread` kinds of thing. A page of nothing else has failed."""
+        notes = self.notes
+        if kinds := " and ".join(sorted(unread)):
+            notes.append(f"The file's {kinds} were not read.")
+        reading.notes += notes
+        if notes and all(b.role is Role.RUNNING for page in reading.pages for b in page.blocks):
+            for page in reading.pages:
+                page.method, page.reasons = Method.FAILED, notes
+
+    def read(self, content: bytes) -> list[Paragraph]:
         """Nothing for a picture that has been read before."""
-        if part in self._seen:
+        digest = hashlib.sha256(content).digest()
+        if digest in self._seen:
             return []
-        self._seen.add(part)
+        self._seen.add(digest)
         try:
-            content = self._package.content(part)
-            return self._words(content) if _is_large(content) else []
+            return self._words(content) if is_large(content) else []
         except UnreadableFile as error:
             self._unread[str(error)] += 1
             return []
@@ -51,7 +63,7 @@ class Pictures:
         with tempfile.TemporaryDirectory(prefix="assay-") as folder:
             path = Path(folder, "picture")
             path.write_bytes(content)
-            with damage_refused("picture"), ImageFile(path, self._options) as picture:
+            with damage_refused("picture"), ImageFile(path, self.options) as picture:
                 page = picture.read_page(1)
         if page.method is Method.FAILED:
             raise UnreadableFile(" ".join(page.reasons))
@@ -62,7 +74,24 @@ class Pictures:
         return [Paragraph(runs, Role.PICTURE)]
 
 
-def _is_large(content: bytes) -> bool:
+class Pictures:
+    """Those of one Office file, by the names of its parts. Several files may share a `reader`."""
+
+    def __init__(
+        self, package: Package, options: ReadOptions, reader: PictureReader | None = None
+    ) -> None:
+        self._package = package
+        self._reader = reader or PictureReader(options)
+
+    @property
+    def notes(self) -> list[str]:
+        return self._reader.notes
+
+    def read(self, part: str) -> list[Paragraph]:
+        return self._reader.read(self._package.content(part))
+
+
+def is_large(content: bytes) -> bool:
     try:
         with Image.open(
             io.BytesIO(content), formats=["PNG", "JPEG", "GIF", "TIFF", "BMP"]

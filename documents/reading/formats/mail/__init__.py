@@ -1,0 +1,1 @@
+"""Emails: their text is a page, and their attachments are files of the submission."""

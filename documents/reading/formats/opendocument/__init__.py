@@ -1,0 +1,1 @@
+"""OpenDocument, as LibreOffice saves it: text, spreadsheets and presentations."""
