@@ -10,7 +10,6 @@ import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
-from typing import IO
 
 from documents.reading import charsets, limits
 from documents.reading.detect import HEAD_BYTES, ZIP_MARKS, Format, format_of_head, zip_format
@@ -56,12 +55,12 @@ def unpack(path: Path, into: Path) -> Iterator[Member]:
     return _Unpacking(into).members(path, "", depth=1)
 
 
-def folders_in(source: Path | IO[bytes]) -> list[str]:
+def folders_in(path: Path) -> list[str]:
     """The folders that a zip lists, which `unpack` passes over. None if it is no sound zip."""
     try:
-        with open_zip(source) as archive:
+        with open_zip(path, _names_encoding(path)) as archive:
             listed = [e for e in archive.infolist() if e.filename.endswith(("/", "\\"))]
-            return [_safe_name(_decoded_name(entry)) for entry in listed]
+            return [_safe_name(_unicode_name(entry) or entry.filename) for entry in listed]
     except UnreadableFile:
         return []
 

@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -49,8 +51,13 @@ def add_upload(
 ) -> list[Arrival]:
     """A zip counts as a folder of its name. Files that were chosen together share a `selection`."""
     _require_unstarted(batch, actor)
-    stored = intake.store_upload(name, content, in_folder=True)
-    folders = _folders_in_zip(name, content, stored) if content.seekable() else []
+    stored, folders = intake.store_upload(name, content, in_folder=True), []
+    if _was_unpacked(name, stored) and content.seekable():
+        content.seek(0)
+        with tempfile.NamedTemporaryFile(prefix="assay-") as copy:
+            shutil.copyfileobj(content, copy)
+            copy.flush()
+            folders = _folders_in_zip(name, Path(copy.name))
     return _gather(batch, actor, stored, folders, selection)
 
 
@@ -69,7 +76,7 @@ def add_path(*, batch: Batch, actor: Actor, path: Path) -> list[Arrival]:
         folders = [os.path.relpath(inner, path) for inner, *_ in os.walk(path)][1:]
     else:
         stored = intake.store_files([(path.name, path)])
-        folders = _folders_in_zip(path.name, path, stored)
+        folders = _folders_in_zip(path.name, path) if _was_unpacked(path.name, stored) else []
     return _gather(batch, actor, stored, folders, "")
 
 
@@ -167,9 +174,12 @@ def _fill_and_run(review: Review, actor: Actor, choices: Choices, entries: list[
         runs.start_run(review=review, actor=actor, engine=engine, in_process=in_process)
 
 
-def _folders_in_zip(name: str, source: Path | IO[bytes], stored: list[Stored]) -> list[str]:
-    was_unpacked = all(each.name != intake.clean_name(name) for each in stored)
-    return [f"{name}/{folder}" for folder in folders_in(source)] if was_unpacked else []
+def _was_unpacked(name: str, stored: list[Stored]) -> bool:
+    return all(each.name != intake.clean_name(name) for each in stored)
+
+
+def _folders_in_zip(name: str, path: Path) -> list[str]:
+    return [f"{name}/{folder}" for folder in folders_in(path)]
 
 
 def _gather(
