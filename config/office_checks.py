@@ -10,6 +10,8 @@ from accounts.models import TeamSettings
 from accounts.sso import diagnosis, policy
 from config.checks import Check, Health
 from config.secret_key import unreadable_secrets
+from webhooks import outbox
+from webhooks.models import Webhook
 
 _SECONDS = 10
 _WHOLE_WORLD = {"{z}": "0", "{x}": "0", "{y}": "0", "{-y}": "0", "{s}": "a", "{r}": ""}
@@ -22,6 +24,7 @@ def examine() -> Iterator[Check]:
         yield from _secrets()
         if address := TeamSettings.current().map_tiles:
             yield _tiles(address)
+        yield from map(_webhook, Webhook.objects.filter(is_active=True))
     except DatabaseError:  # It is down or not yet migrated, which its own check has said.
         return
 
@@ -54,3 +57,9 @@ def _tiles(address: str) -> Check:
         return Check("map", Health.OK, "The tile server sent a picture.")
     said = f"The tile server answered {answer.status_code}, with no picture. See the team settings."
     return Check("map", Health.FAILED, said)
+
+
+def _webhook(webhook: Webhook) -> Check:
+    result = outbox.send_test(webhook)
+    health = Health.OK if result.accepted else Health.FAILED
+    return Check("webhook", health, f"{webhook}: {result.message}")

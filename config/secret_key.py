@@ -8,6 +8,7 @@ from django.db import transaction
 
 from accounts import encryption
 from accounts.errors import UnreadableSecret
+from webhooks.models import Webhook
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,16 @@ def _opened(secret: StoredSecret, key: str = "") -> str | None:
 
 def _stored_secrets() -> Iterator[StoredSecret]:
     yield from map(_of_authenticator, Authenticator.objects.select_related("user"))
+    yield from map(_of_webhook, Webhook.objects.all())
+
+
+def _of_webhook(webhook: Webhook) -> StoredSecret:
+    this = Webhook.objects.filter(pk=webhook.pk)
+    return StoredSecret(
+        f"the webhook “{webhook}”",
+        webhook.encrypted_secret,
+        lambda token: this.update(encrypted_secret=token),
+    )
 
 
 def _of_authenticator(authenticator: Authenticator) -> StoredSecret:

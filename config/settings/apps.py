@@ -12,6 +12,7 @@ INSTALLED_APPS = [
     "reviews",
     "documents",
     "checklists",
+    "webhooks",
     "accounts",
     "audit",
     "accounts.admin_config.AdminConfig",

@@ -1,6 +1,7 @@
 """What Assay is joined to. Each part is off until it is set; docs/office.md lists the variables."""
 
 import os
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -32,6 +33,18 @@ def _issuer() -> str:
         )
     return issuer
 
+
+def _networks() -> list[IPv4Network | IPv6Network]:
+    named = _given("ASSAY_WEBHOOK_NETWORKS").replace(",", " ").split()
+    try:
+        return [ip_network(each, strict=False) for each in named]
+    except ValueError as error:
+        raise ImproperlyConfigured(
+            f"ASSAY_WEBHOOK_NETWORKS must list networks such as 10.1.0.0/16: {error}."
+        ) from error
+
+
+ASSAY_WEBHOOK_NETWORKS = _networks()
 
 ASSAY_SSO_ISSUER = _issuer()
 ASSAY_SSO_CLIENT_ID = _given("ASSAY_SSO_CLIENT_ID")

@@ -9,6 +9,7 @@ from django.utils import timezone
 from reviews.models import Heartbeat, Step
 from reviews.runner import steps
 from reviews.services import clashes, notifications
+from webhooks import outbox
 
 _SWEEPS_A_LEASE = 6
 HEARTBEATS_KEPT = timedelta(days=1)  # Every start of a worker leaves one.
@@ -27,3 +28,4 @@ def sweep() -> None:
     notifications.mail_unsent()
     Heartbeat.objects.filter(seen_at__lt=timezone.now() - HEARTBEATS_KEPT).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    outbox.deliver_due()

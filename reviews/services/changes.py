@@ -13,7 +13,9 @@ from reviews import permissions
 from reviews.errors import Conflict
 from reviews.models import Review, Row, Stay
 from reviews.permissions import Action, Actor
+from reviews.services.announcements import announce
 from reviews.workflow import Move, State
+from webhooks.models import Event
 
 
 @contextmanager
@@ -75,6 +77,7 @@ def enter_state(review: Review, move: Move, actor: trail.Actor, note: str = "") 
         before={"state": before},
         after={"state": move.target},
     )
+    announce(Event.REVIEW_MOVED, review, move=move.name, previous_state=before)
 
 
 def mark_outdated(review: Review) -> None:

@@ -19,9 +19,11 @@ from reviews.selectors.files import proposed_details
 from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
 from reviews.selectors.run_results import Harvest, harvest_of
 from reviews.selectors.staleness import digest_of, says_the_same
+from reviews.services.announcements import announce
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
 from reviews.services.marks import marks_for
+from webhooks.models import Event
 
 _ASKED_FOR = "The checklist asks for a document of this kind."
 
@@ -50,6 +52,7 @@ def end_run(run: Run, *, failure: str = "") -> None:
         _fill_in_details(run)
         compare_claims(run, made)
     review.save(update_fields=["current_run", "outdated"])
+    announce(Event.RUN_ENDED, review, run_id=run.pk, status=run.status, findings=counts)
 
 
 def judge_again(row: Row) -> None:

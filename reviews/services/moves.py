@@ -15,9 +15,11 @@ from reviews.selectors.rows import (
 )
 from reviews.selectors.snapshots import take_snapshot
 from reviews.services import forward_actions
+from reviews.services.announcements import announce
 from reviews.services.changes import audit, changing, enter_state, typed
 from reviews.services.notifications import notify
 from reviews.workflow import GRANTED, MOVES, Move, State
+from webhooks.models import Event
 
 
 def make_move(
@@ -93,6 +95,7 @@ def _seal(review: Review, actor: User, note: str) -> None:
     how = " alone, as the team's setting allows" if approval.alone else ""
     after = {"snapshot": approval.snapshot_hash, "alone": approval.alone}
     audit(review, actor, "review.sealed", f"Sealed the review{how}", after=after)
+    announce(Event.REVIEW_SEALED, review, seal=approval.snapshot_hash)
 
 
 def _warn_of_approved_farms(plan: Review) -> None:

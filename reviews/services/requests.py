@@ -23,9 +23,11 @@ from reviews.selectors.issues import unresolved_issues
 from reviews.selectors.questions import question_on
 from reviews.selectors.rows import failing_rows
 from reviews.services import intake, issues, reply_files, runs
+from reviews.services.announcements import announce
 from reviews.services.changes import audit, changing, enter_state, holding, typed
 from reviews.services.notifications import has_mail_server, mail, notify
 from reviews.workflow import MOVES, State
+from webhooks.models import Event
 
 MAX_DAYS = 180
 
@@ -169,6 +171,7 @@ def answer_request(
             "files": [file.name for file in files],
         }
         audit(review, proponent, "request.answered", "Answered the request", after=after)
+        announce(Event.REQUEST_ANSWERED, review, request_id=request.pk, files=len(files))
         enter_state(review, MOVES["hear"], None)
         notify([review.reviewer, request.by], review, f"The proponent of {review} has replied.")
         if review.outdated:

@@ -1,0 +1,1 @@
+"""Tells other programs what has happened, as the Standard Webhooks specification describes."""
