@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -16,6 +18,18 @@ MACHINE = "Assay"
 
 # A user; the name of someone who has no account, such as a proponent; or None for the machine.
 Actor = AbstractBaseUser | str | None
+
+_channel = ContextVar("channel", default="")
+
+
+@contextmanager
+def acting_through(channel: str) -> Iterator[None]:
+    """Meanwhile, a user's events say that a program acted for them."""
+    earlier = _channel.set(channel)
+    try:
+        yield
+    finally:
+        _channel.reset(earlier)
 
 
 @transaction.atomic(savepoint=False)
@@ -39,7 +53,7 @@ def record(
         number=end.length + 1,
         at=timezone.now(),
         actor_id=actor.pk if isinstance(actor, AbstractBaseUser) else None,
-        actor_name=str(actor or MACHINE),
+        actor_name=_name_of(actor),
         action=action,
         summary=summary.replace("\x00", "\ufffd"),
         change=json.dumps({"before": before, "after": after}, cls=DjangoJSONEncoder),
@@ -50,6 +64,12 @@ def record(
     end.length, end.head = event.number, event.hash
     end.save()
     return event
+
+
+def _name_of(actor: Actor) -> str:
+    if isinstance(actor, AbstractBaseUser) and (channel := _channel.get()):
+        return f"{actor} (through {channel})"
+    return str(actor or MACHINE)
 
 
 def head_of(chain: str) -> str:

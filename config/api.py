@@ -15,10 +15,11 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.docs import Swagger
 
+from audit import trail
 from checklists.errors import ChecklistError
 from config import full_disk
-from reviews.api import cases, directory, files, findings, issues, messages
-from reviews.api.access import PersonalToken
+from reviews.api import batches, cases, directory, files, findings, issues, messages, search
+from reviews.api.access import PersonalToken, is_from_assistant
 from reviews.api.base import ERROR_CODES, Detail, Error, Problem
 from reviews.errors import Conflict, Invalid, Refused
 
@@ -43,7 +44,7 @@ api = NinjaAPI(
     auth=PersonalToken(),
     docs=Swagger(settings={"validatorUrl": None}),  # Otherwise it calls a public validator.
 )
-for module in (cases, files, findings, issues, messages, directory):
+for module in (cases, files, search, batches, findings, issues, messages, directory):
     api.add_router("", module.router)
 
 
@@ -88,7 +89,8 @@ def _by_token(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     @csrf_exempt
     @wraps(view)
     def shaped(request: HttpRequest, **path: Any) -> HttpResponse:
-        response = view(request, **path)
+        with trail.acting_through("MCP" if is_from_assistant(request) else ""):
+            response = view(request, **path)
         if response.status_code != 405:
             return response
         refusal = _error(405, f"This address takes {response['Allow']}.")

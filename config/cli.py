@@ -15,7 +15,7 @@ from documents.reading.isolation import readers
 INTERRUPTED = 130  # The exit status that a shell gives for Ctrl-C.
 # These store nothing, or look after the database themselves.
 NEEDS_NO_DATABASE = {
-    *("help", "version", "check", "read", "doctor"),
+    *("help", "version", "check", "read", "doctor", "mcp"),
     *("migrate", "makemigrations", "showmigrations", "sqlmigrate", "collectstatic"),
 }
 

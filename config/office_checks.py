@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import httpx2
+from django.conf import settings
 from django.db import Error as DatabaseError
 
 from accounts.errors import AccountError
@@ -10,6 +11,7 @@ from accounts.models import TeamSettings
 from accounts.sso import diagnosis, policy
 from config.checks import Check, Health
 from config.secret_key import unreadable_secrets
+from reviews.mcp.site import Site, SiteError
 from webhooks import outbox
 from webhooks.models import Webhook
 
@@ -20,6 +22,8 @@ _WHOLE_WORLD = {"{z}": "0", "{x}": "0", "{y}": "0", "{-y}": "0", "{s}": "a", "{r
 def examine() -> Iterator[Check]:
     if policy.is_offered():
         yield _single_sign_on()
+    if token := settings.ASSAY_TOKEN.get_secret_value():
+        yield _mcp(token)
     try:
         yield from _secrets()
         if address := TeamSettings.current().map_tiles:
@@ -63,3 +67,11 @@ def _webhook(webhook: Webhook) -> Check:
     result = outbox.send_test(webhook)
     health = Health.OK if result.accepted else Health.FAILED
     return Check("webhook", health, f"{webhook}: {result.message}")
+
+
+def _mcp(token: str) -> Check:
+    try:
+        person = Site(settings.ASSAY_URL, token).get("/me")
+    except SiteError as error:
+        return Check("mcp", Health.FAILED, str(error))
+    return Check("mcp", Health.OK, f"{settings.ASSAY_URL} knows the token as {person['name']}'s.")

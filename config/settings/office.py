@@ -44,6 +44,7 @@ def _networks() -> list[IPv4Network | IPv6Network]:
         ) from error
 
 
+ASSAY_TOKEN = SecretStr(_given("ASSAY_TOKEN"))  # For `assay mcp`.
 ASSAY_WEBHOOK_NETWORKS = _networks()
 
 ASSAY_SSO_ISSUER = _issuer()

@@ -11,6 +11,8 @@ from ninja.security import HttpBearer
 
 from accounts.models import User
 from accounts.tokens import user_for_token
+from reviews import mcp
+from reviews.errors import Refused
 from reviews.models import Review, Row, SubmittedFile
 from reviews.permissions import visible_reviews
 from reviews.selectors.files import files_of
@@ -36,9 +38,16 @@ def paged(view: Any) -> Any:
     return paginate(_Paging)(view)
 
 
+def is_from_assistant(request: HttpRequest) -> bool:
+    return request.headers.get("User-Agent") == mcp.USER_AGENT
+
+
 def review_for(request: Call, review_id: UUID) -> Review:
     """Someone else's review answers 404, as one that does not exist."""
-    return get_object_or_404(visible_reviews(request.auth), pk=review_id)
+    review = get_object_or_404(visible_reviews(request.auth), pk=review_id)
+    if is_from_assistant(request) and review.project.local_only:
+        raise Refused("This project is local only, so no assistant may read it. Use the browser.")
+    return review
 
 
 def row_for(request: Call, review_id: UUID, row_id: UUID) -> Row:

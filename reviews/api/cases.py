@@ -131,11 +131,7 @@ def list_projects(request: Call) -> QuerySet[Project]:
 @router.post("/projects", response=answers(ProjectOut, 201), tags=["Projects"])
 def create_project(request: Call, body: NewProject) -> Status[Project]:
     """Make a project and open its review."""
-    version = (
-        _named(ChecklistVersion, body.checklist_id)
-        if body.checklist_id
-        else resolve_checklist(name_or_path=None, actor=request.auth)
-    )
+    version = chosen_checklist(request, body.checklist_id)
     project = Project(**body.model_dump(exclude={"checklist_id"}))
     cases.open_review(actor=request.auth, project=project, version=version)
     return Status(201, project)
@@ -221,6 +217,12 @@ def make_move(request: Call, review_id: UUID, body: NewMove) -> Review:
 @paged
 def list_audit_events(request: Call, review_id: UUID) -> QuerySet[AuditEvent]:
     return AuditEvent.objects.filter(chain=review_for(request, review_id).chain)
+
+
+def chosen_checklist(request: Call, checklist_id: UUID | None) -> ChecklistVersion:
+    if checklist_id:
+        return _named(ChecklistVersion, checklist_id)
+    return resolve_checklist(name_or_path=None, actor=request.auth)
 
 
 def _projects(request: Call) -> QuerySet[Project]:

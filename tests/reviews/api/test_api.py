@@ -91,6 +91,32 @@ def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     assert b"Approved by approver" in report
 
 
+def test_a_whole_batch_through_the_api_alone(reviewer):
+    version, program = make.version(), Program(reviewer)
+    batch = f"/batches/{program('post', '/batches', 201, name='Vale')['id']}"
+    start = {"folders": "shared", "checklist_id": str(version.pk)}
+    assert "no folders" in program("post", f"{batch}/start", 422, **start)["error"]["message"]
+    program.upload(batch, "plan.md", make.plan())
+    for farm in ("North", "South"):
+        program.upload(batch, f"{farm}/title.md", make.title())
+    waiting = program("get", batch)
+    assert [folder["name"] for folder in waiting["folders"]] == ["North", "South"]
+    assert waiting["loose_files"] == [{"name": "plan.md", "refusal": ""}]
+    Program(make.user("stranger"))("get", batch, 404)
+
+    assert program("post", f"{batch}/start", 202, **start)["running"] == 3
+    inline_runner.work_off()
+    plan, north, _ = program.items(f"{batch}/grid")
+    assert plan["is_shared_plan"] and north["clashes"] == ["South also claims title XX100200."]
+    cells = [*plan["cells"], *north["cells"]]
+    seen = [cell["finding_id"] for cell in cells]
+    confirmed = program("post", f"{batch}/confirm-passes", finding_ids=seen)["confirmed"]
+    assert 0 < confirmed == sum(cell["standing"] == "clean" for cell in cells) < len(cells)
+    program("delete", batch, 409)
+    program("delete", f"/batches/{program('post', '/batches', name='Slip')['id']}", 204)
+    assert [each["name"] for each in program.items("/batches")] == ["Vale"]
+
+
 def test_no_operation_answers_without_a_token_or_for_another_persons_review(reviewer, client):
     review = make.reviewed(reviewer)
     stranger = Program(make.user("stranger"))
@@ -109,7 +135,7 @@ def test_no_operation_answers_without_a_token_or_for_another_persons_review(revi
         for method in operations:
             assert client.generic(method, path).status_code == 401, path
             if "{" in template:
-                answer = stranger.client.generic(method, path, "{}", "application/json")
+                answer = stranger.client.generic(method, f"{path}?q=a", "{}", "application/json")
                 assert answer.status_code in ((404,) if method == "get" else (404, 422)), path
     assert stranger.items("/reviews") == stranger.items("/projects") == []
 

@@ -9,7 +9,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance
 
 from accounts.tokens import create_token
 from config.wsgi import application
-from reviews.services import issues
+from reviews.services import batches, issues
 from tests import factories as make
 
 EXAMPLES = 8  # For each operation, valid and invalid.
@@ -21,6 +21,7 @@ def test_no_request_causes_a_server_error(admin):
     row = review.rows.get(code="BUFFER")
     real = {
         "review_id": review.pk,
+        "batch_id": batches.open_batch(actor=admin, name="Vale").pk,
         "project_id": review.project_id,
         "version_id": review.version_id,
         "run_id": review.current_run_id,
