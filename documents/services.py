@@ -37,20 +37,39 @@ def local_path(document: Document) -> Path:
     return cache.copy_of(document.storage_name)
 
 
-def reading_key(sha256: str, companions: Mapping[str, str], *, ocr_every_page: bool) -> str:
-    """`companions` gives the hashes of a shapefile's other parts, by suffix."""
+def reading_key(
+    sha256: str,
+    companions: Mapping[str, str],
+    *,
+    ocr_every_page: bool,
+    layers: Mapping[str, str] | None = None,
+) -> str:
+    """`companions` gives the hashes of a shapefile's other parts, by suffix.
+
+    `layers` gives the use that a person chose for each layer of a boundary.
+    """
     inputs = (sha256, sorted(companions.items()), ocr_every_page, reader.READER_VERSION)
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()
+    return hashlib.sha256(repr(inputs + tuple(sorted((layers or {}).items()))).encode()).hexdigest()
 
 
-def read(document: Document, companions: Mapping[str, str], *, ocr_every_page: bool) -> Reading:
+def read(
+    document: Document,
+    companions: Mapping[str, str],
+    *,
+    ocr_every_page: bool,
+    layers: Mapping[str, str] | None = None,
+) -> Reading:
     """Raises `UnreadableFile`. A reading with failed pages is kept, and tried again next time."""
-    key = reading_key(document.sha256, companions, ocr_every_page=ocr_every_page)
+    key = reading_key(document.sha256, companions, ocr_every_page=ocr_every_page, layers=layers)
     if earlier := Reading.objects.filter(key=key, complete=True).first():
         return earlier
     content = reader.read_file(
         local_path(document),
-        options=ReadOptions(ocr_every_page=ocr_every_page, ocr_engine=settings.ASSAY_OCR_ENGINE),
+        options=ReadOptions(
+            ocr_every_page=ocr_every_page,
+            ocr_engine=settings.ASSAY_OCR_ENGINE,
+            layers=tuple((layers or {}).items()),
+        ),
         companions={suffix: local_path(Document(sha256=sha)) for suffix, sha in companions.items()},
     )
     reading = Reading(

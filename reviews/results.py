@@ -4,7 +4,7 @@ from typing import Any
 
 from reviews.models import Run
 from reviews.pipeline.evidence import Citation
-from reviews.pipeline.findings import FileFacts, Finding, Status
+from reviews.pipeline.findings import FileFacts, Finding, Status, Survey
 from reviews.selectors.runs import findings_of
 
 Json = dict[str, Any]
@@ -34,7 +34,7 @@ def results_of(run: Run) -> Json:
         "error": run.error or None,
         "notes": run.notes,
         "rejected": run.rejected,
-        "documents": [_document(facts) for facts in files],
+        "documents": [_document(facts) for facts in files] + _superseded(files),
         "requirements": requirements,
         "submission_checks": [
             {
@@ -59,6 +59,17 @@ def _document(facts: FileFacts) -> Json:
         "error": facts.failure or None,
         "sha256": facts.document or None,
     }
+
+
+def _superseded(files: list[FileFacts]) -> list[Json]:
+    unused = {
+        member.name: _document(facts.model_copy(update={"survey": Survey(pages=member.pages)}))
+        | {"file": member.name, "status": "superseded", "sha256": member.document}
+        for facts in files
+        for member in (facts.editions.members if facts.editions else ())
+        if not member.used
+    }
+    return list(unused.values())
 
 
 def _finding(finding: Finding, names: dict[str, str]) -> Json:

@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from reviews.views import (
     batches,
     cases,
+    editions,
     intake,
     issues,
     lists,
@@ -32,6 +33,9 @@ _row = [
 _file = [
     path("", intake.file_detail, name="file"),
     path("change/", intake.change_file, name="change_file"),
+    path("edition/", editions.choose_edition, name="choose_edition"),
+    path("layers/", editions.choose_layers, name="choose_layers"),
+    path("compare/", editions.compare, name="compare"),
     path("mapping/", mapping.set_mapping, name="set_mapping"),
     path("download/", viewer.download, name="download"),
     path("pages/<int:number>.jpg", viewer.page_image, name="page_image"),

@@ -18,10 +18,12 @@ from documents.reading.model import (
     AnnotationKind,
     Block,
     Boundary,
+    BoundaryLayer,
     Box,
     Cell,
     Form,
     HiddenText,
+    LayerUse,
     Method,
     Orphan,
     Page,
@@ -237,9 +239,14 @@ def _dump_boundary(boundary: Boundary) -> Json:
         "area_hectares": boundary.area_hectares,
         "projection": storable(boundary.projection),
         "polygons": [[list(map(list, ring)) for ring in rings] for rings in boundary.polygons],
+        "layers": [[each.name, each.area_hectares, each.use] for each in boundary.layers],
     }
 
 
 def _load_boundary(data: Json) -> Boundary:
     polygons = [[[(x, y) for x, y in ring] for ring in rings] for rings in data["polygons"]]
-    return Boundary(data["area_hectares"], data["projection"], polygons)
+    layers = [
+        BoundaryLayer(name, hectares, use and LayerUse(use))
+        for name, hectares, use in data.get("layers", ())
+    ]
+    return Boundary(data["area_hectares"], data["projection"], polygons, layers)

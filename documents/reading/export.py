@@ -12,7 +12,13 @@ def as_json(reading: Reading) -> Json:
         "tables": [_table(table) for table in reading.tables],
         "sections": [{"name": section.name, "page": section.page} for section in reading.sections],
         "boundary": boundary
-        and {"area_hectares": boundary.area_hectares, "projection": boundary.projection},
+        and {
+            "area_hectares": boundary.area_hectares,
+            "projection": boundary.projection,
+            "layers": [
+                {"name": each.name, "area_hectares": each.area_hectares} for each in boundary.layers
+            ],
+        },
         "notes": reading.notes,
         "attachments": reading.attachments,
     }

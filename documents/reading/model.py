@@ -225,12 +225,43 @@ class Table:
     orphans: list[Orphan] = field(default_factory=list)
 
 
+_LAYERS_NAMED = 6
+
+
+class LayerUse(StrEnum):
+    COUNT = "count"
+    SUBTRACT = "subtract"  # Also where it lies inside a layer that counts.
+    IGNORE = "ignore"
+
+
+@dataclass(slots=True)
+class BoundaryLayer:
+    name: str
+    area_hectares: float
+    use: LayerUse | None = None  # It counts until a person chooses.
+
+
 @dataclass(slots=True)
 class Boundary:
     area_hectares: float
     projection: str
     # Polygons, each a list of rings (the outer one first) of longitude and latitude.
     polygons: list[list[list[tuple[float, float]]]]
+    layers: list[BoundaryLayer] = field(default_factory=list)  # If they cover different land.
+
+    @property
+    def awaits_choice(self) -> bool:
+        return any(layer.use is None for layer in self.layers)
+
+    @property
+    def layers_in_words(self) -> str:
+        uses = {LayerUse.SUBTRACT: ", subtracted", LayerUse.IGNORE: ", ignored", None: ""}
+        named = [
+            f"“{layer.name}”: {layer.area_hectares:,.2f} ha{uses.get(layer.use, '')}"
+            for layer in self.layers[:_LAYERS_NAMED]
+        ]
+        more = len(self.layers) - len(named)
+        return "; ".join([*named, f"{more} more"] if more else named)
 
 
 @dataclass(slots=True)
@@ -249,6 +280,7 @@ class ReadOptions:
     ocr_every_page: bool = False
     ocr_engine: str = "auto"  # "auto", "tesseract" or "rapidocr"
     workers: int = 0  # Child processes for one file; 0 means one for each usable core.
+    layers: tuple[tuple[str, str], ...] = ()  # A boundary's, each with its `LayerUse`.
 
 
 class UnreadableFile(Exception):

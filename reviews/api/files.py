@@ -13,13 +13,15 @@ from ninja.files import UploadedFile
 
 from checklists.spec.kinds import DocumentKind
 from documents.models import Page
-from documents.reading.model import Box
+from documents.reading.model import BoundaryLayer, Box, LayerUse
 from reviews import downloads
 from reviews.api.access import Call, file_for, paged, review_for
 from reviews.api.base import Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
+from reviews.pipeline.differences import Change
 from reviews.pipeline.findings import SubmissionCheck
 from reviews.selectors.clashes import checks_with_clashes
+from reviews.selectors.editions import changes
 from reviews.selectors.files import files_of
 from reviews.selectors.runs import PhaseProgress, progress_of, steps_under_way
 from reviews.services import files, intake, runs
@@ -58,6 +60,28 @@ class FileChange(Given):
     kind: DocumentKind | None = None
     set_aside: Text | None = Field(None, description="The reason; empty takes the file back.")
     ocr_every_page: bool | None = None
+    edition: Literal["alone", "all"] | None = Field(
+        None, description="Use this edition of its document alone, or all of them."
+    )
+    layers: dict[Text, LayerUse] | None = Field(None, description="Each layer of a boundary.")
+
+
+class LayerOut(Schema):
+    name: str
+    area_hectares: float
+    use: LayerUse | None = Field(description="Null until a person chooses.")
+
+
+class PieceOut(Schema):
+    kind: Literal["same", "removed", "added"]
+    text: str
+
+
+class ChangeOut(Schema):
+    section: str
+    old_page: int
+    new_page: int
+    pieces: list[PieceOut]
 
 
 class PageOut(Schema):
@@ -151,7 +175,25 @@ def change_file(request: Call, review_id: UUID, file_id: UUID, body: FileChange)
         files.restore(file=file, actor=actor)
     if body.ocr_every_page is not None:
         files.read_by_ocr(file=file, actor=actor, every_page=body.ocr_every_page)
+    if body.edition:
+        files.choose_edition(file=file, actor=actor, with_others=body.edition == "all")
+    if body.layers is not None:
+        files.choose_layers(file=file, actor=actor, uses=body.layers)
     return file
+
+
+@router.get(FILE + "/layers", response=answers(list[LayerOut]), tags=["Files"])
+@paged
+def list_layers(request: Call, review_id: UUID, file_id: UUID) -> list[BoundaryLayer]:
+    """Those of a boundary file, if they cover different land."""
+    return file_for(request, review_id, file_id).layers
+
+
+@router.get(FILE + "/changes/{uuid:old_id}", response=answers(list[ChangeOut]), tags=["Files"])
+@paged
+def list_changes(request: Call, review_id: UUID, file_id: UUID, old_id: UUID) -> list[Change]:
+    """The words in which this file differs from another edition."""
+    return changes(file_for(request, review_id, old_id), file_for(request, review_id, file_id))
 
 
 @router.get(FILE + "/content", response=answers(None), tags=["Files"])

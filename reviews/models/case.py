@@ -9,6 +9,7 @@ from accounts.models import User
 from checklists.models import ChecklistVersion
 from checklists.spec.kinds import DocumentKind
 from documents.models import Document, Reading
+from documents.reading.model import BoundaryLayer
 from reviews.models.base import Record
 from reviews.pipeline.findings import Survey
 from reviews.workflow import CLOSED, GRANTED, State
@@ -160,6 +161,7 @@ class SubmittedFile(Record):
         PART = "part", "Part of a shapefile"
         SET_ASIDE = "set_aside", "Set aside"
         REPLACED = "replaced"
+        SUPERSEDED = "superseded", "Not the current edition"
 
     review = models.ForeignKey(Review, models.PROTECT, related_name="files")
     round = models.ForeignKey(Round, models.PROTECT, related_name="files")
@@ -172,6 +174,9 @@ class SubmittedFile(Record):
     chosen_kind = models.CharField(max_length=30, blank=True)
     set_aside = models.TextField(blank=True)  # The reason.
     ocr_every_page = models.BooleanField(default=False)
+    chosen_layers = models.JSONField(default=dict)  # Of a boundary: each one's use, by its name.
+    chosen_as_current = models.DateTimeField(null=True)  # When, among the editions of a document.
+    superseded = models.BooleanField(default=False)  # The last run used another edition.
 
     reading = models.ForeignKey(Reading, models.PROTECT, null=True)
     survey_data = models.JSONField(default=dict)
@@ -194,10 +199,17 @@ class SubmittedFile(Record):
         return DocumentKind(self.chosen_kind or self.survey_data.get("kind", DocumentKind.OTHER))
 
     @property
+    def layers(self) -> list[BoundaryLayer]:
+        """Those of a boundary, if they cover different land."""
+        boundary = self.reading.content(with_pages=False).boundary if self.reading else None
+        return boundary.layers if boundary else []
+
+    @property
     def status(self) -> Status:
         conditions = {
             self.Status.REPLACED: self.replaced_in_id,
             self.Status.SET_ASIDE: self.set_aside,
+            self.Status.SUPERSEDED: self.superseded,
             self.Status.PART: self.part_of_id,
             self.Status.FAILED: self.failure,
             self.Status.PARTLY_READ: self.survey_data.get("unread_pages"),

@@ -3,7 +3,10 @@
 from datetime import date
 from enum import StrEnum
 
+from pydantic import Field
+
 from checklists.spec.kinds import DocumentKind, Kind
+from documents.reading.model import Boundary
 from reviews.pipeline.evidence import Citation, Record, Value
 
 
@@ -48,6 +51,48 @@ class LeaseEnd(Record):
     citation: Citation
 
 
+class EditionLabel(Record):
+    """What a document says of its own edition. Each part is empty where it is not stated."""
+
+    version: str = ""
+    last_in_history: str = ""  # The highest version in its table of revisions.
+    day: str = ""  # An ISO date, cut short where only its month or year is known.
+    title: str = ""  # The rest of its cover.
+    citations: list[Citation] = []
+
+    @property
+    def number(self) -> str:
+        return self.version or self.last_in_history
+
+    @property
+    def in_words(self) -> str:
+        history = self.last_in_history if self.last_in_history != self.number else ""
+        parts = {"version": self.number, "history up to": history, "dated": self.day}
+        return ", ".join(f"{name} {part}" for name, part in parts.items() if part)
+
+
+class Edition(Record):
+    document: str
+    name: str
+    pages: int
+    label: EditionLabel
+    used: bool
+
+
+class EditionsBasis(StrEnum):
+    """What settled which edition is used."""
+
+    CONTENT = "content"
+    ROUND = "round"  # The content does not tell, and one was sent later.
+    REVIEWER = "reviewer"
+    UNCLEAR = "unclear"
+
+
+class Editions(Record):
+    members: list[Edition]
+    basis: EditionsBasis
+
+
 class Survey(Record):
     """What one document says of itself, whatever the checklist."""
 
@@ -68,6 +113,7 @@ class Survey(Record):
     flaw: str = ""  # Why a paper of tenure may prove nothing, such as "seems to be a draft".
     claims: list[Claim] = []
     sketch: list[int] = []  # A sample of its phrases, by which copies are recognised.
+    edition: EditionLabel = EditionLabel()
     # Project details to propose: any of name, registry_id, proponent and location.
     details: dict[str, str] = {}
 
@@ -81,6 +127,8 @@ class FileFacts(Record):
     failure: str = ""  # Why it could not be read.
     survey: Survey = Survey()
     shared: bool = False  # In a farm's review: it belongs to the plan that all the farms share.
+    editions: Editions | None = None  # Those that are not used are not listed as files.
+    boundary: Boundary | None = Field(None, exclude=True)  # It is stored with the reading.
 
 
 class Finding(Record):

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from documents.reading.formats.maps.geometry import hectares
 from documents.reading.model import Boundary
 
 # Neighbours who each trace the hedge between them differ by about this much. It is no overlap.
@@ -17,8 +18,17 @@ _SQUARE_METRES_PER_HECTARE = 10_000
 
 def outline_of(boundary: Boundary) -> BaseGeometry:
     polygons = [shapely.Polygon(outer, holes) for outer, *holes in boundary.polygons]
+    if not polygons:
+        return shapely.Polygon()
     # Rounding its corners for storage can make an outline touch itself.
     return shapely.union_all(shapely.make_valid(polygons, method="structure", keep_collapsed=False))
+
+
+def share_counted_once(boundaries: Sequence[Boundary]) -> float:
+    """The area of their union, as a share of the sum of their areas."""
+    outlines = [outline_of(each) for each in boundaries if each.polygons]
+    summed = sum(map(hectares, outlines))
+    return hectares(shapely.union_all(outlines)) / summed if summed and outlines[1:] else 1.0
 
 
 def hectares_in_common(ours: Sequence[BaseGeometry], theirs: Sequence[BaseGeometry]) -> float:

@@ -10,6 +10,7 @@ from documents.reading.model import Form, Method, Reading, Role
 from reviews.pipeline import terms
 from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.classification import classify
+from reviews.pipeline.edition_labels import edition_label
 from reviews.pipeline.evidence import Citation, Value
 from reviews.pipeline.extraction.passages import Passage, passages_of
 from reviews.pipeline.findings import CitedValue, Claim, LeaseEnd, Survey
@@ -20,7 +21,7 @@ from reviews.pipeline.parsing.titles import title_number
 from reviews.pipeline.project_details import propose_details
 from reviews.pipeline.years import years_covered
 
-SURVEY_VERSION = "4"
+SURVEY_VERSION = "5"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
@@ -62,7 +63,7 @@ def survey(document: str, reading: Reading) -> Survey:
     is_plan, is_title = kind is DocumentKind.PROJECT_PLAN, kind is DocumentKind.LAND_TITLE
     of_land = kind in (DocumentKind.LAND_TITLE, DocumentKind.MAP)
     numbers = [title_number(page.text) for page in reading.pages if of_land]
-    return Survey(
+    found = Survey(
         kind=kind,
         kind_reason=reason,
         opening=_opening(document, reading),
@@ -80,6 +81,8 @@ def survey(document: str, reading: Reading) -> Survey:
         sketch=_sketch(reading),
         details=propose_details(kind, passages, project_ids),
     )
+    edition = edition_label(document, reading, conventions, found)
+    return found.model_copy(update={"edition": edition})
 
 
 def _opening(document: str, reading: Reading) -> Citation | None:

@@ -41,12 +41,14 @@ def first_step(run: Run, file: SubmittedFile, companions: dict[str, str]) -> Ste
         "companions": companions,
         "ocr_every_page": file.ocr_every_page,
         "chosen_kind": file.chosen_kind,
+        "layers": file.chosen_layers,
+        "chosen_as_current": file.chosen_as_current and file.chosen_as_current.isoformat(),
     }
     if file.document is None:
         step.status, step.error = Step.Status.FAILED, file.failure
         return step
     reading = documents.reading_key(
-        file.document.pk, companions, ocr_every_page=file.ocr_every_page
+        file.document.pk, companions, ocr_every_page=file.ocr_every_page, layers=file.chosen_layers
     )
     step.key = _key(step.phase, reading, survey.SURVEY_VERSION)
     step.queue = LONG if file.ocr_every_page or file.document.size > _LONG_READ_BYTES else SHORT
@@ -111,7 +113,10 @@ def _read(given: dict[str, Any]) -> Outcome:
     document = Document.objects.get(pk=given["document"])
     try:
         reading = documents.read(
-            document, given["companions"], ocr_every_page=given["ocr_every_page"]
+            document,
+            given["companions"],
+            ocr_every_page=given["ocr_every_page"],
+            layers=given.get("layers"),
         )
     except UnreadableFile as error:
         return Outcome(error=str(error))

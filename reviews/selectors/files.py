@@ -17,8 +17,13 @@ def files_of(review: Review) -> QuerySet[SubmittedFile]:
     return SubmittedFile.objects.filter(review__in=[review.pk, review.parent_id])
 
 
-def files_in_use(review: Review) -> QuerySet[SubmittedFile]:
+def files_to_run(review: Review) -> QuerySet[SubmittedFile]:
+    """With every edition of a document, since each run chooses among them anew."""
     return files_of(review).filter(SubmittedFile.IN_USE)
+
+
+def files_in_use(review: Review) -> QuerySet[SubmittedFile]:
+    return files_to_run(review).filter(superseded=False)
 
 
 def reading_notes(review: Review) -> dict[UUID, list[str]]:

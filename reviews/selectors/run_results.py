@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from checklists.spec.kinds import DocumentKind
+from documents.models import Reading
 from reviews.models import Run, Step
+from reviews.pipeline.current_edition import Received, editions_in
 from reviews.pipeline.engines.base import ExtractionResult, MappingResult
 from reviews.pipeline.evidence import Evidence
 from reviews.pipeline.findings import FileFacts, Survey
@@ -22,16 +25,50 @@ class Harvest:
 
 def harvest_of(run: Run) -> Harvest:
     harvest, seen = Harvest(), set()
-    steps = run.steps.exclude(file=None).select_related("file").defer("file__survey_data")
+    steps = run.steps.exclude(file=None).select_related("file__round").defer("file__survey_data")
     # Sorted here and not by the database, whose collation would make the order differ.
-    for step in sorted(steps, key=lambda step: (str(step.file), step.phase)):
-        if step.phase == Step.Phase.READ:
-            harvest.files.append(_facts(run, step))
-        elif step.key not in seen:  # Copies of one file give their evidence once.
+    in_order = sorted(steps, key=lambda step: (str(step.file), step.phase))
+    harvest.files = _files(run, [step for step in in_order if step.phase == Step.Phase.READ])
+    used = {(file.document, file.name) for file in harvest.files}
+    for step in in_order:
+        is_used = (step.given["document"], str(step.file)) in used
+        # Copies of one file give their evidence once.
+        if step.phase != Step.Phase.READ and is_used and step.key not in seen:
             seen.add(step.key)
             _add_engine_step(harvest, run, step)
     harvest.notes = list(dict.fromkeys(harvest.notes))
     return harvest
+
+
+def _files(run: Run, steps: list[Step]) -> list[FileFacts]:
+    """Each with its boundary and its other editions. Editions that are not current are left out."""
+    received = [_received(run, step) for step in steps]
+    editions = {
+        (member.document, member.name): (found, member.used)
+        for found in editions_in(received)
+        for member in found.members
+    }
+    drawn = {
+        step.result["reading"]
+        for each, step in zip(received, steps, strict=True)
+        if step.result and each.file.kind is DocumentKind.BOUNDARY
+    }
+    readings = {str(each.pk): each for each in Reading.objects.filter(pk__in=drawn)}
+    files = []
+    for each, step in zip(received, steps, strict=True):
+        found, used = editions.get((each.file.document, each.file.name), (None, True))
+        reading = readings.get(step.result["reading"]) if step.result else None
+        boundary = reading.content(with_pages=False).boundary if reading else None
+        if used:
+            files.append(each.file.model_copy(update={"editions": found, "boundary": boundary}))
+    return files
+
+
+def _received(run: Run, step: Step) -> Received:
+    assert step.file  # Only the step that validates has none.
+    chosen = step.given.get("chosen_as_current")
+    chosen_at = datetime.fromisoformat(chosen) if chosen else None
+    return Received(_facts(run, step), step.file.round.number, step.file.created_at, chosen_at)
 
 
 def _facts(run: Run, step: Step) -> FileFacts:

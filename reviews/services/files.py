@@ -1,10 +1,17 @@
 """A reviewer's word on a submitted file. Each takes effect with the next run."""
 
+from collections.abc import Mapping
+
+from django.utils import timezone
+
 from checklists.spec.kinds import DocumentKind
+from documents.reading.model import LayerUse
 from reviews import permissions
 from reviews.errors import Invalid
-from reviews.models import SubmittedFile
+from reviews.models import Run, SubmittedFile
 from reviews.permissions import Actor
+from reviews.pipeline.validation.editions import editions_of
+from reviews.selectors.editions import edition_files
 from reviews.services.changes import audit, changing, mark_outdated, typed
 
 
@@ -29,6 +36,47 @@ def read_by_ocr(*, file: SubmittedFile, actor: Actor, every_page: bool) -> None:
     _change(file, actor, f"Chose OCR of {pages} for {file}", "ocr_every_page", every_page)
 
 
+def choose_layers(*, file: SubmittedFile, actor: Actor, uses: Mapping[str, str]) -> None:
+    """`uses` says of each layer of a boundary whether it counts, is subtracted or is ignored."""
+    if not (names := [layer.name for layer in file.layers]):
+        raise Invalid(f"{file} has no layers to choose among.")
+    if set(uses) != set(names) or not set(uses.values()) <= set(LayerUse):
+        raise Invalid(f"Choose one of {', '.join(LayerUse)} for each layer: {'; '.join(names)}.")
+    if LayerUse.COUNT not in uses.values():
+        raise Invalid("At least one layer must count. If none does, set the file aside.")
+    chosen = "; ".join(f"{use} {name}" for name, use in uses.items())
+    _change(file, actor, f"Chose the layers of {file}: {chosen}", "chosen_layers", dict(uses))
+
+
+def choose_edition(*, file: SubmittedFile, actor: Actor, with_others: bool = False) -> None:
+    """Use this edition alone, or all of them. The choice holds until another edition arrives."""
+    review = file.review
+    with changing(review, actor, permissions.INTAKE):
+        group = next((each.files for each in edition_files(review) if file in each.files), None)
+        if group is None:
+            raise Invalid(f"The last run found no other edition of {file} among the files in use.")
+        chosen = group if with_others else [file]
+        review.files.filter(pk__in=[each.pk for each in chosen]).update(
+            chosen_as_current=timezone.now()
+        )
+        mark_outdated(review)
+        summary = f"Chose to use {', '.join(map(str, chosen))} of {len(group)} editions"
+        after = {"used": [each.document_id for each in chosen]}
+        audit(review, actor, "file.edition_chosen", summary, after=after)
+
+
+def note_editions(run: Run) -> None:
+    """Mark the files that a run passed over for another edition. The caller holds the review."""
+    members = (each for found in editions_of(run.files) for each in found.members)
+    unused = run.review.files.filter(
+        SubmittedFile.IN_USE, document__in=[each.document for each in members if not each.used]
+    )
+    for file in unused.filter(superseded=False):
+        audit(run.review, None, "file.superseded", f"{file} is not the current edition")
+    run.review.files.filter(superseded=True).update(superseded=False)
+    unused.update(superseded=True)
+
+
 def carry_choices(old: SubmittedFile, new: SubmittedFile) -> None:
     """A new edition keeps its chosen kind, and what it was mapped to. The caller holds the review.
 
@@ -48,7 +96,7 @@ def carry_choices(old: SubmittedFile, new: SubmittedFile) -> None:
         audit(review, None, "file.carried", summary)
 
 
-def _change(file: SubmittedFile, actor: Actor, summary: str, name: str, value: str | bool) -> None:
+def _change(file: SubmittedFile, actor: Actor, summary: str, name: str, value: object) -> None:
     review = file.review
     with changing(review, actor, permissions.INTAKE):
         file.refresh_from_db(fields=[name])

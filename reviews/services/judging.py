@@ -22,6 +22,7 @@ from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.announcements import announce
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
+from reviews.services.files import note_editions
 from reviews.services.marks import marks_for
 from webhooks.models import Event
 
@@ -49,6 +50,7 @@ def end_run(run: Run, *, failure: str = "") -> None:
     else:
         review.current_run = run
         _point_rows_at(run, made)
+        note_editions(run)
         _fill_in_details(run)
         compare_claims(run, made)
     review.save(update_fields=["current_run", "outdated"])

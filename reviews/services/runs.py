@@ -10,7 +10,7 @@ from reviews.errors import Invalid
 from reviews.models import Review, Run, Step
 from reviews.permissions import Actor
 from reviews.runner import phases, steps
-from reviews.selectors.files import files_in_use, files_of
+from reviews.selectors.files import files_of, files_to_run
 from reviews.services import engines
 from reviews.services.changes import audit, changing, enter_state, holding, user_of
 from reviews.workflow import EDITABLE, MOVES, State
@@ -55,7 +55,7 @@ def _engine(review: Review, wanted: str, last: Run | None) -> str:
 
 
 def _plan(review: Review, version: ChecklistVersion, actor: Actor, **options: str | bool) -> Run:
-    files = list(files_in_use(review).select_related("document"))
+    files = list(files_to_run(review).select_related("document"))
     if not files:
         raise Invalid("There are no files to review. Add some first.")
     run = Run.objects.create(

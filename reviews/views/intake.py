@@ -13,10 +13,12 @@ from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 from accounts.views import signed_in
 from checklists.spec.kinds import DocumentKind
 from documents.models import Page, Reading
+from documents.reading.model import LayerUse
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.forms.cases import NewReviewForm
 from reviews.models import Run
+from reviews.selectors.editions import edition_files
 from reviews.selectors.engines import claude_refusal, default_engine
 from reviews.selectors.files import files_of, reading_notes
 from reviews.selectors.runs import latest_run
@@ -53,6 +55,7 @@ def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
         review,
         "files",
         files=[(file, notes.get(file.pk)) for file in submitted],
+        editions=edition_files(review),
         kinds=list(DocumentKind),
         engines=[] if claude_refusal(review.project) else Run.Engine.choices,
         engine=last.engine if last else default_engine(review.project),
@@ -99,6 +102,8 @@ def file_detail(request: HttpRequest, review_id: UUID, file_id: UUID) -> HttpRes
         notes=Reading.objects.filter(submittedfile=file)
         .values_list("parts__notes", flat=True)
         .first(),
+        layers=file.layers,
+        layer_uses=list(LayerUse),
         can_change=permissions.may(signed_in(request), permissions.INTAKE, file.review),
     )
 

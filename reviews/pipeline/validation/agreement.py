@@ -13,6 +13,7 @@ from checklists.spec.rules import AgreementRule
 from reviews.pipeline.findings import Status
 from reviews.pipeline.parsing.project_ids import ProjectId
 from reviews.pipeline.validation import names
+from reviews.pipeline.validation.boundaries import measured_together
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.copies import independent
 from reviews.pipeline.validation.names import Likeness
@@ -104,7 +105,7 @@ def _comparable(field: FieldSpec, stated: list[Stated]) -> list[Stated]:
     if not all(s.file.shared for s in stated):
         stated = [s for s in stated if not s.file.shared]  # A shared plan gives all farms' total.
     parcels = ([s for s in stated if s.file.kind is kind] for kind in _PARCELS)
-    measured = [_together(of_kind) for of_kind in parcels if of_kind]
+    measured = [measured_together(of_kind) or _together(of_kind) for of_kind in parcels if of_kind]
     # Two areas in one sentence are of two things, such as gross and net. One of them must agree.
     wholes = (s for s in stated if s.file.kind not in _PARCELS)
     by_sentence = [list(group) for _, group in groupby(wholes, key=lambda s: s.citation)]

@@ -8,18 +8,23 @@ from reviews.pipeline.findings import FileFacts
 # A public version of a plan, or a scan of it, keeps more of its phrases than this.
 SHARED_PHRASES = 0.75
 # Files of these kinds are mostly the same form, whatever land they are of.
-_FORMS = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.MAP, DocumentKind.RECORDS)
+FORMS = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.MAP, DocumentKind.RECORDS)
 
 
 def nearly_same(one: FileFacts, other: FileFacts) -> bool:
     if one.kind is not other.kind or one.survey.title_numbers != other.survey.title_numbers:
         return False
-    if one.survey.title_numbers or one.kind in _FORMS:
+    if one.survey.title_numbers or one.kind in FORMS:
         return bool(one.survey.title_numbers)
+    return shared_phrases(one, other) >= SHARED_PHRASES
+
+
+def shared_phrases(one: FileFacts, other: FileFacts) -> float:
+    """Of all the phrases in either, the share that is in both."""
     first, second = set(one.survey.sketch), set(other.survey.sketch)
     sample = sorted(first | second)[: max(len(first), len(second))]
     shared = sum(phrase in first and phrase in second for phrase in sample)
-    return bool(sample) and shared >= SHARED_PHRASES * len(sample)
+    return shared / len(sample) if sample else 0
 
 
 def independent(files: Iterable[FileFacts]) -> list[FileFacts]:

@@ -6,8 +6,10 @@ from dataclasses import replace
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
 from reviews.pipeline.evidence import Citation, Evidence, ManualEvidence, Stance
 from reviews.pipeline.findings import CitedValue, FileFacts, Finding, Status
+from reviews.pipeline.validation.boundaries import check_layers
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.checks import check_files, check_words
+from reviews.pipeline.validation.editions import check_rival_editions
 from reviews.pipeline.validation.engines import disagreement
 from reviews.pipeline.validation.outcome import CERTAIN, Lack, Outcome, worst_first
 from reviews.pipeline.validation.ranges import breaking_first
@@ -26,7 +28,8 @@ def validate(
 ) -> Finding:
     """`unchecked` gives the cause of each failed step that should have brought evidence."""
     case = Case(requirement, checklist, evidence, files)
-    outcomes = worst_first(with_gaps(_outcomes(case), case, unchecked))
+    open_choices = [*check_layers(case), *check_rival_editions(case)]
+    outcomes = worst_first(with_gaps([*open_choices, *_outcomes(case)], case, unchecked))
     status = outcomes[0].status
     deciding = [outcome.confidence for outcome in outcomes if outcome.status is status]
     values = {

@@ -8,6 +8,7 @@ from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.findings import FileFacts, Status, SubmissionCheck
 from reviews.pipeline.parsing.project_ids import ProjectId
 from reviews.pipeline.validation.copies import nearly_same
+from reviews.pipeline.validation.editions import check_editions
 from reviews.pipeline.validation.wording import listed, pages
 
 
@@ -21,6 +22,7 @@ def check_submission(files: Sequence[FileFacts]) -> list[SubmissionCheck]:
         ]
         return [*nothing, _unread(files)]
     found = [_project_id(files), _duplicates(read), _hidden_text(read), _unread(files)]
+    found += check_editions(read)
     if not any(file.kind is DocumentKind.PROJECT_PLAN for file in read):
         message = "No file was recognised as a project plan; send it, or correct a file's kind."
         found.append(SubmissionCheck(name="project_plan", status=Status.WARNING, message=message))

@@ -1,6 +1,8 @@
 """Measures the shapes of any boundary file, and writes a page that states the result."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,20 +11,28 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from documents.reading import limits
+from documents.reading.codec import storable
 from documents.reading.detect import Format
 from documents.reading.formats.flow import Grid, GridCell, Paragraph, Part, typeset
+from documents.reading.formats.maps.geometry import (
+    cut_at_180,
+    hectares,
+    polygons_in,
+    simple_parts,
+    unwrapped,
+)
 from documents.reading.formats.runs import Run
 from documents.reading.formats.source import damage_refused
-from documents.reading.model import Boundary, Form, Reading, UnreadableFile
+from documents.reading.model import Boundary, BoundaryLayer, Form, LayerUse, Reading, UnreadableFile
 
 LONGITUDE_LATITUDE = pyproj.CRS("EPSG:4326")
 LISTED_FEATURES = 2_000  # A grid of sampling cells can have a million, which nobody would cite.
 
-_EARTH = pyproj.Geod(ellps="WGS84")
-_SQUARE_METRES_PER_HECTARE = 10_000
+_SAME_LAND = 0.995  # Of the whole file: an outline and its fields, traced one over the other.
+_REPAIRED = "An outline crosses itself. It was repaired before it was measured."
 _OVERLAP_WORTH_A_NOTE = 0.001  # Less comes of drawing neighbouring fields by hand.
 _DRAWN_POINTS = 20_000  # An outline with more is simplified for drawing, once it is measured.
-_DRAWN_DETAIL = 1 / 2_000  # Of its extent: about a pixel.
+_DRAWN_DETAIL = 1 / 2_000  # Of the width of a usual field.
 
 pyproj.network.set_network_enabled(False)  # A file's projection must not cause a download.
 
@@ -37,6 +47,17 @@ class Feature:
 class Layer:
     features: list[Feature]
     projection: pyproj.CRS = LONGITUDE_LATITUDE
+    name: str = ""
+
+
+def by_layer(features: Iterable[Feature], projection: pyproj.CRS) -> list[Layer]:
+    """For a format without layers. GIS programs name them in an attribute when they merge some."""
+    layers: dict[str, Layer] = {}
+    for feature in features:
+        named = (value for key, value in feature.attributes.items() if key.lower() == "layer")
+        name = str(next(named, None) or "")
+        layers.setdefault(name, Layer([], projection, name)).features.append(feature)
+    return list(layers.values())
 
 
 def projection_from(definition: str) -> pyproj.CRS:
@@ -49,7 +70,13 @@ def projection_from(definition: str) -> pyproj.CRS:
         ) from error
 
 
-def reading_of(kind: Format, layers: Sequence[Layer], notes: Sequence[str] = ()) -> Reading:
+def reading_of(
+    kind: Format,
+    layers: Sequence[Layer],
+    notes: Sequence[str] = (),
+    uses: Iterable[tuple[str, str]] = (),
+) -> Reading:
+    """`uses` gives the `LayerUse` that a person chose for each layer."""
     features = [feature for layer in layers for feature in layer.features]
     if not features:
         raise UnreadableFile("The boundary file holds no shapes.")
@@ -57,7 +84,7 @@ def reading_of(kind: Format, layers: Sequence[Layer], notes: Sequence[str] = ())
     limits.refuse_above(limits.MAX_POINTS, points, "points")
     notes = list(notes)
     with damage_refused("boundary's geometry"):
-        boundary = _measure(layers, notes)
+        boundary = _measure(layers, notes, dict(uses))
     if len(features) > LISTED_FEATURES:
         notes.append(
             f"All {len(features):,} features are measured; the attributes of the first "
@@ -68,7 +95,7 @@ def reading_of(kind: Format, layers: Sequence[Layer], notes: Sequence[str] = ())
     return reading
 
 
-def _measure(layers: Sequence[Layer], notes: list[str]) -> Boundary | None:
+def _measure(layers: Sequence[Layer], notes: list[str], uses: Mapping[str, str]) -> Boundary | None:
     found = [(layer, _polygons(layer)) for layer in layers]
     if not any(polygons for _, polygons in found):
         found = [(layer, _closed_lines(layer)) for layer in layers]
@@ -76,34 +103,54 @@ def _measure(layers: Sequence[Layer], notes: list[str]) -> Boundary | None:
             return None
         notes.append("The file has no polygons. Its closed lines were measured as outlines.")
     found = [(layer, polygons) for layer, polygons in found if polygons]
-    drawn = np.concatenate([_in_degrees(shapes, layer.projection) for layer, shapes in found])
-    if not shapely.is_valid(drawn).all():
-        notes.append("An outline crosses itself. It was repaired before it was measured.")
-        drawn = shapely.make_valid(drawn, method="structure", keep_collapsed=False)
-    whole = shapely.union_all(drawn)
-    area = _hectares(whole)
-    overlap = sum(map(_hectares, drawn)) - area
-    if overlap > _OVERLAP_WORTH_A_NOTE * area:
-        notes.append(f"Polygons overlap by {overlap:,.2f} hectares, which are counted once.")
+    drawn: dict[str, list[BaseGeometry]] = defaultdict(list)
+    for layer, polygons in found:
+        name = " ".join(storable(layer.name).split()) or "Unnamed"
+        drawn[name] += _repaired(_in_degrees(polygons, layer.projection), notes)
+    lands = {name: shapely.union_all(polygons) for name, polygons in drawn.items()}
+    whole = shapely.union_all(list(lands.values()))
+    area = hectares(whole)
+    listed = [BoundaryLayer(name, round(hectares(land), 4)) for name, land in lands.items()]
+    if len(listed) == 1 or all(each.area_hectares >= _SAME_LAND * area for each in listed):
+        listed = []
+    if listed and lands.keys() <= uses.keys():
+        for each in listed:
+            each.use = LayerUse(uses[each.name])
+        whole = _land(lands, listed, LayerUse.COUNT) - _land(lands, listed, LayerUse.SUBTRACT)
+        area = hectares(whole)
+    else:
+        overlap = sum(hectares(shape) for shapes in drawn.values() for shape in shapes) - area
+        if overlap > _OVERLAP_WORTH_A_NOTE * area:
+            notes.append(f"Polygons overlap by {overlap:,.2f} hectares, which are counted once.")
     projections = ", ".join(dict.fromkeys(layer.projection.name for layer, _ in found))
-    return Boundary(round(area, 4), projections, _outlines(whole)) if area else None
+    boundary = Boundary(round(area, 4), projections, _outlines(whole), listed)
+    if listed:
+        state = "are counted until a reviewer chooses" if boundary.awaits_choice else "were chosen"
+        notes.append(f"Its layers differ, and {state}: {boundary.layers_in_words}.")
+    return boundary if area or listed else None
 
 
-def _simple_parts(shape: BaseGeometry | None) -> Iterator[BaseGeometry]:
-    if hasattr(shape, "geoms"):
-        for part in shapely.get_parts(shape):
-            yield from _simple_parts(part)
-    elif shape is not None and not shape.is_empty:
-        yield shape
+def _repaired(polygons: np.ndarray, notes: list[str]) -> list[BaseGeometry]:
+    shapes = np.array([unwrapped(polygon) for polygon in polygons])
+    if not shapely.is_valid(shapes).all():
+        if _REPAIRED not in notes:
+            notes.append(_REPAIRED)
+        shapes = shapely.make_valid(shapes, method="structure", keep_collapsed=False)
+    return [cut_at_180(shape) for shape in shapes]
+
+
+def _land(
+    lands: Mapping[str, BaseGeometry], layers: Sequence[BoundaryLayer], use: LayerUse
+) -> BaseGeometry:
+    return shapely.union_all([lands[layer.name] for layer in layers if layer.use is use])
 
 
 def _polygons(layer: Layer) -> list[BaseGeometry]:
-    parts = (part for feature in layer.features for part in _simple_parts(feature.shape))
-    return [part for part in parts if isinstance(part, shapely.Polygon)]
+    return [polygon for feature in layer.features for polygon in polygons_in(feature.shape)]
 
 
 def _closed_lines(layer: Layer) -> list[BaseGeometry]:
-    parts = (part for feature in layer.features for part in _simple_parts(feature.shape))
+    parts = (part for feature in layer.features for part in simple_parts(feature.shape))
     lines = (part for part in parts if isinstance(part, shapely.LineString))
     return [shapely.Polygon(line) for line in lines if line.is_closed and len(line.coords) > 3]
 
@@ -123,22 +170,13 @@ def _in_degrees(polygons: list[BaseGeometry], projection: pyproj.CRS) -> np.ndar
     return moved
 
 
-def _hectares(shape: BaseGeometry) -> float:
-    def inside(ring: shapely.LinearRing) -> float:
-        return abs(_EARTH.polygon_area_perimeter(*shapely.get_coordinates(ring).T)[0])
-
-    polygons = [part for part in _simple_parts(shape) if isinstance(part, shapely.Polygon)]
-    metres = sum(inside(p.exterior) - sum(map(inside, p.interiors)) for p in polygons)
-    return metres / _SQUARE_METRES_PER_HECTARE
-
-
 def _outlines(shape: BaseGeometry) -> list[list[list[tuple[float, float]]]]:
     if shapely.get_num_coordinates(shape) > _DRAWN_POINTS:
-        west, south, east, north = shape.bounds
-        shape = shape.simplify(max(east - west, north - south) * _DRAWN_DETAIL)
+        # By its area and not its extent, or fields that lie far apart would lose their shape.
+        shape = shape.simplify(math.sqrt(shape.area / len(polygons_in(shape))) * _DRAWN_DETAIL)
     return [
         [[(round(x, 7), round(y, 7)) for x, y in ring.coords] for ring in shapely.get_rings(part)]
-        for part in _simple_parts(shape)
+        for part in polygons_in(shape)
     ]
 
 

@@ -26,8 +26,8 @@ def read(source: Source) -> Reading:
             content = {"features": content}
         if "spatialReference" in content and "type" not in content:
             raise UnreadableFile("This is Esri JSON, which is not read. Export it as GeoJSON.")
-        layer = boundary.Layer(list(_features(content)), _projection(content.get("crs")))
-    return boundary.reading_of(source.format, [layer])
+        layers = boundary.by_layer(_features(content), _projection(content.get("crs")))
+    return boundary.reading_of(source.format, layers, uses=source.options.layers)
 
 
 def _features(node: dict[str, Any]) -> Iterator[boundary.Feature]:

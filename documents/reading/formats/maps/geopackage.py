@@ -35,9 +35,7 @@ def read(source: Source) -> Reading:
             raise UnreadableFile("This is a database, but not a GeoPackage with shapes in it.")
         found = database.execute(_LAYERS).fetchall()
         layers = [_layer(database, *row) for row in found]
-    names = ", ".join(row[0] for row in found)
-    notes = [f"The layers are measured together: {names}."] if len(layers) > 1 else []
-    return boundary.reading_of(source.format, layers, notes)
+    return boundary.reading_of(source.format, layers, uses=source.options.layers)
 
 
 def _refuse_if_cut(path: Path) -> None:
@@ -70,7 +68,7 @@ def _layer(
     for row in rows:
         attributes = dict(zip(names, row, strict=True))
         features.append(boundary.Feature(_shape(attributes.pop(names[place])), attributes))
-    return boundary.Layer(features, boundary.projection_from(definition or ""))
+    return boundary.Layer(features, boundary.projection_from(definition or ""), table)
 
 
 def _shape(blob: bytes | None) -> BaseGeometry | None:

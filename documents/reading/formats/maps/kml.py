@@ -23,14 +23,14 @@ _UNDECLARED = re.compile(r"""\sxsi:schemaLocation=("[^"]*"|'[^']*')|(?<=[</])(gx
 def read(source: Source) -> Reading:
     roots = [_parse(content) for content in _documents(source)]
     with damage_refused("KML file"):
-        features = [_feature(mark) for root in roots for mark in root.iter("Placemark")]
+        layers = [layer for root in roots for layer in _layers(root, ()) if layer.features]
     notes = []
     if source.format is Format.KML or len(roots) == 1:
         if roots[0].find(".//NetworkLink") is not None:
             notes.append("The file links to a map kept elsewhere, which was not fetched.")
-        if notes and not features:
+        if notes and not layers:
             raise UnreadableFile(f"{notes[0]} Send that map itself.")
-    return boundary.reading_of(source.format, [boundary.Layer(features)], notes)
+    return boundary.reading_of(source.format, layers, notes, source.options.layers)
 
 
 def _documents(source: Source) -> list[bytes]:
@@ -44,6 +44,18 @@ def _documents(source: Source) -> list[bytes]:
 def _parse(content: bytes) -> Element:
     limits.refuse_above(limits.MAX_TEXT_BYTES, len(content), "bytes of text")
     return parse_xml(_UNDECLARED.sub("", charsets.decode(content).lstrip()), "KML file")
+
+
+def _layers(parent: Element, path: tuple[str, ...]) -> Iterator[boundary.Layer]:
+    """Each folder is a layer, named with the folders around it."""
+    marks = [parent] if parent.tag == "Placemark" else parent.findall("Placemark")
+    name = " / ".join(path) or parent.findtext("name", "")
+    yield boundary.Layer([_feature(mark) for mark in marks], name=name)
+    for number, child in enumerate(parent, 1):
+        if child.tag != "Placemark" and len(child):
+            is_layer = child.tag == "Folder" or (child.tag == "Document" and parent.tag != "kml")
+            label = child.findtext("name") or f"Folder {number}"
+            yield from _layers(child, (*path, label) if is_layer else path)
 
 
 def _feature(placemark: Element) -> boundary.Feature:

@@ -45,9 +45,8 @@ def read(source: Source) -> Reading:
             records = _records(parts[".dbf"])
         except UnreadableFile as error:
             notes.append(f"{error} The area is measured without it.")
-    return boundary.reading_of(
-        source.format, [boundary.Layer(_features(parts[".shp"], records), projection)], notes
-    )
+    layers = boundary.by_layer(_features(parts[".shp"], records), projection)
+    return boundary.reading_of(source.format, layers, notes, source.options.layers)
 
 
 def _parts(source: Source) -> dict[str, bytes]:

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import sqlite3
 import struct
 import zipfile
@@ -176,7 +177,17 @@ def kml(shape, tag="Polygon"):
     )
 
 
+def layered_kml(**layers):
+    marks = {
+        name: re.search("<Placemark>.*</Placemark>", kml(shape))[0]
+        for name, shape in layers.items()
+    }
+    folders = "".join(f"<Folder><name>{name}</name>{mark}</Folder>" for name, mark in marks.items())
+    return f"<kml><Document>{folders}</Document></kml>"
+
+
 def geopackage(shape, code=3035):
+    """`shape` may be given as well-known binary."""
     with contextlib.closing(sqlite3.connect(":memory:")) as database:
         database.executescript(f"""
             PRAGMA page_size = 512;
@@ -188,7 +199,7 @@ def geopackage(shape, code=3035):
             INSERT INTO gpkg_geometry_columns VALUES ('our "fields"', 'geom', {code});
             CREATE TABLE 'our "fields"' (geom, name);
         """)
-        blob = b"GP\x00\x03" + bytes(4 + 32) + shape.wkb
+        blob = b"GP\x00\x03" + bytes(4 + 32) + getattr(shape, "wkb", shape)
         database.execute("""INSERT INTO 'our "fields"' VALUES (?, 'Long Meadow')""", [blob])
         database.commit()
         return database.serialize()

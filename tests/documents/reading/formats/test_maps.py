@@ -1,4 +1,6 @@
 import json
+import math
+import struct
 
 import pytest
 import shapely
@@ -9,6 +11,7 @@ from tests.documents.reading.formats.samples import (
     SQUARE,
     geopackage,
     kml,
+    layered_kml,
     projected,
     read,
     rows,
@@ -22,6 +25,20 @@ WITH_POND = SQUARE - SQUARE.buffer(-450)  # Less one hectare.
 def geojson(*shapes, **members):
     features = [{"type": "Feature", "geometry": shape.__geo_interface__} for shape in shapes]
     return json.dumps({"type": "FeatureCollection", "features": features, **members})
+
+
+def wkb(kind, *parts):
+    return struct.pack("<BII", 1, kind, len(parts)) + b"".join(parts)
+
+
+def points(*places):
+    return [struct.pack(f"<{len(place)}d", *place) for place in places]
+
+
+def ring(line, *extra):
+    return struct.pack("<I", len(line.coords)) + b"".join(
+        points(*((*p, *extra) for p in line.coords))
+    )
 
 
 def in_degrees(*shapes):
@@ -42,6 +59,10 @@ FILES = {
     "kml": kml,
     "kmz": lambda shape: zipped({"doc.kml": kml(shape), "files/pin.png": b""}),
     "geopackage": geopackage,
+    "geopackage with heights and measures": lambda shape: geopackage(
+        wkb(3003, *(ring(each, 5, 7) for each in shapely.get_rings(shape)))
+    ),
+    "geojson with some heights": lambda shape: in_degrees(shape).replace("], [", ", 80], [", 2),
     "shapefile": lambda shape: zipped_shapefile(shapefile_parts(shape)),
     # On this map the square covers 241 hectares.
     "shapefile in Web Mercator": lambda shape: zipped_shapefile(
@@ -59,6 +80,54 @@ def test_the_true_area_is_measured_and_stated(tmp_path, name):
     assert "area of 99.00 hectares" in " ".join(reading.pages[0].text.split())
     ((outer, _pond),) = reading.boundary.polygons
     assert outer[0] == pytest.approx((11.1, 50.1), abs=0.05)
+
+
+X, Y = SQUARE.bounds[:2]
+WEST, NORTH, EAST = (X - 500, Y), (X, Y + 500), (X + 500, Y)
+
+
+@pytest.mark.parametrize(
+    ("outline", "circles"),
+    [
+        (wkb(8, *points(WEST, EAST, WEST)), 1),
+        (wkb(9, wkb(8, *points(WEST, NORTH, EAST)), wkb(2, *points(EAST, WEST))), 0.5),
+        (wkb(9, wkb(8, *points(EAST, WEST, NORTH)), wkb(2, *points(NORTH, (X, Y), EAST))), 0.75),
+    ],
+    ids=["circle", "half", "three quarters"],
+)
+def test_a_curved_boundary_is_measured_along_its_arcs(tmp_path, outline, circles):
+    reading = read(tmp_path, geopackage(wkb(12, wkb(10, outline))))
+    assert reading.boundary.area_hectares == pytest.approx(circles * math.pi * 25, abs=0.02)
+
+
+def test_a_field_across_180_degrees_measures_as_it_would_elsewhere(tmp_path):
+    def fields(*edges):
+        return geojson(*(shapely.box(west, -16.8, east, -16.79) for west, east in edges))
+
+    across = read(tmp_path, fields((179.995, -179.995), (179.97, 179.98))).boundary
+    elsewhere = read(tmp_path, fields((0.995, 1.005), (0.97, 0.98))).boundary
+    assert across.area_hectares == pytest.approx(elsewhere.area_hectares, abs=0.01)
+    assert all(abs(x) <= 180 for rings in across.polygons for x, _ in rings[0])
+
+
+@pytest.mark.parametrize(("steps_short", "hectares"), [(0, 100), (1, 100), (150, None)])
+def test_a_walked_track_is_measured_if_it_ends_near_its_start(tmp_path, steps_short, hectares):
+    walk = projected(SQUARE.segmentize(10), "EPSG:4326").exterior.coords
+    marks = "".join(f'<trkpt lat="{y}" lon="{x}"/>' for x, y in walk[: len(walk) - steps_short])
+    reading = read(tmp_path, f'<gpx version="1.1"><trk><trkseg>{marks}</trkseg></trk></gpx>')
+    assert (reading.boundary and round(reading.boundary.area_hectares)) == hectares
+
+
+def test_layers_are_listed_only_where_they_cover_different_land(tmp_path):
+    assert not read(tmp_path, layered_kml(Farm=SQUARE, Fields=SQUARE)).boundary.layers
+    wood = SQUARE.buffer(-400)
+    merged = json.loads(in_degrees(SQUARE, wood))
+    for feature, name in zip(merged["features"], ("Farm", "Wood"), strict=True):
+        feature["properties"] = {"layer": name}
+    for content in (layered_kml(Farm=SQUARE, Wood=wood), json.dumps(merged)):
+        boundary = read(tmp_path, content).boundary
+        assert boundary.layers_in_words == "“Farm”: 100.00 ha; “Wood”: 4.00 ha"
+        assert boundary.awaits_choice
 
 
 def test_overlaps_count_once(tmp_path):
