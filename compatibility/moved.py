@@ -20,6 +20,7 @@ MODULES: dict[str, str] = {
 # "old.module.name": "new.module:name". The old module may still exist, have moved, or be gone.
 NAMES: dict[str, str] = {
     "documents.reading.formats.word.runs.DELETED": "documents.reading.formats.runs:DELETED",
+    "reviews.api.files.download_report": "reviews.api.reports:download_report",
     "reviews.views.requests.respond": "reviews.views.responses:respond",
     "reviews.views.requests.respond_with_file": "reviews.views.responses:respond_with_file",
 }

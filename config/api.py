@@ -18,7 +18,17 @@ from ninja.openapi.docs import Swagger
 from audit import trail
 from checklists.errors import ChecklistError
 from config import full_disk
-from reviews.api import batches, cases, directory, files, findings, issues, messages, search
+from reviews.api import (
+    batches,
+    cases,
+    directory,
+    files,
+    findings,
+    issues,
+    messages,
+    reports,
+    search,
+)
 from reviews.api.access import PersonalToken, is_from_assistant
 from reviews.api.base import ERROR_CODES, Detail, Error, Problem
 from reviews.errors import Conflict, Invalid, Refused
@@ -44,7 +54,7 @@ api = NinjaAPI(
     auth=PersonalToken(),
     docs=Swagger(settings={"validatorUrl": None}),  # Otherwise it calls a public validator.
 )
-for module in (cases, files, search, batches, findings, issues, messages, directory):
+for module in (cases, files, search, batches, findings, issues, messages, reports, directory):
     api.add_router("", module.router)
 
 

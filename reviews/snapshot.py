@@ -1,12 +1,13 @@
 """A review as it stands at one moment, whole. Approval seals one, and every report renders one.
 
-Sealed snapshots are stored as JSON, so a new field needs a default.
+Sealed snapshots are stored as JSON, so a new field needs a default. Times are those of the
+snapshot's own zone, so that no later setting changes a sealed date.
 """
 
-from datetime import datetime
+from datetime import date, datetime
 
 from checklists.spec.checklist import RequirementSpec
-from reviews.pipeline.evidence import Evidence, Record
+from reviews.pipeline.evidence import Citation, Evidence, Record
 from reviews.pipeline.findings import Finding, SubmissionCheck
 
 
@@ -46,6 +47,10 @@ class Said(Record):
     text: str
 
 
+class CommentDetails(Said):
+    on_evidence: bool = False  # It records what a reviewer did to the evidence, and quotes it.
+
+
 class DecisionDetails(Said):
     outcome: str
     overrules: bool
@@ -57,12 +62,51 @@ class RowDetails(Record):
     finding: Finding
     evidence: list[Evidence]  # Without what a reviewer rejected.
     decision: DecisionDetails | None
-    comments: list[Said]  # What reviewers did to its evidence, then their remarks.
+    comments: list[CommentDetails]  # What reviewers did to its evidence, then their remarks.
 
 
 class ApprovalDetails(Said):
     outcome: str
     alone: bool
+
+
+class Attachment(Record):
+    name: str
+    sha256: str
+
+
+class MessageDetails(Said):
+    action: str
+    files: list[Attachment]
+
+
+class IssueQuote(Record):
+    file: str  # A forward action may quote a file of an earlier review.
+    citation: Citation
+
+
+class IssueDetails(Said):
+    label: str
+    kind: str
+    state: str
+    codes: list[str]
+    carried_from: str  # For a forward action: its label in the project's previous review.
+    quotes: list[IssueQuote]
+    messages: list[MessageDetails]
+
+
+class RequestDetails(Said):
+    """A request for information. Its text is the reviewer's covering message."""
+
+    status: str
+    issues: list[str]  # Their labels. The answers to them are in their threads.
+    reply: Said | None  # Once it is answered. Its text is what the proponent added in general.
+    files: list[str]
+
+
+class LetterheadDetails(Record):
+    name: str = ""
+    logo: str = ""  # Its SHA-256.
 
 
 class Snapshot(Record):
@@ -74,7 +118,7 @@ class Snapshot(Record):
     project: ProjectDetails
     checklist: ChecklistDetails
     engine: str
-    reviewer: str
+    reviewer: str  # Those whose decisions stand, or else the person who is assigned.
     approver: str
     approval: ApprovalDetails | None  # None in a draft.
     files: list[FileDetails]
@@ -83,3 +127,15 @@ class Snapshot(Record):
     comments: list[Said]
     audit_head: str
     unsettled: str = ""  # Why the findings may not be those of the files that are listed.
+    # Since format 2.
+    time_zone: str = "UTC"
+    summary: str = ""
+    summary_by: str = ""  # Empty where it is Assay's draft.
+    crediting_period: str = ""
+    submitted_on: date | None = None
+    submitted_by: str = ""  # Who put the review up for approval.
+    issues: list[IssueDetails] = []
+    requests: list[RequestDetails] = []
+    run_notes: list[str] = []
+    letterhead: LetterheadDetails = LetterheadDetails()
+    template: str = ""  # The SHA-256 of the checklist's Word template.

@@ -62,6 +62,7 @@ _review: list[URLPattern | URLResolver] = [
     path("details/people/", cases.assign, name="assign"),
     path("details/checklist/", cases.move_to_version, name="move_to_version"),
     path("moves/<slug:name>/", cases.move, name="move"),
+    path("report/", reports.report_page, name="report_page"),
     path("report.<slug:format>", reports.report, name="report"),
     path("rounds/", cases.rounds, name="rounds"),
     path("trail/", cases.audit_trail, name="trail"),

@@ -1,3 +1,3 @@
-from reviews.admin import trials
+from reviews.admin import reports, trials
 
-__all__ = ["trials"]
+__all__ = ["reports", "trials"]

@@ -25,7 +25,6 @@ from reviews.selectors.editions import changes
 from reviews.selectors.files import files_of
 from reviews.selectors.runs import PhaseProgress, progress_of, steps_under_way
 from reviews.services import files, intake, runs
-from reviews.services.exports import Format, export_report
 
 router = Router()
 FILES = "/reviews/{uuid:review_id}/files"
@@ -200,13 +199,6 @@ def list_changes(request: Call, review_id: UUID, file_id: UUID, old_id: UUID) ->
 def download(request: Call, review_id: UUID, file_id: UUID) -> FileResponse:
     """The file's bytes, as they were sent."""
     return downloads.original(file_for(request, review_id, file_id))
-
-
-@router.get("/reviews/{uuid:review_id}/reports/{format}", response=answers(None), tags=["Reports"])
-def download_report(request: Call, review_id: UUID, format: Format) -> FileResponse:
-    """The report; `xlsx` is its checklist, and `zip` adds the originals and the audit trail."""
-    export = export_report(review=review_for(request, review_id), actor=request.auth, format=format)
-    return downloads.attachment(export.content, export.name)
 
 
 @router.get(FILE + "/pages", response=answers(list[PageOut]), tags=["Files"])

@@ -1,14 +1,29 @@
-"""What a report says. The JSON report is this, as it stands."""
+"""What a report says, in full. The JSON report is this, as it stands."""
 
 from collections import Counter
 from datetime import datetime
 
-from checklists.spec.kinds import DocumentKind
-from reviews.models import Decision, SubmittedFile
+from checklists.spec.kinds import kind_named
+from reviews.models import Decision, InformationRequest, Issue, IssueMessage, SubmittedFile
 from reviews.pipeline.evidence import Citation, Record
-from reviews.pipeline.findings import Status
-from reviews.snapshot import DecisionDetails, FileDetails, RowDetails, Said, Snapshot
+from reviews.pipeline.findings import PartFinding, Status, SubmissionCheck
+from reviews.reports.wording import in_words, spelled
+from reviews.snapshot import (
+    Attachment,
+    DecisionDetails,
+    FileDetails,
+    IssueDetails,
+    RequestDetails,
+    RowDetails,
+    Said,
+    Snapshot,
+)
 from reviews.workflow import State
+
+KIND_OF_REVIEW = "Registration review"
+_FLAGGED = (Status.FAIL, Status.WARNING, Status.NOT_CHECKED)
+_IN_USE = (SubmittedFile.Status.READ, SubmittedFile.Status.PARTLY_READ)
+_ENDED = (SubmittedFile.Status.REPLACED, SubmittedFile.Status.SET_ASIDE)
 
 
 class Quote(Record):
@@ -21,6 +36,15 @@ class Quote(Record):
     @property
     def place(self) -> str:
         return ", ".join(part for part in (self.file, self.section, self.page) if part)
+
+
+class RequirementPart(Record):
+    """One of the things that a requirement asks to be shown."""
+
+    text: str
+    verdict: str
+    by_reviewer: bool
+    quotes: list[Quote]
 
 
 class Entry(Record):
@@ -38,7 +62,15 @@ class Entry(Record):
     finding_status: str
     finding: str
     quotes: list[Quote]
-    comments: list[Said]
+    comments: list[Said]  # The reason, what reviewers did to the evidence, and their remarks.
+    decided_by: str = ""
+    decided_at: datetime | None = None
+    reason: str = ""
+    remarks: list[Said] = []
+    evidence_changes: list[Said] = []
+    amended: bool = False  # The finding rests on evidence that a reviewer changed.
+    parts: list[RequirementPart] = []
+    issues: list[str] = []  # Their labels.
 
 
 class Submitted(Record):
@@ -47,12 +79,41 @@ class Submitted(Record):
     status: str
     round: int
     sha256: str
+    in_use: bool = True
+    read_whole: bool = True
 
 
 class Check(Record):
     name: str
     status: str
     message: str
+    quotes: list[Quote] = []
+
+
+class Action(Record):
+    reference: str  # A requirement or an issue.
+    text: str
+    decided: bool = True  # Otherwise only Assay has found it.
+
+    def __str__(self) -> str:
+        undecided = "" if self.decided else " (found by Assay, not decided)"
+        return f"{self.reference}{undecided}: {self.text}"
+
+
+class Message(Said):
+    action: str
+    files: list[Attachment]
+
+
+class LoggedIssue(Said):
+    label: str
+    kind: str
+    state: str
+    requirement_ids: list[str]
+    carried_from: str
+    resolution: Said | None  # How it was closed, or why it was withdrawn.
+    thread: list[Message]
+    quotes: list[Quote]
 
 
 class Report(Record):
@@ -64,42 +125,62 @@ class Report(Record):
     outcome: str
     outcome_note: str  # The conditions, or the reason for a rejection.
     decisions: dict[str, int]  # How many requirements have each.
-    required_actions: list[str]
     comments: list[Said]
     requirements: list[Entry]
     submission_checks: list[Check]
     provenance: dict[str, str]
+    required_actions: list[str]
+    actions: list[Action] = []  # The same, in parts.
+    kind: str = KIND_OF_REVIEW
+    subject: str = ""  # The project, with its farm.
+    status: str = ""  # The outcome in a word or three.
+    team: str = ""
+    time_zone: str = "UTC"
+    summary: str = ""
+    summary_by: str = ""  # Empty where it is Assay's draft.
+    issues: list[LoggedIssue] = []
+    requests: list[RequestDetails] = []
+    annex: bool = True
+    public: bool = False
 
 
 def report_of(snapshot: Snapshot, seal: str = "", caution: str = "") -> Report:
     """`seal` is the hash of the snapshot, where it was sealed. `caution` is what befell since."""
     project, approval = snapshot.project, snapshot.approval
     # Of several files with one content, the one that is in use gives the name.
-    by_use = sorted(snapshot.files, key=lambda file: file.status in ("read", "partly_read"))
+    by_use = sorted(snapshot.files, key=lambda file: file.status in _IN_USE)
     names = {file.sha256: file.name for file in by_use}
-    name = f"{project.name}: {project.farm}" if project.farm else project.name
+    subject = f"{project.name}: {project.farm}" if project.farm else project.name
+    actions = _actions(snapshot)
     return Report(
-        title=f"{'' if approval else 'Draft: '}Registration review of {name}",
+        title=f"{'' if approval else 'Draft: '}{KIND_OF_REVIEW} of {subject}",
+        subject=subject,
+        team=snapshot.letterhead.name,
         draft=approval is None,
         as_of=snapshot.taken_at,
+        time_zone=snapshot.time_zone,
         details=_details(snapshot),
         documents=[_submitted(file) for file in snapshot.files],
+        status=State(snapshot.state).label if approval else "Draft",
         outcome=f"{_outcome(snapshot)} {caution}".strip(),
         outcome_note=approval.text if approval else "",
+        summary=snapshot.summary,
+        summary_by=snapshot.summary_by,
         decisions=Counter(_decision(row.decision) for row in snapshot.rows),
-        required_actions=[action for row in snapshot.rows if (action := _action(row))],
+        actions=actions,
+        required_actions=[str(action) for action in actions],
         comments=snapshot.comments,
-        requirements=[_entry(row, names) for row in snapshot.rows],
-        submission_checks=[
-            Check(name=_words(check.name), status=_words(check.status), message=check.message)
-            for check in snapshot.checks
-        ],
+        requirements=[_entry(row, names, snapshot.issues) for row in snapshot.rows],
+        submission_checks=[_check(check, names) for check in snapshot.checks],
+        issues=[_issue(issue) for issue in snapshot.issues],
+        requests=[_request(request) for request in snapshot.requests],
         provenance=_filled(
             {
                 "Review id": snapshot.review_id,
                 "Checklist": f"{snapshot.checklist.key}, revision {snapshot.checklist.revision}",
                 "Checklist hash": snapshot.checklist.digest,
                 "Engine": snapshot.engine,
+                "Notes on the run": "\n".join(snapshot.run_notes),
                 "Audit chain head": snapshot.audit_head,
                 "Sealed snapshot hash": seal,
             }
@@ -110,6 +191,7 @@ def report_of(snapshot: Snapshot, seal: str = "", caution: str = "") -> Report:
 def _details(snapshot: Snapshot) -> dict[str, str]:
     project, checklist = snapshot.project, snapshot.checklist
     plan = project.shared_plan and State(project.shared_plan).label.lower()
+    submitter = "" if snapshot.submitted_by == snapshot.reviewer else snapshot.submitted_by
     return _filled(
         {
             "Project": project.name,
@@ -119,11 +201,14 @@ def _details(snapshot: Snapshot) -> dict[str, str]:
             "Registry id": project.registry_id,
             "Proponent": project.proponent,
             "Location": project.location,
+            "Crediting period": snapshot.crediting_period,
+            "Date of submission": spelled(snapshot.submitted_on) if snapshot.submitted_on else "",
             "Protocol": checklist.protocol,
             "Methodology": f"{checklist.name}, version {checklist.label}",
             "Program guide version": checklist.program_guide_version,
             "Round": str(snapshot.round),
             "Reviewer": snapshot.reviewer,
+            "Put up for approval by": submitter,
             "Approver": snapshot.approver,
         }
     )
@@ -139,31 +224,49 @@ def _outcome(snapshot: Snapshot) -> str:
 
 
 def _submitted(file: FileDetails) -> Submitted:
-    status = SubmittedFile.Status(file.status).label
+    status = SubmittedFile.Status(file.status)
     return Submitted(
         name=file.name,
-        kind=DocumentKind(file.kind).label.capitalize(),
-        status=f"{status}: {file.note}" if file.note else status,
+        kind=kind_named(file.kind).label.capitalize(),
+        status=f"{status.label}: {file.note}" if file.note else status.label,
         round=file.round,
         sha256=file.sha256,
+        in_use=status not in _ENDED,
+        read_whole=status in (status.READ, status.PART) and not file.note,
     )
 
 
-def _action(row: RowDetails) -> str:
-    code = f"{row.requirement.requirement_id} {row.requirement.category}".strip()
-    decision = row.decision
+def _actions(snapshot: Snapshot) -> list[Action]:
+    """A row's action is left out where an open issue on that row says the same."""
+    unresolved = [issue for issue in snapshot.issues if issue.state in Issue.UNRESOLVED]
+    actions = []
+    for row in snapshot.rows:
+        raised = [each.text for each in unresolved if row.requirement.requirement_id in each.codes]
+        if (action := _row_action(row)) and not any(action.text in text for text in raised):
+            actions.append(action)
+    for issue in unresolved:
+        about = [Issue.Kind(issue.kind).label.lower(), *issue.codes]
+        actions.append(Action(reference=f"{issue.label} ({', '.join(about)})", text=issue.text))
+    return actions
+
+
+def _row_action(row: RowDetails) -> Action | None:
+    reference = f"{row.requirement.requirement_id} {row.requirement.category}".strip()
+    decision, finding = row.decision, row.finding
     if decision and not decision.stale:
         refused = decision.outcome == Decision.Outcome.NOT_APPROVED
-        return f"{code}: {decision.text or row.finding.message}" if refused else ""
-    flagged = row.finding.status in (Status.FAIL, Status.WARNING, Status.NOT_CHECKED)
-    return f"{code} (found by Assay, not decided): {row.finding.message}" if flagged else ""
+        text = decision.text or finding.message
+        return Action(reference=reference, text=text) if refused else None
+    flagged = finding.status in _FLAGGED
+    return Action(reference=reference, text=finding.message, decided=False) if flagged else None
 
 
-def _entry(row: RowDetails, names: dict[str, str]) -> Entry:
+def _entry(row: RowDetails, names: dict[str, str], issues: list[IssueDetails]) -> Entry:
     requirement, decision = row.requirement, row.decision
     vouched = [each.citation for each in row.evidence if each.accepted and each.citation]
-    quotes = list(dict.fromkeys(_quote(each, names) for each in row.finding.citations + vouched))
-    said = [Said(by=decision.by, at=decision.at, text=decision.text)] if decision else []
+    quotes = _quotes(row.finding.citations + vouched, names)
+    said = [_said(decision)] if decision else []
+    changes = [_said(each) for each in row.comments if each.on_evidence]
     return Entry(
         requirement_id=requirement.requirement_id,
         category=requirement.category,
@@ -174,11 +277,70 @@ def _entry(row: RowDetails, names: dict[str, str]) -> Entry:
         primary=quotes[0].place if quotes else "",
         supplementary=list(dict.fromkeys(quote.file for quote in quotes))[1:],
         decision=_decision(decision),
-        finding_status=_words(row.finding.status),
+        decided_by=decision.by if decision else "",
+        decided_at=decision.at if decision else None,
+        reason=decision.text if decision else "",
+        finding_status=in_words(row.finding.status),
         finding=row.finding.message,
+        parts=[_part(part, names) for part in row.finding.parts],
         quotes=quotes,
-        comments=[each for each in said + row.comments if each.text],
+        comments=[each for each in (*said, *map(_said, row.comments)) if each.text],
+        remarks=[_said(each) for each in row.comments if not each.on_evidence],
+        evidence_changes=changes,
+        amended=bool(changes),
+        issues=[issue.label for issue in issues if requirement.requirement_id in issue.codes],
     )
+
+
+def _part(part: PartFinding, names: dict[str, str]) -> RequirementPart:
+    return RequirementPart(
+        text=part.text,
+        verdict=in_words(part.verdict),
+        by_reviewer=part.by_reviewer,
+        quotes=_quotes(part.citations, names),
+    )
+
+
+def _check(check: SubmissionCheck, names: dict[str, str]) -> Check:
+    return Check(
+        name=in_words(check.name),
+        status=in_words(check.status),
+        message=check.message,
+        quotes=_quotes(check.citations, names),
+    )
+
+
+def _issue(issue: IssueDetails) -> LoggedIssue:
+    endings = [each for each in issue.messages if each.action == issue.state]
+    ended = issue.state not in Issue.UNRESOLVED
+    return LoggedIssue(
+        by=issue.by,
+        at=issue.at,
+        text=issue.text,
+        label=issue.label,
+        kind=Issue.Kind(issue.kind).label,
+        state=Issue.State(issue.state).label,
+        requirement_ids=issue.codes,
+        carried_from=issue.carried_from,
+        resolution=_said(endings[-1]) if ended and endings else None,
+        thread=[
+            Message(
+                by=each.by,
+                at=each.at,
+                text=each.text,
+                action=IssueMessage.Action(each.action).label.lower(),
+                files=each.files,
+            )
+            for each in issue.messages
+        ],
+        quotes=[_quote(each.citation, each.file) for each in issue.quotes],
+    )
+
+
+def _request(request: RequestDetails) -> RequestDetails:
+    status = InformationRequest.Status(request.status)
+    label = "Awaiting an answer" if status == status.SENT else status.label
+    return request.model_copy(update={"status": label})
 
 
 def _decision(decision: DecisionDetails | None) -> str:
@@ -188,10 +350,14 @@ def _decision(decision: DecisionDetails | None) -> str:
     return f"Stale (was {label.lower()})" if decision.stale else label
 
 
-def _quote(citation: Citation, names: dict[str, str]) -> Quote:
+def _quotes(citations: list[Citation], names: dict[str, str]) -> list[Quote]:
+    return list(dict.fromkeys(_quote(each, names[each.document]) for each in citations))
+
+
+def _quote(citation: Citation, file: str) -> Quote:
     sheet = f"sheet {citation.sheet} {citation.cells}".strip() if citation.sheet else ""
     return Quote(
-        file=names[citation.document],
+        file=file,
         section=citation.section,
         page=sheet or f"page {citation.page}",
         text=citation.quote,
@@ -199,8 +365,8 @@ def _quote(citation: Citation, names: dict[str, str]) -> Quote:
     )
 
 
-def _words(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+def _said(said: Said) -> Said:
+    return Said(by=said.by, at=said.at, text=said.text)
 
 
 def _filled(facts: dict[str, str]) -> dict[str, str]:

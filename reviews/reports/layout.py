@@ -1,148 +1,217 @@
-"""A report as sections of lines and tables, which Word, PDF and Markdown each draw."""
+"""A report in the order in which it is read: cover, outcome, actions, checklist, issues, annex."""
 
-import re
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections import defaultdict
 
-from reviews.reports.content import Entry, Report
-from reviews.snapshot import Said
+from reviews.reports.annex import annex_sections, part_line
+from reviews.reports.blocks import (
+    Cell,
+    Cover,
+    Layout,
+    Line,
+    Section,
+    Style,
+    Table,
+    facts_table,
+    lines,
+    printable,
+    said_line,
+)
+from reviews.reports.content import Entry, LoggedIssue, Report
+from reviews.reports.file_names import FileNames
+from reviews.reports.wording import counted, spelled
+from reviews.snapshot import RequestDetails
 
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")  # XML refuses them.
-_LETTERS_ACROSS = 150  # A page holds somewhat more, so a row's height is never underrated.
-_MOST_UNBROKEN_LINES = 20  # Half a page. Moving a taller row would leave too much of one blank.
-
-
-class Style(StrEnum):
-    PLAIN = "plain"
-    STRONG = "strong"
-    BULLET = "bullet"
-    NOTE = "note"
-    MACHINE = "machine"  # Assay's own words, which must not look like a person's.
-    QUOTE = "quote"
-    HASH = "hash"
-
-
-@dataclass
-class Line:
-    text: str
-    style: Style = Style.PLAIN
-
-    def __post_init__(self) -> None:
-        self.text = _UNPRINTABLE.sub(" ", self.text)
-
-
-Cell = list[Line]
-
-
-@dataclass
-class Table:
-    widths: list[int]  # In hundredths of the page's width.
-    header: list[str]  # Empty for a table of labels and values.
-    rows: list[list[Cell]]
-    unbroken: list[bool] = field(init=False)  # Whether each row is short enough to keep on a page.
-
-    def __post_init__(self) -> None:
-        self.unbroken = [
-            max(map(_height, row, self.widths)) <= _MOST_UNBROKEN_LINES for row in self.rows
-        ]
-
-
-@dataclass
-class Section:
-    heading: str
-    lines: list[Line] = field(default_factory=list)
-    table: Table | None = None
-    new_page: bool = False
-
-
-@dataclass
-class Layout:
-    title: str
-    sections: list[Section]
+_TONES = {
+    "Approved": Style.GOOD,
+    "Approved with conditions": Style.GOOD,
+    "Closed": Style.GOOD,
+    "Not approved": Style.BAD,
+    "Rejected": Style.BAD,
+}
+_MOST_FILE_LINES = 15  # More files of one kind run on in a paragraph.
+_KEY = "Text in italics is Assay's own. Decisions and comments are people's."
 
 
 def layout_of(report: Report) -> Layout:
-    outcome = _cell((report.outcome, Style.STRONG), (report.outcome_note, Style.PLAIN))
-    tally = ", ".join(f"{count} {what.lower()}" for what, count in report.decisions.items())
-    outcome.append(Line(f"Requirements: {tally}."))
-    actions = [Line(action, Style.BULLET) for action in report.required_actions]
-    no_actions = Line("None, other than any conditions above." if report.outcome_note else "None.")
-    key = Line("Text in italics is Assay's own. Decisions and comments are people's.", Style.NOTE)
-    provenance = {"As of": f"{report.as_of:%d %B %Y, %H:%M} UTC", **report.provenance}
-    return Layout(
-        Line(report.title).text,
-        [
-            Section("Project details", table=_facts(report.details)),
-            Section("Documents submitted", table=_documents(report)),
-            Section("Outcome", outcome + _comments(report.comments)),
-            Section("Required actions", actions or [no_actions]),
-            Section("Checklist", [key], checklist_table(report), new_page=True),
-            Section("Checks of the whole submission", table=_checks(report)),
-            Section("Provenance", table=_facts(provenance)),
-        ],
+    body = [
+        outcome_section(report),
+        actions_section(report),
+        _documents(report),
+        _flagged_checks(report),
+        Section(
+            "Checklist",
+            lines(Line("" if report.public else _KEY, Style.NOTE)),
+            checklist_table(report),
+        ),
+        Section("Issue log", table=issue_table(report)),
+        Section("Requests to the proponent", table=request_table(report)),
+    ]
+    shown = [each for each in body if each.table is None or each.table.rows]
+    annex = annex_sections(report) if report.annex else []
+    return Layout(printable(report.title), shown + annex, _cover(report))
+
+
+def _cover(report: Report) -> Cover:
+    return Cover(
+        team=printable(report.team),
+        kind=report.kind + (", public report" if report.public else ""),
+        subject=printable(report.subject),
+        status=Line(report.outcome, _TONES.get(report.status, Style.STRONG)),
+        facts=facts_table(report.details),
     )
 
 
-def checklist_table(report: Report) -> Table:
-    header = ["Category", "Requirement", "Accepted evidence", "Submitted material", "Decision"]
-    rows = [_row(entry) for entry in report.requirements]
-    return Table([10, 18, 14, 16, 9, 33], [*header, "Comments"], rows)
+def outcome_section(report: Report) -> Section:
+    tally = ", ".join(f"{count} {what.lower()}" for what, count in report.decisions.items())
+    note = {"Approved with conditions": "Conditions:", "Rejected": "Reason:"}.get(report.status)
+    by_assay = not report.summary_by
+    body = lines(
+        Line(report.outcome, _TONES.get(report.status, Style.STRONG)),
+        Line(report.outcome_note, lead=note or "Note:"),
+        Line(report.summary, Style.MACHINE if by_assay else Style.PLAIN),
+        Line("" if by_assay else f"Summary by {report.summary_by}.", Style.NOTE),
+        Line("" if by_assay and report.summary else f"{tally}.", lead="Requirements:"),
+    )
+    return Section("Outcome", body + [said_line(each) for each in report.comments], new_page=True)
 
 
-def _row(entry: Entry) -> list[Cell]:
-    code = entry.requirement_id + ("" if entry.mandatory else " (optional)")
-    source = entry.source and f"Source: {entry.source}"
-    material = [Line("Primary", Style.NOTE), Line(entry.primary)] if entry.primary else []
-    if entry.supplementary:
-        material += [Line("Supplementary", Style.NOTE), *map(Line, entry.supplementary)]
-    comments = _comments(entry.comments)
-    comments.append(Line(f"Assay ({entry.finding_status.lower()}): {entry.finding}", Style.MACHINE))
-    for quote in entry.quotes:
-        place = quote.place + (", read by OCR" if quote.ocr else "")
-        comments += [Line(f"“{quote.text}”", Style.QUOTE), Line(place, Style.NOTE)]
-    return [
-        _cell((entry.category, Style.PLAIN)),
-        _cell((code, Style.STRONG), (entry.requirement, Style.PLAIN), (source, Style.NOTE)),
-        _cell((entry.accepted_evidence, Style.PLAIN)),
-        material,
-        _cell((entry.decision, Style.STRONG)),
-        comments,
+def actions_section(report: Report) -> Section:
+    actions = [Line(action, Style.BULLET) for action in report.required_actions]
+    conditional = report.status == "Approved with conditions"
+    none = "None, other than the conditions above." if conditional else "None."
+    if report.draft and report.decisions.get("Not decided"):
+        none = "None so far. Some requirements are not decided."
+    return Section("Required actions", actions or [Line(none)])
+
+
+def _documents(report: Report) -> Section:
+    """By kind. One that was not read whole, or was left out, has a line that says so."""
+    names, kinds, remarks = FileNames(report), defaultdict(list), defaultdict(list)
+    for each in report.documents:
+        name = names.short(each.name)
+        if each.in_use and each.read_whole:
+            kinds[each.kind].append(name)
+        else:
+            which = name if each.in_use else f"{name} (round {each.round})"
+            remarks[each.kind].append(Line(f"{which}. {each.status}", Style.NOTE))
+    rows = [
+        [[Line(kind, Style.STRONG)], _file_list(kinds[kind]) + remarks[kind]]
+        for kind in dict.fromkeys([*kinds, *remarks])
     ]
+    return Section("Documents submitted", table=Table([20, 80], [], rows))
 
 
-def _height(cell: Cell, width: int) -> int:
-    """In lines, roughly."""
-    paragraphs = (text for line in cell for text in line.text.splitlines())
-    return sum(1 + 100 * len(text) // (width * _LETTERS_ACROSS) for text in paragraphs)
+def _file_list(names: list[str]) -> Cell:
+    return [Line("; ".join(names))] if len(names) > _MOST_FILE_LINES else [*map(Line, names)]
 
 
-def _documents(report: Report) -> Table:
+def _flagged_checks(report: Report) -> Section:
     rows = [
         [
-            *([Line(text)] for text in (each.name, each.kind, each.status, str(each.round))),
-            _cell((each.sha256, Style.HASH)),
+            [Line(check.name, Style.STRONG)],
+            [Line(FileNames(report).within(check.message), Style.MACHINE, f"{check.status}:")],
         ]
-        for each in report.documents
-    ]
-    return Table([24, 10, 23, 6, 37], ["File", "Kind", "Status", "Round", "SHA-256"], rows)
-
-
-def _checks(report: Report) -> Table:
-    rows = [
-        [[Line(check.name)], [Line(check.status)], [Line(check.message, Style.MACHINE)]]
         for check in report.submission_checks
+        if check.status != "Pass"
     ]
-    return Table([20, 12, 68], ["Check", "Result", "Finding"], rows)
+    return Section("Flags on the whole submission", table=Table([20, 80], [], rows))
 
 
-def _facts(facts: dict[str, str]) -> Table:
-    rows = [[[Line(label, Style.STRONG)], [Line(value)]] for label, value in facts.items()]
-    return Table([20, 80], [], rows)
+def checklist_table(report: Report) -> Table:
+    names, entries = FileNames(report), report.requirements
+    return Table(
+        [53, 29, 18],
+        ["Requirement", "Submitted material", "Decision"],
+        [[_requirement(each), _material(each, names), _decision(each)] for each in entries],
+        [comments_on(entry, names) for entry in entries],
+    )
 
 
-def _comments(comments: list[Said]) -> Cell:
-    return [Line(f"{said.by}, {said.at:%d %B %Y}: {said.text}") for said in comments]
+def _requirement(entry: Entry) -> Cell:
+    optional = "" if entry.mandatory else " (optional)"
+    accepted = entry.accepted_evidence and f"Accepted evidence: {entry.accepted_evidence}"
+    source = entry.source and f"Source: {entry.source}"
+    return lines(
+        Line(f"{entry.requirement_id} {entry.category}".strip() + optional, Style.STRONG),
+        Line(entry.requirement),
+        Line(accepted, Style.NOTE),
+        Line(source, Style.NOTE),
+    )
 
 
-def _cell(*lines: tuple[str, Style]) -> Cell:
-    return [Line(text, style) for text, style in lines if text]
+def _material(entry: Entry, names: FileNames) -> Cell:
+    return lines(
+        Line(names.within(entry.primary)),
+        Line(names.together(entry.supplementary), lead="Supplementary:"),
+    )
+
+
+def _decision(entry: Entry) -> Cell:
+    return lines(
+        Line(entry.decision, _TONES.get(entry.decision, Style.STRONG)),
+        Line(entry.decided_by, Style.NOTE),
+        Line(spelled(entry.decided_at) if entry.decided_at else "", Style.NOTE),
+        Line(", ".join(entry.issues), Style.NOTE, "See"),
+    )
+
+
+def comments_on(entry: Entry, names: FileNames) -> Cell:
+    amended = ", on evidence that a reviewer changed" if entry.amended else ""
+    found = f"Assay ({entry.finding_status.lower()}{amended}):"
+    comments = lines(Line(entry.reason, lead="Reason:"))
+    comments += [said_line(each) for each in entry.remarks]
+    comments += lines(Line(names.within(entry.finding), Style.MACHINE, found))
+    comments += [part_line(part) for part in entry.parts]
+    return comments
+
+
+def issue_table(report: Report) -> Table:
+    rows = [
+        [
+            lines(
+                Line(f"{issue.label} {issue.kind}", Style.STRONG),
+                Line(issue.carried_from, Style.NOTE, "From the previous review:"),
+            ),
+            [Line(", ".join(issue.requirement_ids) or "The whole submission")],
+            [Line(issue.state, _TONES.get(issue.state, Style.STRONG))],
+        ]
+        for issue in report.issues
+    ]
+    threads = [thread_of(issue) for issue in report.issues]
+    return Table([40, 32, 28], ["Issue", "About", "State"], rows, threads)
+
+
+def thread_of(issue: LoggedIssue) -> Cell:
+    thread = [said_line(issue, "raised")]
+    for message in issue.thread:
+        thread.append(said_line(message, message.action))
+        thread += lines(Line("; ".join(file.name for file in message.files), Style.NOTE, "Files:"))
+    if issue.resolution and not issue.thread:
+        thread.append(
+            said_line(issue.resolution, "closed" if issue.state == "Closed" else "withdrew")
+        )
+    return thread
+
+
+def request_table(report: Report) -> Table:
+    rows = [
+        [
+            [Line(f"{spelled(each.at)}, by {each.by}")],
+            [Line(", ".join(each.issues))],
+            [_state(each)],
+        ]
+        for each in report.requests
+    ]
+    notes = [
+        lines(
+            said_line(each),
+            *([said_line(each.reply)] if each.reply else []),
+            Line("; ".join(each.files), Style.NOTE, f"{counted(len(each.files), 'file')} sent:"),
+        )
+        for each in report.requests
+    ]
+    return Table([40, 32, 28], ["Request", "Issues", "State"], rows, notes)
+
+
+def _state(request: RequestDetails) -> Line:
+    return Line(f"Answered {spelled(request.reply.at)}" if request.reply else request.status)

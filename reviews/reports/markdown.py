@@ -1,25 +1,34 @@
 import re
 
+from reviews.reports.blocks import Cell, Line, Style, Table
 from reviews.reports.content import Report
-from reviews.reports.layout import Cell, Line, Style, Table, layout_of
+from reviews.reports.layout import layout_of
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=:)/(?=/)|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
-_WRAPPERS = {Style.STRONG: "**{}**", Style.MACHINE: "*{}*", Style.BULLET: "- {}"}
+_WRAPPERS = {
+    **dict.fromkeys((Style.STRONG, Style.GOOD, Style.BAD), "**{}**"),
+    Style.MACHINE: "*{}*",
+    Style.BULLET: "- {}",
+}
 
 
 def render(report: Report) -> bytes:
     layout = layout_of(report)
-    parts = [f"# {_text(layout.title)}"]
+    parts = [f"# {_text(layout.title)}", _text(layout.cover.team), _table(layout.cover.facts)]
     for section in layout.sections:
-        parts += [f"## {section.heading}", *map(_line, section.lines)]
+        parts += [f"#{'#' * section.level} {_text(section.heading)}", *map(_line, section.lines)]
         if section.table:
             parts.append(_table(section.table))
-    return ("\n\n".join(parts) + "\n").encode()
+    return ("\n\n".join(part for part in parts if part) + "\n").encode()
 
 
 def _table(table: Table) -> str:
-    header = table.header or [""] * len(table.widths)
-    rows = [header, ["---"] * len(header), *([_cell(cell) for cell in row] for row in table.rows)]
+    """Markdown has no cell that spans a table, so the notes under a row become its last column."""
+    header, cells = table.header or [""] * len(table.widths), table.rows
+    if any(table.notes):
+        header = [*header, "Comments"]
+        cells = [[*row, notes] for row, notes in zip(cells, table.notes, strict=True)]
+    rows = [header, ["---"] * len(header), *([_cell(cell) for cell in row] for row in cells)]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -28,7 +37,8 @@ def _cell(cell: Cell) -> str:
 
 
 def _line(line: Line) -> str:
-    return _WRAPPERS.get(line.style, "{}").format(_text(line.text))
+    text = _WRAPPERS.get(line.style, "{}").format(_text(line.text)) if line.text else ""
+    return f"**{_text(line.lead)}** {text}" if line.lead else text
 
 
 def _text(text: str) -> str:

@@ -10,6 +10,7 @@ from reviews.reports.layout import layout_of
 _TEMPLATE = Path(__file__).with_name("report.typ")
 
 
-def render(report: Report) -> bytes:
-    layout = json.dumps(asdict(layout_of(report)))
-    return typst.compile(_TEMPLATE, sys_inputs={"layout": layout})
+def render(report: Report, logo: bytes = b"") -> bytes:
+    """`logo` is a PNG. Typst takes only text as input, so it goes as a list of numbers."""
+    inputs = {"layout": json.dumps(asdict(layout_of(report))), "logo": json.dumps(list(logo))}
+    return typst.compile(_TEMPLATE, sys_inputs=inputs)

@@ -22,6 +22,7 @@ from reviews.selectors.amendments import amendments_of
 from reviews.selectors.files import files_of, relabelled_files
 from reviews.selectors.issues import unresolved_issues
 from reviews.selectors.passages import flagged_checks
+from reviews.selectors.reports import report_text_of, summary_is_outdated
 from reviews.selectors.rows import deciders_of
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
@@ -105,6 +106,8 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
         approved_farms=review.farms.filter(state__in=GRANTED).count(),
         worklist=worklist_of(review),
         issues=unresolved_issues(review),
+        report_text=report_text_of(review),
+        summary_is_outdated=summary_is_outdated(review),
         deciders=deciders_of(review),
         checks=flagged_checks(review),
         amendments=amendments_of(review),

@@ -9,6 +9,7 @@ from reviews.models import Review
 from reviews.runner import phases
 from tests import factories as make
 from tests.installations import until
+from tests.reports import found_in
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -88,3 +89,13 @@ def test_a_long_run_says_which_file_and_phase_it_is_on(review, small, monkeypatc
     monkeypatch.setattr(phases, "perform", wait_until_shown)
     assert review({"plan.md": make.plan()}, small)[0] == 0
     assert "".join(printed).count("s  Mapping plan.md\n") == 1
+
+
+def test_the_short_report_is_written_in_the_format_of_its_suffix(review, small, tmp_path):
+    files, report = {"plan.md": make.plan("15%")}, tmp_path / "new" / "Report.PDF"
+    for wrong in ("report.zip", "report", "out/result.json"):
+        assert review(files, small, f"--report={tmp_path / wrong}") == (2, None)
+    assert not Review.objects.exists()
+    assert review(files, small, f"--report={report}")[0] == 0
+    said = ["Draft", "BUFFER Buffer pool (found by Assay, not decided)"]
+    assert found_in(report.read_bytes(), "pdf", [*said, "Annex", "put 15% of every"]) == said

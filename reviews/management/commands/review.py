@@ -15,10 +15,12 @@ from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Project, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.findings import Status
+from reviews.reports.editions import Edition
 from reviews.results import Json, results_of
 from reviews.runner import inline_runner
 from reviews.selectors.engines import claude_offer, engine_use
 from reviews.services import cases, engines, files, intake, runs
+from reviews.services.exports import REPORT_FORMATS, export_report
 
 
 class Command(TerminalCommand):
@@ -37,6 +39,12 @@ class Command(TerminalCommand):
             help="default: claude where ANTHROPIC_API_KEY is set, otherwise local",
         )
         parser.add_argument("--json", type=Path, metavar="FILE", help="write the findings here")
+        parser.add_argument(
+            "--report",
+            type=Path,
+            metavar="FILE",
+            help=f"write the short report here; the suffix is one of {', '.join(REPORT_FORMATS)}",
+        )
         parser.add_argument("--name", default="", help="the project's name; default: the plan's")
         parser.add_argument("--local-only", action="store_true", help="never send it to a model")
         parser.add_argument("--ocr-every-page", action="store_true", help="trust no text layer")
@@ -45,6 +53,8 @@ class Command(TerminalCommand):
         if options["verbosity"] < 2:
             logging.getLogger("reviews").setLevel(logging.WARNING)
         _check_paths(options["paths"], options["json"])
+        if report := options.get("report"):
+            _check_report(report, options["json"])
         try:
             run = self._start(options)
         except (ChecklistError, ReviewError) as error:
@@ -59,6 +69,8 @@ class Command(TerminalCommand):
             text = json.dumps(results, ensure_ascii=False, indent=2)
             options["json"].write_text(text + "\n", encoding="utf-8")
         self._summarise(run, results)
+        if report:
+            _write_report(run, report)
         unchecked = sum(row["status"] == Status.NOT_CHECKED for row in results["requirements"])
         if unchecked or run.error:
             raise CommandError(f"{unchecked} requirement(s) could not be checked. {run.error}")
@@ -108,8 +120,34 @@ def _check_paths(paths: list[Path], output: Path | None) -> None:
             raise CommandError(f"{path} does not exist.", returncode=WRONG_CALL)
         if path.is_dir() and all(is_clutter(name) for name, _ in intake.files_under(path)):
             raise CommandError(f"{path} holds no files.", returncode=WRONG_CALL)
-    if output is None:
-        return
+    if output is not None:
+        _check_writable(output)
+
+
+def _check_report(report: Path, findings: Path | None) -> None:
+    if _format_of(report) not in REPORT_FORMATS:
+        suffixes = ", ".join(f".{each}" for each in REPORT_FORMATS)
+        raise CommandError(f"{report} must end in one of {suffixes}.", returncode=WRONG_CALL)
+    if findings and findings.resolve() == report.resolve():
+        raise CommandError("--json and --report name the same file.", returncode=WRONG_CALL)
+    _check_writable(report)
+
+
+def _format_of(report: Path) -> str:
+    return report.suffix.removeprefix(".").lower()
+
+
+def _write_report(run: Run, path: Path) -> None:
+    try:
+        export = export_report(
+            review=run.review, actor=COMMAND_LINE, format=_format_of(path), edition=Edition.SHORT
+        )
+        path.write_bytes(export.content.read())
+    except (ReviewError, OSError) as error:
+        raise CommandError(f"{path} was not written. {error} {run.error}".strip()) from error
+
+
+def _check_writable(output: Path) -> None:
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         existed = output.exists()

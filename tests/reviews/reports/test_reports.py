@@ -1,46 +1,21 @@
 import hashlib
 import json
-import re
 import zipfile
-from html import unescape
 from io import BytesIO
 
-import docx
 import openpyxl
-import pypdfium2
 import pytest
-from markdown_it import MarkdownIt
 
 from reviews.errors import Conflict
 from reviews.models import Project
-from reviews.reports.layout import Line, Table
+from reviews.reports.blocks import Line, Table
 from reviews.services import decisions, moves
 from reviews.services.exports import export_report
 from tests import factories as make
+from tests.reports import exported, shown, squeezed
 
 NAME = "=Žluťoučký Ферма"
 AWKWARD = '<b>x</b> | [a](http://x) #strong[b] $1_2$ *c* "q" \\n &amp;'
-
-
-def exported(review, format):
-    with export_report(review=review, actor=review.reviewer, format=format).content as content:
-        return content.read()
-
-
-def shown(content, format):
-    """The text that a person sees."""
-    if format == "docx":
-        document = docx.Document(BytesIO(content))
-        return " ".join(node.text for node in document.element.xpath("//w:t"))
-    if format == "pdf":
-        with pypdfium2.PdfDocument(content) as pages:
-            return " ".join(page.get_textpage().get_text_range() for page in pages)
-    html = MarkdownIt("commonmark").enable("table").render(content.decode())
-    return unescape(re.sub("<[^>]*>", " ", html))
-
-
-def squeezed(text):
-    return re.sub(r"\s", "", text)
 
 
 @pytest.fixture
@@ -65,11 +40,18 @@ def test_every_format_says_what_the_json_says(review, format):
     buffer, _, tenure, _ = report["requirements"]
     assert buffer["primary"] == "Plans/plan.md, 2 Buffer pool, page 1"
     assert (buffer["supplementary"], len(tenure["supplementary"])) == ([], 1)
-    said = [report["title"], report["outcome"], "Raise it.", f"BUFFER Buffer pool: {AWKWARD}"]
+    said = [
+        report["kind"],
+        report["outcome"],
+        report["summary"],
+        "Raise it.",
+        f"BUFFER Buffer pool: {AWKWARD}",
+    ]
     said += [*report["details"].values(), *report["provenance"].values()]
     said += [document["sha256"] for document in report["documents"]]
     for entry in report["requirements"]:
-        said += [entry[key] for key in ("requirement", "primary", "decision", "finding")]
+        said += [entry[key] for key in ("requirement", "primary", "decision", "decided_by")]
+        said += [entry["finding"].replace("Plans/", "")]
         said += [quote["text"] for quote in entry["quotes"]]
     text = squeezed(shown(exported(review, format), format))
     assert [each for each in said if squeezed(each) not in text] == []
@@ -78,7 +60,7 @@ def test_every_format_says_what_the_json_says(review, format):
 
 @pytest.mark.parametrize("format", ["docx", "pdf", "md"])
 def test_an_unapproved_report_says_draft(review, format):
-    assert shown(exported(review, format), format).strip().startswith("Draft")
+    assert "Draft" in shown(exported(review, format), format)[:120]
 
 
 def test_an_approved_report_does_not_change(review):
@@ -92,10 +74,10 @@ def test_no_cell_of_the_spreadsheet_is_a_formula(reviewer):
     reviewer.first_name = "=1+1"
     reviewer.save()
     review = make.submitted(reviewer, files={"=cmd.md": make.plan()})
-    sheet = openpyxl.load_workbook(BytesIO(exported(review, "xlsx"))).active
-    assert sheet.max_row == 2 + 4
-    assert sheet["F3"].value.startswith("'=1+1")
-    assert "f" not in {cell.data_type for row in sheet.iter_rows() for cell in row}
+    book = openpyxl.load_workbook(BytesIO(exported(review, "xlsx")))
+    assert book.active.max_row == 2 + 4
+    assert book.active["G3"].value.startswith("'=1+1")
+    assert "f" not in {cell.data_type for sheet in book for row in sheet.rows for cell in row}
 
 
 def test_the_archive_holds_reports_originals_and_a_trail_that_can_be_checked(review):
@@ -137,3 +119,16 @@ def test_a_draft_says_when_its_findings_are_older_than_its_files(review):
     assert b"Run the review again" not in exported(review, "md")
     make.add(review, {"title.md": make.title("Ivo Stranger")})
     assert b"Run the review again" in exported(review, "md")
+
+
+def test_an_archive_unpacks_whatever_its_files_were_called(reviewer, tmp_path):
+    long = "Участок " * 40
+    names = [f"{long}1.md", f"{long}2.md", f"{long}/a.md", "aux.md", "b.md", "B.md", "b.md/c.md"]
+    files = {name: f"Note {number}.".encode() for number, name in enumerate(names)}
+    review = make.reviewed(reviewer, files=files)
+    zipfile.ZipFile(BytesIO(exported(review, "zip"))).extractall(tmp_path)
+    unpacked = [path for path in (tmp_path / "originals").rglob("*") if path.is_file()]
+    assert sorted(path.read_bytes() for path in unpacked) == sorted(files.values())
+    assert len({str(path).casefold() for path in unpacked}) == len(names)
+    assert {path.suffix for path in unpacked} == {".md"}
+    assert "aux.md" not in {path.name for path in unpacked}

@@ -115,7 +115,7 @@ def test_a_file_of_another_review_is_neither_shown_nor_cited(client, reviewer):
 DECIDING = {
     *("decide", "confirm_passes", "add_evidence", "judge_evidence", "correct_value"),
     *("set_mapping", "new_request", "renew_link", "revoke_request", "move"),
-    *("new_issue", "amend_issue", "issue"),
+    *("new_issue", "amend_issue", "issue", "report_page"),
 }
 INTAKE = {"upload", "change_file", "run", "edit_project", "move_to_version"}
 

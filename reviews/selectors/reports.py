@@ -1,0 +1,63 @@
+"""What a report's cover and summary are made from, besides the review's rows."""
+
+from datetime import date
+from uuid import UUID
+
+from django.utils.timezone import localdate
+
+from reviews.models import Finding, ReportTemplate, ReportText, Review, Row
+from reviews.reports.wording import counted, spelled
+from reviews.selectors.files import files_in_use
+
+_DAYS_A_YEAR = 365.25
+_SLACK_DAYS = 2  # Leap days, and whether the last day is counted.
+
+
+def report_text_of(review: Review) -> ReportText | None:
+    return review.report_texts.select_related("by").last()
+
+
+def summary_is_outdated(review: Review) -> bool:
+    """Whether a decision or an issue has changed since a reviewer last saved their summary."""
+    text = report_text_of(review)
+    if text is None or not text.summary:
+        return False
+    return (
+        review.decisions.filter(created_at__gt=text.created_at).exists()
+        or review.issues.filter(created_at__gt=text.created_at).exists()
+        or review.issues.filter(messages__created_at__gt=text.created_at).exists()
+    )
+
+
+def template_in_use(checklist_id: UUID) -> ReportTemplate | None:
+    return ReportTemplate.objects.filter(checklist=checklist_id, in_use=True).first()
+
+
+def submission_date_of(review: Review) -> date | None:
+    """The day on which its first file came."""
+    first = review.files.order_by("created_at").first()
+    return localdate(first.created_at) if first else None
+
+
+def crediting_period_of(review: Review) -> str:
+    """As far as the documents state it beyond doubt. A farm has that of its shared plan."""
+    rows = Row.objects.filter(review__in=[review.pk, review.parent_id])
+    findings = list(Finding.objects.filter(pk__in=rows.values("finding")))
+    years = _only_value(findings, "crediting_period_years")
+    length = counted(years, "year") if isinstance(years, float) else ""
+    ends = {end for file in files_in_use(review) if (end := file.survey.crediting_end)}
+    if len(ends) != 1:
+        return length
+    end, started = ends.pop(), _only_value(findings, "project_start_date")
+    # A project may start before its crediting does, so the three figures must fit together.
+    if isinstance(years, float) and isinstance(started, str):
+        start = date.fromisoformat(started)
+        if abs((end - start).days - years * _DAYS_A_YEAR) <= _SLACK_DAYS:
+            return f"{spelled(start)} to {spelled(end)} ({length})"
+    return f"{length}, to {spelled(end)}" if length else f"To {spelled(end)}"
+
+
+def _only_value(findings: list[Finding], field: str) -> float | str | None:
+    stated = [cited.value for each in findings for cited in each.record.values.get(field, [])]
+    values = {each.value for each in stated if not (each.doubt or each.bound)}
+    return values.pop() if len(values) == 1 else None

@@ -1,0 +1,154 @@
+"""What the short, the full and the public report each hold."""
+
+import json
+from datetime import date
+
+import pypdfium2
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from checklists.services import resolve_checklist
+from reviews.models import Finding, SubmittedFile
+from reviews.pipeline.evidence import Citation, FieldEvidence, Value
+from reviews.pipeline.findings import SubmissionCheck
+from reviews.reports.addresses import AddressFilter
+from reviews.selectors.reports import crediting_period_of
+from reviews.selectors.snapshots import snapshot_of
+from reviews.services import decisions, issues, moves, requests
+from reviews.services.exports import REPORT_FORMATS
+from tests import factories as make
+from tests.reports import exported, found_in
+
+ADDRESS = "14 Orchard Cottages, Mill Lane"
+
+
+def title(number=0, owner="Marta Example"):
+    paper = make.title(owner).replace(b"Invented Meadow, Nowhere Lane", ADDRESS.encode())
+    return paper.replace(b"XX100200", f"XX1002{number:02}".encode())
+
+
+def change_finding(review, code, **changes):
+    finding = review.rows.get(code=code).finding
+    data = json.loads(json.dumps(changes, default=lambda each: each.model_dump(mode="json")))
+    Finding.objects.filter(pk=finding.pk).update(data=finding.data | data)
+
+
+def test_each_edition_holds_what_it_should_in_every_format(reviewer, approver):
+    files = {"plan.md": make.plan("15%"), "title.md": title()}
+    review = make.reviewed(reviewer, approver, files=files, location="Rose Cottage, Yew Road")
+    cited = review.rows.get(code="BUFFER").finding.record.citations[0]
+
+    def quoting(words):
+        return [cited.model_copy(update={"quote": words})]
+
+    parts = [
+        {"text": "Samples are taken", "verdict": "shown", "citations": quoting("Forty cores.")},
+        {"text": "A laboratory is named", "verdict": "put_off"},
+    ]
+    change_finding(review, "MONITORING", parts=parts)
+    check = SubmissionCheck(
+        name="project_id", status="warning", message="Two ids.", citations=quoting("Id 77-A.")
+    )
+    run = review.current_run
+    run.checks_data = [check.model_dump(mode="json")]
+    run.save()
+    decisions.add_comment(review=review, actor=reviewer, text="The agent seemed unsure.")
+    decisions.add_comment(review=review, actor=reviewer, text="Ring them.", code="BUFFER")
+    issue = issues.raise_issue(
+        review=review,
+        actor=reviewer,
+        kind="corrective_action",
+        text=f"Does the owner still live at {ADDRESS}?",
+        codes=["TENURE"],
+        quotes=quoting("An issue's quote."),
+    )
+    form = [("consent form.txt", SimpleUploadedFile("form.txt", b"Sign here."))]
+    issues.write_on_issue(issue=issue, actor=reviewer, text="Use this.", files=form)
+    link = requests.send_request(
+        review=review, actor=reviewer, questions={}, issue_ids=[issue.pk], recipient="m@example.org"
+    )
+    answers = {str(issue.pk): "She moved in May."}
+    requests.answer_request(request=link.request, answers=answers, reply="Sorry for the wait.")
+    issues.close_issue(issue=issue, actor=reviewer, note="The move changes nothing.")
+    for row in review.rows.all():
+        make.decide(review, reviewer, row.code, comment=f"{row.code} was checked.")
+    moves.make_move(review=review, actor=reviewer, name="submit")
+    moves.make_move(review=review, actor=approver, name="approve")
+
+    public = ["Approved by approver", "CAR-1", "Does the owner still live at", "changes nothing"]
+    public += ["BUFFER was checked.", "All are approved."]
+    short = ["She moved in May.", "Sorry for the wait.", "consent form.txt", "m@example.org"]
+    short += ["seemed unsure", "Ring them.", "Two ids.", "Put off", "A laboratory is named"]
+    short += ["Orchard Cottages", "Mill Lane", "Rose Cottage"]
+    annex = ["Forty cores.", "Id 77-A.", "An issue's quote.", cited.quote, cited.document]
+    annex += [review.approvals.get().snapshot_hash]
+    held = {"public": public, "short": public + short, "full": public + short + annex}
+    for format in REPORT_FORMATS:
+        for edition, expected in held.items():
+            content = exported(review, format, edition=edition)
+            assert found_in(content, format, held["full"]) == expected, (format, edition)
+
+
+def test_the_short_report_of_a_farm_with_13_titles_takes_at_most_10_pages(reviewer):
+    owners = [f"Owner{letter} Example and Heir{letter} Example" for letter in "abcdefghijklm"]
+    files = {
+        f"Land Registry/Official Copy (Register) - XX1002{number:02}.md": title(number, owner)
+        for number, owner in enumerate(owners)
+    }
+    checklist = resolve_checklist(name_or_path=None, actor=None)
+    review = make.reviewed(reviewer, files=files | {"plan.md": make.plan()}, checklist=checklist)
+    for row in review.rows.all():
+        make.decide(review, reviewer, row.code, "not_approved", "More is wanted here. " * 8)
+    with pypdfium2.PdfDocument(exported(review, "pdf", edition="short")) as pages:
+        assert len(pages) <= 10
+
+
+def test_the_cover_gives_the_dates_of_crediting_only_where_they_fit_together(reviewer):
+    review = make.reviewed(reviewer)
+    cited = review.rows.get(code="BUFFER").finding.record.citations[0]
+
+    def period(start, *lengths):
+        stated = {"project_start_date": [start], "crediting_period_years": lengths}
+        values = {
+            field: [{"value": Value(field=field, value=v, raw=""), "citation": cited} for v in all_]
+            for field, all_ in stated.items()
+        }
+        change_finding(review, "BUFFER", values=values)
+        return crediting_period_of(review)
+
+    assert period("2022-01-01", 10) == "10 years"
+    plan = review.files.get(name="plan.md")
+    ended = plan.survey_data | {"crediting_end": str(date(2031, 12, 31))}
+    SubmittedFile.objects.filter(pk=plan.pk).update(survey_data=ended)
+    assert period("2022-01-01", 10) == "1 January 2022 to 31 December 2031 (10 years)"
+    assert period("2020-06-01", 10) == "10 years, to 31 December 2031"
+    assert period("2022-01-01", 10, 20) == "To 31 December 2031"
+
+
+def test_addresses_are_learnt_from_the_submission_in_any_language(reviewer):
+    snapshot = snapshot_of(make.reviewed(reviewer))
+    [paper] = [file.sha256 for file in snapshot.files if file.name == "title.md"]
+    lines = {
+        "ANN REED": "PROPRIETOR: ANN REED of Invented Meadow, 3 High Street, Hexham NE46 1AB.",
+        "Luc Morel": "Propriétaire : Luc Morel, demeurant 12 rue des Lilas, 18000 Bourges",
+    }
+    evidence = [
+        FieldEvidence(
+            requirement_id="TENURE",
+            status="found",
+            confidence=1,
+            method="local",
+            citation=Citation(document=paper, page=1, words=[], boxes=[], quote=quote),
+            values=[Value(field="owner_name", value=name, raw=name)],
+        )
+        for name, quote in lines.items()
+    ]
+    row = snapshot.rows[0].model_copy(update={"evidence": evidence})
+    addresses = AddressFilter(snapshot.model_copy(update={"rows": [row]}))
+    rewritten = {
+        "Ann Reed (3 high street, Hexham NE46 1AB) signed.": "Ann Reed (#) signed.",
+        "Écrire au 12 rue des Lilas, 18000 Bourges.": "Écrire au #.",
+        "Write to ann.reed+farm@example.co.uk.": "Write to #.",
+        "Invented Meadow has 2 of 3 titles.": "Invented Meadow has 2 of 3 titles.",
+    }
+    for text, expected in rewritten.items():
+        assert addresses.remove_from(text) == expected.replace("#", "[address withheld]")
