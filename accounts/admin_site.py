@@ -96,7 +96,7 @@ class Pages(admin.ModelAdmin):
         kept = ("_changelist", "_add", "_change", "_delete")
         return [route for route in super().get_urls() if (route.name or "").endswith(kept)]
 
-    def route(self, pattern: str, view: Callable[..., HttpResponse], name: str) -> URLPattern:
+    def route(self, pattern: str, view: Callable[..., Any], name: str) -> URLPattern:
         """A further page, for admins only."""
         return path(pattern, self.admin_site.admin_view(view), name=name)
 
