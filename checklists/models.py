@@ -8,7 +8,13 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from checklists.errors import ChecklistError
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, Scope, ValidationType
+from checklists.spec.checklist import (
+    ChecklistSpec,
+    RequirementSpec,
+    ReviewKind,
+    Scope,
+    ValidationType,
+)
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.parts import parse_rule
@@ -53,6 +59,13 @@ class ChecklistVersion(models.Model):
     label = models.TextField("version", default="1", help_text="As the standard numbers it.")
     protocol = models.TextField(blank=True)
     program_guide_version = models.TextField(blank=True)
+    review_kind = models.CharField(
+        "kind of review",
+        max_length=20,
+        choices=[(kind.value, label_of(kind)) for kind in ReviewKind],
+        default=ReviewKind.REGISTRATION.value,
+        help_text="In an issuance, values belong to periods and the approver states the credits.",
+    )
     digest = models.CharField(max_length=64, blank=True, db_index=True)
     based_on = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -99,6 +112,7 @@ class ChecklistVersion(models.Model):
             version=self.label,
             protocol=self.protocol,
             program_guide_version=self.program_guide_version,
+            review_kind=ReviewKind(self.review_kind),
             field_definitions=[own.spec() for own in self.field_definitions.all()],
             requirements=[each.spec() for each in self.requirements.prefetch_related("rules")],
         )

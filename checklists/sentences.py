@@ -3,12 +3,17 @@
 from django.utils.text import get_text_list
 
 from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.formulas import in_words, terms_of
 from checklists.spec.rules import (
     AfterCreditingRule,
     AgreementRule,
+    ColumnRule,
     DateDistanceRule,
     DocumentRule,
+    FormulaRule,
+    JoinRule,
     PatternRule,
+    PeriodRule,
     RangeRule,
     Rule,
     VersionRule,
@@ -32,6 +37,12 @@ def amount(value: float, unit: str) -> str:
 def _demand(rule: Rule) -> str:
     if isinstance(rule, DocumentRule):
         return _document(rule)
+    if isinstance(rule, FormulaRule | ColumnRule):
+        return _formula(rule)
+    if isinstance(rule, JoinRule):
+        return _join(rule)
+    if isinstance(rule, PeriodRule):
+        return "The period must have its own report, and follow the last with no gap or overlap"
     name = field_title(rule.field)
     match rule:
         case RangeRule():
@@ -69,3 +80,33 @@ def _document(rule: DocumentRule) -> str:
     )
     said = " and ".join(term for term in terms if term)
     return f"The submission must hold {wanted}" + (said and f", which {said}")
+
+
+def _formula(rule: FormulaRule | ColumnRule) -> str:
+    said = in_words(rule.formula, field_title) + _margin(rule)
+    if isinstance(rule, ColumnRule):
+        every_row = any(term.is_cell for term in terms_of(rule.formula))
+        where = "every row of a table" if every_row else "every table that has these columns"
+        said = f"in {where}{_in_periods(rule)}, {said}"
+    if rule.meaning:
+        said = f"{rule.meaning.rstrip('.')}: {said}"
+    return said[:1].upper() + said[1:]
+
+
+def _join(rule: JoinRule) -> str:
+    compared = get_text_list([field_title(name) for name in rule.compare], "and")
+    return (
+        f"Tables must list the same rows, by {field_title(rule.key)}, each once"
+        + (compared and f", and agree on the {compared}{_margin(rule)}")
+        + _in_periods(rule)
+    )
+
+
+def _in_periods(rule: ColumnRule | JoinRule) -> str:
+    return ", in this period and the one before" if rule.periods == "both_periods" else ""
+
+
+def _margin(rule: FormulaRule | ColumnRule | JoinRule) -> str:
+    margins = {"": rule.tolerance, "%": rule.tolerance_percent}
+    said = " or ".join(amount(size, unit) for unit, size in margins.items() if size)
+    return said and f", to within {said}"

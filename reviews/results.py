@@ -3,6 +3,7 @@
 from typing import Any
 
 from reviews.models import Run
+from reviews.pipeline.calculations.records import Calculation, Input, RowFault
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.findings import FileFacts, Finding, Status, Survey
 from reviews.selectors.runs import findings_of
@@ -54,6 +55,7 @@ def _document(facts: FileFacts) -> Json:
         "file": facts.name,
         "kind": facts.kind.value,
         "status": "failed" if facts.failure else "partly_read" if unread else "read",
+        "period": facts.period.label if facts.period else None,
         "pages": facts.survey.pages,
         "unread_pages": unread,
         "error": facts.failure or None,
@@ -87,7 +89,17 @@ def _finding(finding: Finding, names: dict[str, str]) -> Json:
             if cited
         },
         "citations": [_citation(citation, names) for citation in finding.citations],
+        "calculations": [_calculation(each, names) for each in finding.calculations],
     }
+
+
+def _calculation(calculation: Calculation, names: dict[str, str]) -> Json:
+    def cited(part: Input | RowFault) -> Json:
+        citations = [_citation(citation, names) for citation in part.citations]
+        return part.model_dump() | {"citations": citations}
+
+    inputs, faults = map(cited, calculation.inputs), map(cited, calculation.faults)
+    return calculation.model_dump() | {"inputs": list(inputs), "faults": list(faults)}
 
 
 def _citation(citation: Citation, names: dict[str, str]) -> Json:

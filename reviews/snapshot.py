@@ -6,7 +6,8 @@ snapshot's own zone, so that no later setting changes a sealed date.
 
 from datetime import date, datetime
 
-from checklists.spec.checklist import RequirementSpec
+from checklists.spec.checklist import RequirementSpec, ReviewKind
+from reviews.pipeline.calculations.claims import CreditClaim
 from reviews.pipeline.evidence import Citation, Evidence, Record
 from reviews.pipeline.findings import Finding, SubmissionCheck
 
@@ -126,6 +127,8 @@ class Snapshot(Record):
     checks: list[SubmissionCheck]
     comments: list[Said]
     audit_head: str
+    review_kind: ReviewKind = ReviewKind.REGISTRATION
+    claim: CreditClaim | None = None  # For an issuance.
     unsettled: str = ""  # Why the findings may not be those of the files that are listed.
     # Since format 2.
     time_zone: str = "UTC"

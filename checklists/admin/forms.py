@@ -10,19 +10,23 @@ from checklists.files.notation import as_key
 from checklists.models import ChecklistVersion, FieldDefinition, Requirement, Rule
 from checklists.selectors import listed_versions, published_versions
 from checklists.services.editing import DETAILS
-from checklists.spec.checklist import ChecklistSpec
+from checklists.spec.checklist import ChecklistSpec, ReviewKind
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import FieldSpec
 from checklists.spec.inference import TYPES_WITH_FIELDS
 from checklists.spec.parts import RULE_KINDS, parse_rule
-from checklists.spec.problems import rule_problems
+from checklists.spec.problems import field_problems, rule_problems
 
 
 class DetailsForm(SharedForm):
     class Meta:
         model = ChecklistVersion
         fields = DETAILS
-        widgets = dict.fromkeys(DETAILS, forms.TextInput)
+        widgets = {name: forms.TextInput for name in DETAILS if name != "review_kind"}
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["review_kind"].required = False  # Left out, it stays as it is.
 
 
 class NewChecklistForm(forms.Form):
@@ -49,6 +53,7 @@ class NewChecklistForm(forms.Form):
         return ChecklistSpec(
             methodology_id=self.cleaned_data["key"],
             methodology_name=self.cleaned_data["name"],
+            review_kind=copied.review_kind if copied else ReviewKind.REGISTRATION,
             field_definitions=copied.field_definitions if copied else [],
             requirements=copied.requirements if copied else [],
         )
@@ -142,3 +147,5 @@ class FieldForm(forms.Form):
     def clean(self) -> None:
         if field := validated(self, FieldSpec):
             self.instance.definition = field.model_dump(mode="json")
+            for problem in field_problems(field, self.instance.whole.known_fields()):
+                self.add_error(str(problem.path[0]), problem.message)

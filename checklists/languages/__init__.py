@@ -41,6 +41,7 @@ class Language(Spec):
     fractions: dict[str, int]  # Each word, and how many of it make a whole.
     numbers: dict[str, float]  # Words and inflections that the CLDR lacks.
     units: dict[str, list[str]]  # Likewise, by the CLDR's name for the unit.
+    totals: list[str]  # They open or end the label of a row that sums up others.
     company_numbers: list[str]  # Labels of a company's registration number.
 
 

@@ -11,12 +11,12 @@ from django.db.models import Max
 from accounts.models import User
 from audit.trail import record
 from checklists.errors import ChecklistError
-from checklists.models import ChecklistVersion, FieldDefinition, Part, Requirement, hold_draft
+from checklists.models import ChecklistVersion, FieldDefinition, Part, Requirement, Rule, hold_draft
 from checklists.spec.fields import BUILT_IN_FIELDS
-from checklists.spec.parts import with_field_renamed
+from checklists.spec.parts import fields_of, with_field_renamed
 from checklists.spec.problems import checklist_problems
 
-DETAILS = ["name", "label", "protocol", "program_guide_version"]
+DETAILS = ["name", "label", "protocol", "program_guide_version", "review_kind"]
 
 
 @transaction.atomic
@@ -50,6 +50,8 @@ def save_part(*, part: Part, actor: User, state_seen: str = "") -> None:
         part.save()
         if isinstance(part, FieldDefinition) and stored and stored.name != part.name:
             _follow_renaming(part.version, stored.name, part.name)
+        if isinstance(part, Rule):
+            _add_fields_of(part)
         summary = f"{'Changed' if stored else 'Added'} {part}"
         _record(part.whole, actor, summary, before=before, after=_content(part))
 
@@ -93,10 +95,18 @@ def _editing(draft: ChecklistVersion) -> Iterator[None]:
             raise ChecklistError(*(problem.sentence(spec) for problem in problems))
 
 
+def _add_fields_of(rule: Rule) -> None:
+    """A formula may name any field of the checklist, and its requirement must then read it."""
+    requirement = rule.requirement
+    requirement.fields = list(dict.fromkeys([*requirement.fields, *fields_of(rule.spec())]))
+    requirement.save(update_fields=["fields"])
+
+
 def _follow_renaming(draft: ChecklistVersion, old: str, new: str) -> None:
+    for field in draft.field_definitions.filter(definition__previous_of=old):
+        field.definition["previous_of"] = new
+        field.save(update_fields=["definition"])
     for requirement in draft.requirements.all():
-        if old not in requirement.fields:
-            continue
         names = (new if name == old else name for name in requirement.fields)
         requirement.fields = list(dict.fromkeys(names))
         requirement.save(update_fields=["fields"])

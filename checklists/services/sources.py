@@ -11,7 +11,7 @@ from checklists.files import SUFFIXES, read_checklist_file
 from checklists.models import Checklist, ChecklistVersion
 from checklists.selectors import current_version, default_version, published_versions
 from checklists.services.versions import create_draft, make_default, publish_as_given
-from checklists.spec.checklist import ChecklistSpec
+from checklists.spec.checklist import ChecklistSpec, ReviewKind
 from checklists.spec.parts import digest
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
@@ -40,7 +40,8 @@ def _install(spec: ChecklistSpec) -> None:
         # The team has made this checklist its own, so an admin decides what to take over.
         create_draft(spec=spec, actor=None)
     Checklist.objects.filter(pk=checklist.pk).update(bundled_digest=digest(spec))
-    if is_new and not Checklist.objects.filter(is_default=True).exists():
+    registers = spec.review_kind is ReviewKind.REGISTRATION
+    if is_new and registers and not Checklist.objects.filter(is_default=True).exists():
         make_default(checklist=checklist, actor=None)
 
 

@@ -129,6 +129,7 @@ def _store(spec: ChecklistSpec, *, based_on: ChecklistVersion | None) -> Checkli
         label=spec.version,
         protocol=spec.protocol,
         program_guide_version=spec.program_guide_version,
+        review_kind=spec.review_kind,
         based_on=based_on,
     )
     FieldDefinition.objects.bulk_create(

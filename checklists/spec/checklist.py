@@ -23,6 +23,11 @@ class Scope(StrEnum):
     FARM = "farm"  # Answered for each of its farms.
 
 
+class ReviewKind(StrEnum):
+    REGISTRATION = "registration"
+    ISSUANCE = "issuance"  # Credits are claimed for a period, and values belong to periods.
+
+
 class Pack(StrEnum):
     """Knowledge that is particular to one field or country. See `reviews.pipeline.packs`."""
 
@@ -51,6 +56,7 @@ class ChecklistSpec(Spec):
     version: str = "1"
     protocol: str = ""
     program_guide_version: str = ""
+    review_kind: ReviewKind = omissible(ReviewKind.REGISTRATION)
     field_definitions: list[FieldSpec] = []
     document_kinds: list[KindSpec] = omissible([])
     packs: list[Pack] = omissible(list(Pack), "Particular knowledge to use in reading.")

@@ -34,6 +34,14 @@ class FieldRole(StrEnum):
     BUFFER_SHARE = "buffer_share"  # Shares in several pools count as their sum.
     YIELD_FALL = "yield_fall"  # A change of -14% is a fall of 14%.
     STANDARD_VERSION = "standard_version"  # Compared with the checklist's own version.
+    # These make up a claim for credits, as it is charted, sealed and followed through the years.
+    PERIOD_START = "period_start"
+    PERIOD_END = "period_end"
+    STOCK = "stock"
+    GAIN = "gain"
+    DEDUCTION = "deduction"
+    CREDITS = "credits"  # All that are claimed, with the buffer's.
+    BUFFER_CREDITS = "buffer_credits"
 
 
 class FieldSpec(Spec):
@@ -46,6 +54,12 @@ class FieldSpec(Spec):
         [], "For text: the possible answers, as “leased: tenancy, rented”. The nearest is chosen."
     )
     role: FieldRole = omissible(FieldRole.NONE, "What it stands for, if a rule needs to know.")
+    previous_of: str = omissible(
+        "", "In an issuance: the name of the field whose value in the period before this is."
+    )
+    same_in_every_period: bool = omissible(
+        False, "In an issuance: whether earlier periods must give the same value."
+    )
 
     @property
     def title(self) -> str:

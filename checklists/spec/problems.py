@@ -3,11 +3,22 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
+from checklists.spec.formulas import FormulaError, Term, column_name, parse_formula
 from checklists.spec.parts import fields_of
-from checklists.spec.rules import AfterCreditingRule, DateDistanceRule, PatternRule, RangeRule, Rule
+from checklists.spec.rules import (
+    AfterCreditingRule,
+    ColumnRule,
+    DateDistanceRule,
+    FormulaRule,
+    JoinRule,
+    PatternRule,
+    RangeRule,
+    Rule,
+)
 
 NUMERIC_TYPES = {FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA}
 
@@ -35,6 +46,9 @@ def checklist_problems(checklist: ChecklistSpec) -> Iterator[Problem]:
         if field.name in own:
             yield Problem(("field_definitions", index), f"“{field.name}” is defined twice.")
         own[field.name] = field
+    for index, field in enumerate(checklist.field_definitions):
+        for problem in field_problems(field, BUILT_IN_FIELDS | own):
+            yield problem.within("field_definitions", index)
     codes: set[str] = set()
     for index, requirement in enumerate(checklist.requirements):
         code = requirement.requirement_id
@@ -43,6 +57,16 @@ def checklist_problems(checklist: ChecklistSpec) -> Iterator[Problem]:
         codes.add(code.casefold())
         for problem in requirement_problems(requirement, BUILT_IN_FIELDS | own):
             yield problem.within("requirements", index)
+
+
+def field_problems(field: FieldSpec, known: Mapping[str, FieldSpec]) -> Iterator[Problem]:
+    other = known.get(field.previous_of)
+    if field.previous_of and (other is None or other.previous_of or other.name == field.name):
+        message = f"“{field.name}” must be the previous value of a field of this period"
+        yield Problem(("previous_of",), f"{message}, and “{field.previous_of}” is not one.")
+    elif other and (other.type, other.unit) != (field.type, field.unit):
+        message = f"“{field.name}” must have the type and unit of “{other.name}”."
+        yield Problem(("previous_of",), message)
 
 
 def requirement_problems(
@@ -54,6 +78,9 @@ def requirement_problems(
                 ("fields",),
                 f"No field is named “{name}”. Define it, or use one of: {', '.join(known)}.",
             )
+        elif (current := known[name].previous_of) and current not in requirement.fields:
+            message = f"“{name}” is read as “{current}”, so that must be one of the fields."
+            yield Problem(("fields",), message)
     for index, rule in enumerate(requirement.rules):
         for name in fields_of(rule):
             if name not in requirement.fields:
@@ -79,6 +106,39 @@ def rule_problems(rule: Rule, known: Mapping[str, FieldSpec]) -> Iterator[Proble
             yield Problem(("other_field",), "A date is always close to itself. Choose another.")
     elif isinstance(rule, AfterCreditingRule) and types - {FieldType.YEARS}:
         yield Problem(("field",), "The field must be a number of years.")
+    elif isinstance(rule, FormulaRule | ColumnRule):
+        try:
+            _check_formula(rule, known)
+        except FormulaError as error:
+            yield Problem(("formula",), str(error))
+    elif isinstance(rule, JoinRule) and not column_name(rule.key):
+        yield Problem(("key",), "Name the column on which the tables are joined.")
+
+
+def _check_formula(rule: FormulaRule | ColumnRule, known: Mapping[str, FieldSpec]) -> None:
+    comparisons = parse_formula(rule.formula)
+    terms = [term for comparison in comparisons for term in comparison.terms]
+    for term in terms:
+        if problem := _term_problem(term, rule, known):
+            raise FormulaError(problem, rule.formula, term.at)
+    if isinstance(rule, ColumnRule):
+        for comparison in comparisons:
+            if not any(term.columns and not term.previous for term in comparison.terms):
+                problem = "a column rule needs a column of this period, in square brackets"
+                raise FormulaError(problem, rule.formula, comparison.terms[0].at)
+
+
+def _term_problem(
+    term: Term, rule: FormulaRule | ColumnRule, known: Mapping[str, FieldSpec]
+) -> str:
+    if term.columns:
+        return "columns belong in a column rule" if isinstance(rule, FormulaRule) else ""
+    if term.field not in known:
+        near = get_close_matches(term.field, known, n=1)
+        return f"no field is named “{term.field}”" + (f"; the nearest is {near[0]}" if near else "")
+    if known[term.field].type not in {*NUMERIC_TYPES, FieldType.DATE}:
+        return f"“{term.field}” is neither a number nor a date"
+    return ""
 
 
 def _limit_problems(rule: RangeRule) -> Iterator[Problem]:

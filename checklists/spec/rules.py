@@ -79,6 +79,58 @@ class DocumentRule(BaseRule):
     )
 
 
+class CalculatingRule(BaseRule):
+    tolerance: float = Field(0.01, ge=0, description="How far apart two figures may lie.")
+    tolerance_percent: float = Field(0, ge=0, description="Or this share, if that is more.")
+
+
+class FormulaRule(CalculatingRule):
+    """Figures add up."""
+
+    kind: Literal["formula"] = "formula"
+    formula: str = Field(
+        description="Such as: balance = gain - emissions - leakage. It may use + - * /, abs, "
+        "min, max, round, floor and ceil, and previous(stock) for the period before."
+    )
+    meaning: str = Field("", description="What it demands, in words. Findings say this too.")
+
+
+Periods = Literal["this_period", "both_periods"]
+_PERIODS = "Whether the period before is checked as well, against its own figures."
+_REQUIRED = "Whether a person must look if the submission holds no such table."
+
+
+class ColumnRule(CalculatingRule):
+    """A table's columns add up, or each of its rows does."""
+
+    kind: Literal["column"] = "column"
+    formula: str = Field(
+        description="Columns stand in square brackets, and are found by meaning. For a table: "
+        "stock = sum([area] * [mean]), with sum, mean, count, min, max or total. "
+        "For every row: [cost] = [hours] * [rate]."
+    )
+    meaning: str = Field("", description="What it demands, in words. Findings say this too.")
+    key: str = Field("", description="The column that names each row, such as sample id.")
+    periods: Periods = Field("this_period", description=_PERIODS)
+    required: bool = Field(True, description=_REQUIRED)
+
+
+class JoinRule(CalculatingRule):
+    """Tables list the same rows, with the same values."""
+
+    kind: Literal["join"] = "join"
+    key: str = Field(description="The column that names each row, such as sample id.")
+    compare: list[str] = Field([], description="Columns that must agree where both have them.")
+    periods: Periods = Field("this_period", description=_PERIODS)
+    required: bool = Field(True, description="Whether one such table alone is not enough.")
+
+
+class PeriodRule(BaseRule):
+    """The period has a report of its own, and follows the one before with no gap or overlap."""
+
+    kind: Literal["period"] = "period"
+
+
 Rule = Annotated[
     RangeRule
     | PatternRule
@@ -86,6 +138,10 @@ Rule = Annotated[
     | AgreementRule
     | DateDistanceRule
     | AfterCreditingRule
-    | DocumentRule,
+    | DocumentRule
+    | FormulaRule
+    | ColumnRule
+    | JoinRule
+    | PeriodRule,
     Field(discriminator="kind"),
 ]

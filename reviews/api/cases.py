@@ -13,13 +13,16 @@ from accounts.models import User
 from audit.models import AuditEvent
 from checklists.models import ChecklistVersion
 from checklists.services import resolve_checklist
+from checklists.spec.checklist import ReviewKind
 from reviews import permissions
 from reviews.api.access import Call, paged, review_for
 from reviews.api.base import Given, Text, answers, one_of
 from reviews.api.directory import Person
 from reviews.errors import Invalid
 from reviews.models import Project, Review
-from reviews.services import cases, moves
+from reviews.pipeline.calculations.claims import CreditClaim
+from reviews.selectors.issuances import credits_approved, life_of, sequence_warnings
+from reviews.services import cases, issuances, moves
 from reviews.workflow import MOVES, State
 
 router = Router()
@@ -85,6 +88,20 @@ class ReviewOut(Schema):
         return Counter(issue.kind for issue in review.issues.all() if issue.is_unresolved)
 
 
+class StageOut(Schema):
+    review_id: UUID = Field(alias="review.pk")
+    kind: ReviewKind = Field(alias="review.version.review_kind")
+    farm: str = Field(alias="review.farm")
+    state: State = Field(alias="review.state")
+    claim: CreditClaim | None = Field(description="Sealed, once the review is closed.")
+
+
+class LifeOut(Schema):
+    credits_approved: int = Field(description="In all, by the approvals that stand.")
+    warnings: list[str] = Field(description="Periods that overlap or leave a gap.")
+    reviews: list[StageOut]
+
+
 class Assignment(Given):
     reviewer_id: UUID | None
     approver_id: UUID | None
@@ -98,6 +115,9 @@ class ChecklistChoice(Given):
 class NewMove(Given):
     move: str = Field(json_schema_extra={"enum": [name for name in MOVES if MOVES[name].parties]})
     note: Text = ""
+    credits: int | None = Field(
+        None, ge=0, description="To approve an issuance: the credits granted, with the buffer's."
+    )
     state_since: datetime | None = Field(
         None, description="The review's, as you read it. If it has moved since: 409."
     )
@@ -148,6 +168,27 @@ def edit_project(request: Call, project_id: UUID, body: Details) -> Project:
     review = min(get_project(request, project_id).reviews.all(), key=lambda each: each.created_at)
     cases.edit_project(review=review, actor=request.auth, **body.model_dump(exclude_unset=True))
     return get_project(request, project_id)
+
+
+@router.get("/projects/{uuid:project_id}/life", response=answers(LifeOut), tags=["Projects"])
+def get_life(request: Call, project_id: UUID) -> dict[str, Any]:
+    """The project's registration and issuances in order, with their stocks and credits."""
+    reviews = permissions.visible_reviews(request.auth).filter(
+        project=get_project(request, project_id)
+    )
+    stages = life_of(reviews)
+    return {
+        "credits_approved": credits_approved(reviews),
+        "warnings": sequence_warnings(stages),
+        "reviews": stages,
+    }
+
+
+@router.post("/reviews/{uuid:review_id}/next", response=answers(ReviewOut, 201), tags=["Reviews"])
+def open_next_review(request: Call, review_id: UUID, body: ChecklistChoice) -> Status[Review]:
+    """Open the next review of the same project and farm, such as an issuance."""
+    after, version = review_for(request, review_id), _named(ChecklistVersion, body.checklist_id)
+    return Status(201, issuances.open_next_review(after=after, actor=request.auth, version=version))
 
 
 @router.get("/reviews", response=answers(list[ReviewOut]), tags=["Reviews"])
@@ -209,6 +250,7 @@ def make_move(request: Call, review_id: UUID, body: NewMove) -> Review:
         name=body.move,
         note=body.note,
         state_since=body.state_since,
+        credits=body.credits,
     )
     return review
 

@@ -85,8 +85,15 @@ class AssignmentForm(forms.Form):
 class MoveForm(forms.Form):
     note = forms.CharField(widget=forms.Textarea({"rows": 4}))
     state_since = forms.DateTimeField(required=False)
+    credits = forms.IntegerField(
+        label="Credits approved",
+        min_value=0,
+        help_text="All of them, with the buffer's. If they are not those claimed, say why below.",
+    )
 
-    def __init__(self, data: Any = None, *, move: Move) -> None:
+    def __init__(self, data: Any = None, *, move: Move, states_credits: bool = False) -> None:
         super().__init__(data)
+        if not states_credits:
+            del self.fields["credits"]
         self.fields["note"].required = bool(move.note)
         self.fields["note"].label = f"Give {move.note}" if move.note else "Note (optional)"

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from checklists.models import ChecklistVersion
+from checklists.spec.checklist import ReviewKind
 from checklists.spec.kinds import DocumentKind
 from documents.models import Document, Reading
 from documents.reading.model import BoundaryLayer
@@ -107,6 +108,10 @@ class Review(Record):
     def chain(self) -> str:
         """The name of its audit chain."""
         return str(self.pk)
+
+    @property
+    def is_issuance(self) -> bool:
+        return self.version.review_kind == ReviewKind.ISSUANCE
 
     @property
     def is_closed(self) -> bool:

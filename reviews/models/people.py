@@ -152,6 +152,9 @@ class Approval(Record, AppendOnly):
     by = models.ForeignKey(User, models.PROTECT, related_name="+")
     snapshot = models.TextField()  # JSON, kept as text so that its hash holds in any database.
     snapshot_hash = models.CharField(max_length=64)
+    # For an issuance. The snapshot holds both too; these are for lists and totals.
+    credits = models.PositiveIntegerField(null=True)
+    claim = models.JSONField(null=True)
 
     class Meta:
         get_latest_by = "created_at"

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from checklists.spec.kinds import DocumentKind, Kind
 from documents.reading.model import Boundary
+from reviews.pipeline.calculations.records import Calculation, Measurements, Period
 from reviews.pipeline.evidence import Citation, Record, Value
 
 
@@ -129,6 +130,13 @@ class FileFacts(Record):
     shared: bool = False  # In a farm's review: it belongs to the plan that all the farms share.
     editions: Editions | None = None  # Those that are not used are not listed as files.
     boundary: Boundary | None = Field(None, exclude=True)  # It is stored with the reading.
+    period: Period | None = None  # In an issuance, where it can be told.
+    # Its step keeps these, and they can be long.
+    measurements: Measurements = Field(Measurements(), exclude=True)
+
+    @property
+    def periods_back(self) -> int | None:
+        return self.period.back if self.period else None
 
 
 class Finding(Record):
@@ -139,6 +147,7 @@ class Finding(Record):
     citations: list[Citation] = []  # Best first.
     values: dict[str, list[CitedValue]] = {}  # By field, best first.
     parts: list[PartFinding] = []
+    calculations: list[Calculation] = []
 
 
 class SubmissionCheck(Record):

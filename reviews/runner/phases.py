@@ -15,6 +15,7 @@ from documents.reading.limits import MB
 from documents.reading.model import UnreadableFile
 from reviews.models import MappingOverride, Run, Step, SubmittedFile
 from reviews.pipeline import survey
+from reviews.pipeline.calculations.measuring import MEASURING_VERSION, measure, needs_measurements
 from reviews.pipeline.engines.base import Mapping, MappingResult
 from reviews.pipeline.findings import Survey
 from reviews.runner.delivery import LONG, SHORT, one_lease_on
@@ -70,7 +71,11 @@ def perform(step: Step) -> Outcome:
         if step.phase == Step.Phase.MAP
         else engine.extract(source, checklist, mappings_given(step))
     )
-    return Outcome(result.model_dump(mode="json"), reusable=not result.unchecked)
+    stored = result.model_dump(mode="json")
+    if step.phase == Step.Phase.MAP and needs_measurements(checklist):
+        measured = measure(source.document, source.reading, checklist, engines.closeness)
+        stored["measurements"] = measured.model_dump(mode="json")
+    return Outcome(stored, reusable=not result.unchecked)
 
 
 def next_step(step: Step, outcome: Outcome) -> Step | None:
@@ -93,13 +98,14 @@ def next_step(step: Step, outcome: Outcome) -> Step | None:
         given = {**step.given, "mappings": [each.model_dump(mode="json") for each in mappings]}
     run = step.run
     engine = engines.engine_for(run)
+    versions = engine.name, engine.version, MEASURING_VERSION
     slow = run.engine != Run.Engine.LOCAL or given["pages"] > _LONG_DOCUMENT_PAGES
     return Step(
         run=run,
         phase=phase,
         file_id=step.file_id,
         given=given,
-        key=_key(phase, given, engine.name, engine.version, run.checklist.model_dump_json()),
+        key=_key(phase, given, *versions, run.checklist.model_dump_json()),
         queue=LONG if slow else SHORT,
         due_at=one_lease_on(),
     )

@@ -116,7 +116,11 @@ def _without_quotes(file: FileFacts, rejected: Sequence[Evidence], *, every: boo
         "claims": [claim for claim in claims if stands(claim.citation)],
         "lease_end": lease if lease and stands(lease.citation) else None,
     }
-    return file.model_copy(update={"survey": file.survey.model_copy(update=kept)})
+    # A table is quoted by its headings, and rejecting those takes it out of the sums.
+    tables = [table for table in file.measurements.tables if stands(table.heading)]
+    measurements = file.measurements.model_copy(update={"tables": tables})
+    survey = file.survey.model_copy(update=kept)
+    return file.model_copy(update={"survey": survey, "measurements": measurements})
 
 
 def _without_struck_values(record: Evidence, marks: Sequence[EvidenceMark]) -> Evidence:
@@ -124,7 +128,7 @@ def _without_struck_values(record: Evidence, marks: Sequence[EvidenceMark]) -> E
     struck = {
         (field, value)
         for mark in marks
-        if mark.struck_values and _overlap(mark.records[0].citation, record.citation)
+        if mark.struck_values and overlap(mark.records[0].citation, record.citation)
         for field, value in mark.struck_values
     }
     values = [v for v in record.values if v.corrected or (v.field, v.value) not in struck]
@@ -137,7 +141,7 @@ def _same_words(one: Citation | None, other: Citation | None) -> bool:
     return (one.document, one.page, one.quote) == (other.document, other.page, other.quote)
 
 
-def _overlap(one: Citation | None, other: Citation | None) -> bool:
+def overlap(one: Citation | None, other: Citation | None) -> bool:
     if not one or not other or (one.document, one.page) != (other.document, other.page):
         return False
     return not set(one.words).isdisjoint(other.words)

@@ -4,13 +4,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from checklists.spec.checklist import ReviewKind
 from checklists.spec.kinds import DocumentKind
 from documents.models import Reading
 from reviews.models import Run, Step
+from reviews.pipeline.calculations.periods import with_periods
+from reviews.pipeline.calculations.records import ApprovedPeriod, Measurements
 from reviews.pipeline.current_edition import Received, editions_in
 from reviews.pipeline.engines.base import ExtractionResult, MappingResult
 from reviews.pipeline.evidence import Evidence
 from reviews.pipeline.findings import FileFacts, Survey
+from reviews.selectors.issuances import approved_before
 
 
 @dataclass
@@ -21,6 +25,7 @@ class Harvest:
     unchecked: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     notes: list[str] = field(default_factory=list)
     rejected: list[str] = field(default_factory=list)
+    approved: ApprovedPeriod | None = None  # For an issuance: the project's last one.
 
 
 def harvest_of(run: Run) -> Harvest:
@@ -37,7 +42,25 @@ def harvest_of(run: Run) -> Harvest:
             seen.add(step.key)
             _add_engine_step(harvest, run, step)
     harvest.notes = list(dict.fromkeys(harvest.notes))
+    harvest.files = _with_measurements(harvest.files, in_order)
+    if run.checklist.review_kind is ReviewKind.ISSUANCE:
+        harvest.files = with_periods(harvest.files)
+        harvest.approved = approved_before(run.review)
     return harvest
+
+
+def _with_measurements(files: list[FileFacts], steps: list[Step]) -> list[FileFacts]:
+    stored = {
+        step.given["document"]: step.result["measurements"]
+        for step in steps
+        if step.result and "measurements" in step.result
+    }
+    return [
+        file.model_copy(update={"measurements": Measurements(**stored[file.document])})
+        if file.document in stored
+        else file
+        for file in files
+    ]
 
 
 def _files(run: Run, steps: list[Step]) -> list[FileFacts]:

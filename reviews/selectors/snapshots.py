@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.timezone import localtime
 
 from audit import trail
+from checklists.spec.checklist import ReviewKind
 from reviews import snapshot
 from reviews.models import (
     Approval,
@@ -21,6 +22,7 @@ from reviews.reports.summary import drafted_summary
 from reviews.selectors.amendments import amendments_of
 from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.files import files_of, reading_notes
+from reviews.selectors.issuances import claim_in_findings
 from reviews.selectors.issues import issues_of, quoted_places
 from reviews.selectors.reports import (
     crediting_period_of,
@@ -105,6 +107,8 @@ def drafted_snapshot(review: Review, approval: Approval | None = None) -> snapsh
         checks=checks_with_clashes(review),
         comments=list(comments[""]),
         audit_head=trail.head_of(review.chain),
+        review_kind=ReviewKind(version.review_kind),
+        claim=approval.claim if approval else claim_in_findings(review),
         unsettled=why_unsettled(review),
         crediting_period=crediting_period_of(review),
         submitted_on=submission_date_of(review),

@@ -35,6 +35,11 @@ def digest_of(
         [rule.model_dump(mode="json") for rule in rules_of(requirement, checklist)],
     ]
     content = [asked, finding.status, quotes, values, drawings]
+    # A table's figures are not quoted, so what they come to stands for them.
+    content += sorted(
+        repr((each.formula, each.stated, each.result, [(f.row, f.problem) for f in each.faults]))
+        for each in finding.calculations
+    )
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

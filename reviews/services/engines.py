@@ -1,6 +1,7 @@
 """Chooses and builds the engine for a run."""
 
 import threading
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -41,6 +42,11 @@ def engine_for(run: Run) -> Engine:
 def warm_up(checklist: ChecklistSpec) -> None:
     """For a process that has just started: get ready while its first files are being read."""
     threading.Thread(target=lambda: _local_engine().warm_up(checklist), daemon=True).start()
+
+
+def closeness(texts: Sequence[str], queries: Sequence[str]) -> Sequence[float]:
+    """For each text, how close in meaning it is to the nearest query."""
+    return _local_engine().closeness(texts, queries)
 
 
 def _local_engine() -> "LocalEngine":

@@ -8,16 +8,19 @@ from collections.abc import Collection, Iterable, Sequence
 
 from django.utils import timezone
 
-from checklists.spec.checklist import RequirementSpec
+from checklists.spec.checklist import RequirementSpec, ReviewKind
 from documents.models import Reading
 from documents.reading.model import Section
 from reviews.models import Evidence, EvidenceMark, Finding, Mapping, Project, Row, Run, Step
 from reviews.pipeline import validation
 from reviews.pipeline.assemble import assemble
+from reviews.pipeline.calculations.period_values import for_this_period
+from reviews.pipeline.validation.monitoring_periods import check_periods
 from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details
 from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
 from reviews.selectors.run_results import Harvest, harvest_of
+from reviews.selectors.shared_corrections import shared_fields, with_shared_corrections
 from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.announcements import announce
 from reviews.services.changes import audit, typed
@@ -59,10 +62,23 @@ def end_run(run: Run, *, failure: str = "") -> None:
 
 def judge_again(row: Row) -> None:
     """After a reviewer's mark. Nothing is read or extracted again."""
-    run, old = row.finding.run, row.finding
-    requirement = row.requirement.spec()
-    marks, unmapped = list(row.review.marks.all()), _unmapped(run)
-    [finding] = _store([_judge(run, harvest_of(run), requirement, marks, unmapped)])
+    run, requirement = row.finding.run, row.requirement.spec()
+    harvest, marks, unmapped = harvest_of(run), list(row.review.marks.all()), _unmapped(run)
+    _replace_finding(row, _judge(run, harvest, requirement, marks, unmapped))
+    shared = shared_fields(requirement, run.checklist)
+    dependent = {
+        each.requirement_id: each
+        for each in run.checklist.requirements
+        if shared.intersection(each.fields) and each.requirement_id != row.code
+    }
+    for other in row.review.rows.filter(code__in=dependent).select_related("finding"):
+        judged = _judge(run, harvest, dependent[other.code], marks, unmapped)
+        if judged[0].data != other.finding.data:
+            _replace_finding(other, judged)
+
+
+def _replace_finding(row: Row, judged: tuple[Finding, list[Evidence]]) -> None:
+    old, [finding] = row.finding, _store([judged])
     _point(row, finding)
     row.revision += 1
     row.save()
@@ -82,6 +98,9 @@ def _conclude(run: Run) -> list[Finding]:
     run.notes, run.rejected = harvest.notes, harvest.rejected
     run.files_data = [facts.model_dump(mode="json") for facts in harvest.files]
     checks = validation.check_submission(harvest.files)
+    if run.checklist.review_kind is ReviewKind.ISSUANCE:
+        checks = [check for check in checks if check.name != "project_plan"]
+        checks.append(check_periods(harvest.files, harvest.approved))
     run.checks_data = [check.model_dump(mode="json") for check in checks]
     marks, unmapped = marks_for(run), _unmapped(run)
     _store_mappings(run, unmapped)
@@ -110,9 +129,18 @@ def _judge(
         [mark for mark in marks if mark.code == code],
         {document for each, document in unmapped if each == code},
     )
-    evidence = assemble(requirement, marked.counted, marked.files)
+    documents = {file.document for file in marked.files if not file.failure}
+    counted = with_shared_corrections(requirement, run.checklist, marked.counted, marks, documents)
+    if run.checklist.review_kind is ReviewKind.ISSUANCE:
+        counted = for_this_period(counted, marked.files)
+    evidence = assemble(requirement, counted, marked.files)
     found = validation.validate(
-        requirement, run.checklist, evidence, marked.files, harvest.unchecked[code]
+        requirement,
+        run.checklist,
+        evidence,
+        marked.files,
+        harvest.unchecked[code],
+        harvest.approved,
     )
     if marked.left_out:
         note = f"Not counted, on a reviewer's word: {', '.join(marked.left_out)}."

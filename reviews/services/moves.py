@@ -7,6 +7,7 @@ from accounts.models import Role, User
 from reviews import permissions
 from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Review
+from reviews.pipeline.calculations.claims import CreditClaim
 from reviews.selectors.issues import obstacle_in_issue_log
 from reviews.selectors.rows import (
     obstacle_in_shared_plan,
@@ -17,15 +18,25 @@ from reviews.selectors.snapshots import take_snapshot
 from reviews.services import forward_actions
 from reviews.services.announcements import announce
 from reviews.services.changes import audit, changing, enter_state, typed
+from reviews.services.issuances import claim_to_seal
 from reviews.services.notifications import notify
 from reviews.workflow import GRANTED, MOVES, Move, State
 from webhooks.models import Event
 
 
 def make_move(
-    *, review: Review, actor: User, name: str, note: str = "", state_since: datetime | None = None
+    *,
+    review: Review,
+    actor: User,
+    name: str,
+    note: str = "",
+    state_since: datetime | None = None,
+    credits: int | None = None,
 ) -> None:
-    """`state_since` is the review's, as the person saw it. Nobody signs what came after that."""
+    """`state_since` is the review's, as the person saw it. Nobody signs what came after that.
+
+    `credits` are those that an approval of an issuance grants, with the buffer's.
+    """
     if name not in MOVES:
         raise Invalid(f"There is no move called {typed(name)}.")
     move, note = MOVES[name], typed(note)
@@ -36,6 +47,7 @@ def make_move(
             raise Conflict(" ".join(obstacles))
         if move.note and not note:
             raise Invalid(f"To {move.label.lower()}, give {move.note}.")
+        claim = claim_to_seal(review, move, credits, note)
         if name == "submit":
             review.submitted_by = actor
             _release_barred_approver(review)
@@ -44,7 +56,7 @@ def make_move(
         review.save(update_fields=["submitted_by", "approver"])
         enter_state(review, move, actor, note)
         if move.seals:
-            _seal(review, actor, note)
+            _seal(review, actor, note, claim)
             forward_actions.hand_on(review)
         told = f"{actor} moved {review} to “{move.target.label}”. {note}".strip()
         sealer = review.approvals.latest().by if name == "reopen" else None
@@ -81,19 +93,23 @@ def _release_barred_approver(review: Review) -> None:
         audit(review, None, "review.assigned", summary, before=before, after=after)
 
 
-def _seal(review: Review, actor: User, note: str) -> None:
+def _seal(review: Review, actor: User, note: str, claim: CreditClaim | None) -> None:
     approval = Approval(
         review=review,
         outcome=review.state,
         note=note,
         alone=permissions.had_a_hand_in(actor, review),
         by=actor,
+        credits=claim.credits_approved if claim else None,
+        claim=claim.model_dump(mode="json") if claim else None,
     )
     approval.snapshot = take_snapshot(review, approval).model_dump_json()
     approval.snapshot_hash = hashlib.sha256(approval.snapshot.encode()).hexdigest()
     approval.save(force_insert=True)
     how = " alone, as the team's setting allows" if approval.alone else ""
-    after = {"snapshot": approval.snapshot_hash, "alone": approval.alone}
+    after: dict[str, object] = {"snapshot": approval.snapshot_hash, "alone": approval.alone}
+    if approval.credits is not None:
+        how, after["credits"] = f"{how}, with {approval.credits:,} credits", approval.credits
     audit(review, actor, "review.sealed", f"Sealed the review{how}", after=after)
     announce(Event.REVIEW_SEALED, review, seal=approval.snapshot_hash)
 

@@ -48,8 +48,13 @@ def short_name(file: SubmittedFile) -> str:
 
 
 @register.filter
+def spot_of(citation: Citation) -> str:
+    return f"{citation.sheet} {citation.cells}".strip() or f"Page {citation.page}"
+
+
+@register.filter
 def place_of(citation: Citation) -> str:
-    where = f"{citation.sheet} {citation.cells}".strip() or f"Page {citation.page}"
+    where = spot_of(citation)
     return (
         f"{where} · {citation.section}" if citation.section not in ("", citation.sheet) else where
     )

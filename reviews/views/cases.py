@@ -20,6 +20,7 @@ from reviews.forms.cases import AssignmentForm, MoveForm, ProjectForm, VersionFo
 from reviews.models import Review
 from reviews.selectors.amendments import amendments_of
 from reviews.selectors.files import files_of, relabelled_files
+from reviews.selectors.issuances import present_claim
 from reviews.selectors.issues import unresolved_issues
 from reviews.selectors.passages import flagged_checks
 from reviews.selectors.reports import report_text_of, summary_is_outdated
@@ -27,6 +28,7 @@ from reviews.selectors.rows import deciders_of
 from reviews.selectors.runs import changes_in
 from reviews.selectors.worklist import worklist_of
 from reviews.services import cases, moves
+from reviews.services.issuances import states_credits
 from reviews.views.frame import (
     errors_as_messages,
     errors_on,
@@ -34,6 +36,7 @@ from reviews.views.frame import (
     review_or_404,
     valid_data,
 )
+from reviews.waterfall import waterfall_of
 from reviews.workflow import GRANTED, MOVES
 
 EVENTS_A_PAGE = 100
@@ -86,7 +89,10 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
     refusal = permissions.refusal(user, MOVES[name], review)
     if isinstance(refusal, Refused):
         raise refusal
-    form = MoveForm(request.POST if request.method == "POST" else None, move=MOVES[name])
+    grants = states_credits(review, MOVES[name])
+    form = MoveForm(
+        request.POST if request.method == "POST" else None, move=MOVES[name], states_credits=grants
+    )
     if form.is_valid():
         with errors_on(form):
             moves.make_move(review=review, actor=user, name=name, **form.cleaned_data)
@@ -96,12 +102,15 @@ def move(request: HttpRequest, review_id: UUID, name: str) -> HttpResponse:
             return redirect(review if in_sight else "reviews:list")
     if refusal and review.state == MOVES[name].target:  # As after the Back button.
         refusal = Conflict(f"The review is already {review.get_state_display().lower()}.")
+    claim = present_claim(review) if grants else None
     return render_review(
         request,
         review,
         "move",
         move=MOVES[name],
         form=form,
+        claim=claim,
+        waterfall=waterfall_of(claim),
         obstacles=[str(refusal)] if refusal else moves.obstacles_to(MOVES[name], review),
         approved_farms=review.farms.filter(state__in=GRANTED).count(),
         worklist=worklist_of(review),

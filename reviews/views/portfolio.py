@@ -6,9 +6,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.views import signed_in
 from reviews.errors import Refused
+from reviews.models import Project, Review
 from reviews.permissions import oversees
 from reviews.selectors import figures
 from reviews.selectors.health import health
+from reviews.selectors.issuances import credits_approved
 from reviews.selectors.issues import open_issue_counts
 from reviews.workflow import State
 
@@ -23,6 +25,7 @@ def portfolio(request: HttpRequest) -> HttpResponse:
         "caseload": caseload,
         "waiting": caseload.count(State.WAITING),
         "open_issues": open_issue_counts(),
+        "credits": credits_approved(Review.objects.exclude(project__in=Project.samples())),
         "patterns": figures.patterns(),
         "latest_stays": figures.LATEST_STAYS,
     }

@@ -74,7 +74,9 @@ def citation(
     """Words that a row cites or, with no row, that an issue or a check cites."""
     review = review_or_404(request, review_id)
     if row_id:
-        places = grounds_of(review, get_object_or_404(rows_of(review), pk=row_id)).places
+        row = get_object_or_404(rows_of(review), pk=row_id)
+        calculated = (c for each in row.finding.record.calculations for c in each.citations)
+        places = grounds_of(review, row).places + Places(review).of(calculated)
     else:
         places = [place for _, cited in checks_of(review) for place in cited]
         places += Places(review).of(quote for each in review.issues.all() for quote in each.quotes)

@@ -12,17 +12,21 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import replace_url
 
 from audit.models import AuditEvent
+from checklists.spec.fields import FieldRole, FieldSpec
 from reviews.models import Review, Row
 from reviews.models.work import frozen_spec
 from reviews.pipeline.implied_rules import rules_of
 from reviews.selectors.clashes import clashes_of
 from reviews.selectors.files import files_in_use, reading_notes
+from reviews.selectors.issuances import present_claim
 from reviews.selectors.issues import issues_on
 from reviews.selectors.matrix import mappings_for
-from reviews.selectors.passages import checks_of, flagged_checks, grounds_of
+from reviews.selectors.passages import Places, checks_of, flagged_checks, grounds_of
+from reviews.selectors.working import working_of
 from reviews.selectors.worklist import ALL, Worklist, worklist_of
 from reviews.views import viewer
 from reviews.views.frame import is_partial, render_review, review_or_404
+from reviews.waterfall import waterfall_of
 from reviews.workflow import MOVES, State
 
 
@@ -80,9 +84,12 @@ def address_of(review: Review, row: Row | None, show: str, *, keep_page: bool = 
 
 def _requirement(review: Review, row: Row) -> dict[str, Any]:
     grounds = grounds_of(review, row)
+    has_working = bool(row.finding.record.calculations)
     decisions = review.decisions.filter(code=row.code).select_related("by").order_by("-created_at")
     return {
         "grounds": grounds,
+        "working": working_of(row.finding.record, Places(review)) if has_working else [],
+        **(_claim(review) if has_working and _is_of_the_claim(grounds.fields) else {}),
         "clashes": [clash for clash in clashes_of(review) if row.code in clash.codes],
         "places": grounds.places,
         "rules": rules_of(row.requirement.spec(), frozen_spec(row.requirement.version)),
@@ -95,10 +102,20 @@ def _submission(review: Review) -> dict[str, Any]:
     checks, notes = checks_of(review), reading_notes(review)
     return {
         "last_move": _last_move(review),
+        **_claim(review),
         "checks": checks,
         "places": [place for _, places in checks for place in places],
         "files": [(file, notes.get(file.pk)) for file in files_in_use(review)],
     }
+
+
+def _is_of_the_claim(fields: list[FieldSpec]) -> bool:
+    return any(field.role in (FieldRole.DEDUCTION, FieldRole.CREDITS) for field in fields)
+
+
+def _claim(review: Review) -> dict[str, Any]:
+    claim = present_claim(review)
+    return {"claim": claim, "waterfall": waterfall_of(claim)}
 
 
 def _last_move(review: Review) -> dict[str, Any]:

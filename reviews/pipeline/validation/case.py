@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.calculations.period_values import periods_back
+from reviews.pipeline.calculations.periods import REPORTS
+from reviews.pipeline.calculations.records import ApprovedPeriod
 from reviews.pipeline.evidence import Citation, Evidence, Value
 from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.implied_rules import fields_of, rules_of
@@ -62,7 +65,9 @@ class Case:
         checklist: ChecklistSpec,
         evidence: Sequence[Evidence],
         files: Sequence[FileFacts],
+        approved: ApprovedPeriod | None = None,
     ) -> None:
+        self.approved, self.has_periods = approved, checklist.review_kind is ReviewKind.ISSUANCE
         self.requirement, self.checklist = requirement, checklist
         self.rules, self.fields = (
             rules_of(requirement, checklist),
@@ -85,7 +90,7 @@ class Case:
     def only(self, method: str) -> "Case":
         """The same case, as one engine alone saw it."""
         evidence = [found for found in self.evidence if found.method == method]
-        return Case(self.requirement, self.checklist, evidence, self.all_files)
+        return Case(self.requirement, self.checklist, evidence, self.all_files, self.approved)
 
     def of_kind(self, *kinds: DocumentKind) -> list[FileFacts]:
         return [file for file in reversed(self.files.values()) if file.kind in kinds]
@@ -99,7 +104,41 @@ class Case:
         unlisted = FileFacts(document=citation.document, name="a file", kind=DocumentKind.OTHER)
         return next((f for f in self.all_files if f.document == citation.document), unlisted)
 
-    def stated(self, field: str) -> list[Stated]:
+    def approved_value(self, field: FieldSpec, back: int = 0) -> float | str | None:
+        """What the project's last approved issuance says, if that is the period meant."""
+        if not self.approved or back + bool(field.previous_of) != 1:
+            return None
+        return self.approved.values.get(field.previous_of or field.name)
+
+    def stated(self, field: str, back: int = 0) -> list[Stated]:
+        """The field's values, best first. In an issuance, those of so many periods back."""
+        if not self.has_periods:
+            return [] if back else self._stated_anywhere(field)
+        spec = self.checklist.field(field)
+        if spec.same_in_every_period:
+            anywhere = self._stated_anywhere(field)
+            return sorted(anywhere, key=lambda s: (not s.vouched, *_by_period(s.file)))
+        if not spec.previous_of:
+            return self._of_period(field, back)
+        found = self._of_period(spec.previous_of, back + 1)
+        # Words that give this period's value do not also give the one before.
+        taken = [*found, *self._of_period(spec.previous_of, back)]
+        named = [*self._of_period(field, back + 1), *self._of_period(field, back)]
+        found += [s for s in named if s.vouched or not any(_same_figure(s, t) for t in taken)]
+        return sorted(found, key=lambda s: not s.vouched)
+
+    def _of_period(self, field: str, back: int) -> list[Stated]:
+        def is_of_it(s: Stated) -> bool:
+            found = periods_back(s.value, s.citation, s.file, self.all_files)
+            return back == (0 if found is None and s.vouched else found)
+
+        # A period's own report comes before a later one that repeats its figure.
+        return sorted(
+            filter(is_of_it, self._stated_anywhere(field)),
+            key=lambda s: (not s.vouched, s.file.kind not in REPORTS, s.file.periods_back != back),
+        )
+
+    def _stated_anywhere(self, field: str) -> list[Stated]:
         """The field's values, best first: a reviewer's, then the plan's own section."""
         found = [
             Stated(value, evidence.citation, self.file_of(evidence.citation), evidence)
@@ -121,6 +160,14 @@ class Case:
                 not s.evidence.primary,
             ),
         )
+
+
+def _by_period(file: FileFacts) -> tuple[bool, bool, int]:
+    return file.period is None, file.kind not in REPORTS, file.periods_back or 0
+
+
+def _same_figure(one: Stated, other: Stated) -> bool:
+    return one.file is other.file and one.value.value == other.value.value
 
 
 def _same_words(one: Stated, other: Stated) -> bool:

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from checklists.spec import parts
 from checklists.spec.checklist import ValidationType
 from checklists.spec.fields import FieldSpec, FieldType
-from checklists.spec.rules import AfterCreditingRule, AgreementRule, DocumentRule, Rule
+from checklists.spec.rules import AfterCreditingRule, AgreementRule, ColumnRule, DocumentRule, Rule
 from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import answers
 from reviews.pipeline.validation.agreement import check_agreement
 from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.formulas import check_baselines
 from reviews.pipeline.validation.outcome import IN_DOUBT, Outcome
 from reviews.pipeline.validation.reservations import reservation_in
 from reviews.pipeline.validation.rules import apply_rule
@@ -24,6 +25,7 @@ def check_words(case: Case) -> list[Outcome]:
     rules = [rule for rule in case.rules if not isinstance(rule, DocumentRule)]
     checked = [outcome for rule in rules for outcome in apply_rule(rule, case)]
     checked += [outcome for field in case.fields for outcome in _check_field(field, rules, case)]
+    checked += check_baselines(case)
     if case.requirement.validation_type not in _ANSWERED_BY_VALUES:
         objections = list(answers.objections(case, values_read=False))
         # That nothing answers the requirement goes without saying beside the reason why.
@@ -48,7 +50,8 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
     own_rules = [
         rule
         for rule in rules
-        if field.name in parts.fields_of(rule) and not isinstance(rule, AfterCreditingRule)
+        if field.name in parts.fields_of(rule)
+        and not isinstance(rule, AfterCreditingRule | ColumnRule)
     ]
     # An agreement only compares values. Any other rule reports a missing one itself.
     compares = [isinstance(rule, AgreementRule) for rule in own_rules]
@@ -58,7 +61,7 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
                 f"The {field.title} is stated as {stated[0].shown(field)} ({stated[0].place})."
             )
             yield Outcome(Status.PASS, message, stated[0].confidence, [stated[0].citation])
-        else:
+        elif case.approved_value(field) is None:
             yield not_stated(field, Status.FAIL)
     if stated and (doubt := _doubt(field, stated[0])):
         message = f"The {field.title} seems to be {stated[0].shown(field)}, but {doubt}."

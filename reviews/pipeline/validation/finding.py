@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from reviews.pipeline.calculations.records import ApprovedPeriod
 from reviews.pipeline.evidence import Citation, Evidence, ManualEvidence, Stance
 from reviews.pipeline.findings import CitedValue, FileFacts, Finding, Status
 from reviews.pipeline.validation.boundaries import check_layers
@@ -25,9 +26,10 @@ def validate(
     evidence: Sequence[Evidence],
     files: Sequence[FileFacts],
     unchecked: Sequence[str] = (),
+    approved: ApprovedPeriod | None = None,
 ) -> Finding:
     """`unchecked` gives the cause of each failed step that should have brought evidence."""
-    case = Case(requirement, checklist, evidence, files)
+    case = Case(requirement, checklist, evidence, files, approved)
     open_choices = [*check_layers(case), *check_rival_editions(case)]
     outcomes = worst_first(with_gaps([*open_choices, *_outcomes(case)], case, unchecked))
     status = outcomes[0].status
@@ -47,6 +49,7 @@ def validate(
         confidence=min(deciding) if status is Status.PASS else max(deciding),
         citations=_citations(case, outcomes),
         values=values,
+        calculations=[each for outcome in outcomes for each in outcome.calculations],
     )
 
 

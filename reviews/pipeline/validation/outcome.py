@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from checklists.spec.rules import BaseRule
+from reviews.pipeline.calculations.records import Calculation
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.findings import Status
 
@@ -33,6 +34,7 @@ class Outcome:
     citations: list[Citation] = field(default_factory=list)
     lacks: Lack | None = None
     unanswered: bool = False  # The finding should go on to say what evidence would do.
+    calculations: tuple[Calculation, ...] = ()
 
 
 def broken(rule: BaseRule) -> Status:

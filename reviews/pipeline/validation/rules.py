@@ -7,9 +7,13 @@ from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import (
     AfterCreditingRule,
     AgreementRule,
+    ColumnRule,
     DateDistanceRule,
     DocumentRule,
+    FormulaRule,
+    JoinRule,
     PatternRule,
+    PeriodRule,
     RangeRule,
     Rule,
     VersionRule,
@@ -18,7 +22,11 @@ from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import tenure
 from reviews.pipeline.validation.agreement import check_agreement, days_apart, version_parts
 from reviews.pipeline.validation.case import Case
+from reviews.pipeline.validation.columns import check_columns
 from reviews.pipeline.validation.documents import check_document
+from reviews.pipeline.validation.formulas import check_formula
+from reviews.pipeline.validation.joins import check_join
+from reviews.pipeline.validation.monitoring_periods import check_period
 from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome, broken
 from reviews.pipeline.validation.periods import check_after_crediting
 from reviews.pipeline.validation.ranges import check_range
@@ -40,6 +48,14 @@ def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:
             yield from check_after_crediting(rule, case)
         case DocumentRule():
             yield check_document(rule, case)
+        case FormulaRule():
+            yield check_formula(rule, case)
+        case ColumnRule():
+            yield from check_columns(rule, case)
+        case JoinRule():
+            yield from check_join(rule, case)
+        case PeriodRule():
+            yield from check_period(rule, case)
         case AgreementRule():
             yield from filter(None, _agreement(rule, case))
 

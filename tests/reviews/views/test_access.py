@@ -159,4 +159,5 @@ def test_a_sealed_review_takes_no_change_from_any_page(client, reviewer, approve
         if all(objects[key] for key in keys):
             answer = client.post(address(name, keys, objects), everything(review), follow=True)
             assert answer.status_code < 500, name
-    assert AuditEvent.objects.count() == events
+    following = review.project.reviews.exclude(pk=review.pk).get()  # The project's page opens it.
+    assert AuditEvent.objects.exclude(chain=following.chain).count() == events

@@ -60,6 +60,12 @@ class LocalEngine:
                 for text in (*query.headings, *query.wanted):
                     embedder.embed(text)
 
+    def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Sequence[float]:
+        """For each text, how close in meaning it is to the nearest query."""
+        if not (embedder := self._models.embedder):
+            return [0] * len(texts)
+        return [max(float(embedder.embed(t) @ embedder.embed(q)) for q in queries) for t in texts]
+
     def map(self, source: Source, checklist: ChecklistSpec) -> MappingResult:
         if source.kind is DocumentKind.FINISHED_REVIEW:
             return MappingResult()

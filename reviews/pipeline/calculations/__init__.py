@@ -1,0 +1,1 @@
+"""What rules that calculate need: columns of tables, monitoring periods, and arithmetic."""
