@@ -20,3 +20,8 @@ def engine_named(name: str) -> Engine:
     if name == "tesseract":
         raise UnreadableFile("Tesseract was asked for, but it or its language data is missing.")
     return Rapid()
+
+
+def proofreader_for(engine: Engine) -> Engine | None:
+    """RapidOCR is the slower, and the better at single words."""
+    return engine_named("rapidocr") if isinstance(engine, Tesseract) else None

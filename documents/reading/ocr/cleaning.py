@@ -10,6 +10,7 @@ FAINT = 90  # Where the darkest ink is lighter than this, contrast is raised.
 PALEST_INK = 180.0  # Raising it further would turn the grain of a blank page into ink.
 DESK = 0.33  # Of the paper's brightness. A wide area darker than this is not part of the sheet.
 PANEL = 0.68  # And one darker than this may be a cell with light letters.
+DARK_LETTERS = 50  # Grey levels by which writing is darker than the shading of its cell.
 SPECK, MIN_SPECKS = 2, 500  # Pixels across, and how many make a page speckled.
 
 
@@ -73,7 +74,8 @@ def invert_dark_panels(image: np.ndarray) -> np.ndarray:
 def _has_light_letters(levels: np.ndarray) -> bool:
     """A shadow is dark too, but what is written in it is darker still."""
     low, ground, high = np.percentile(levels, (1, 50, 99))
-    return bool(high - ground > max(ground - low, 30))
+    darker, lighter = (levels < ground - DARK_LETTERS).mean(), (levels > ground + 30).mean()
+    return bool(high - ground > max(ground - low, 30) and darker < lighter / 3)
 
 
 def _invert(piece: np.ndarray, inside: np.ndarray) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from documents.reading.lines import arrange
 from documents.reading.model import STRUCK, Box, HiddenText, Method, Page, Word
+from documents.reading.ocr.choice import proofreader_for
 from documents.reading.ocr.engine import LEGIBLE, SURE, Engine, Found
 from documents.reading.ocr.marks import (
     LETTER_PIXELS,
@@ -15,9 +16,12 @@ from documents.reading.ocr.marks import (
     runs_of,
     within,
 )
+from documents.reading.ocr.pitch import pitch_of, typewritten
 from documents.reading.ocr.prepare import Sheet, prepare
+from documents.reading.ocr.proofreading import proofread
 from documents.reading.ocr.ruling import leaders_among, take_rules, tick_boxes_among
 from documents.reading.ocr.second_look import fitted, second_look
+from documents.reading.ocr.signs import bullets_among, lone_dashes, with_signs_measured
 from documents.reading.ocr.strikes import take_struck
 from documents.reading.ocr.typeset import typeset
 
@@ -38,7 +42,7 @@ class Scan:
 
 def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
     """Give a page the words of its image, and add to its reasons how that went."""
-    scan = read_scan(image, engine)
+    scan = read_scan(image, engine, proofreader_for(engine))
     points = page.width / image.shape[1]
     page.method, page.turn, page.skew = Method.OCR, scan.sheet.turn, scan.sheet.skew
     page.rules = scan.rules
@@ -58,14 +62,14 @@ def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
         page.reasons.append(f"{engine.name} found no words on the page.")
 
 
-def read_scan(image: np.ndarray, engine: Engine) -> Scan:
+def read_scan(image: np.ndarray, engine: Engine, proofreader: Engine | None = None) -> Scan:
     sheet = prepare(image, engine)
     clean = sheet.image
     struck = take_struck(clean, engine)
     rules, written, walls = take_rules(clean)
     ink = ink_of(clean)
     marks = marks_of(ink)
-    ticks = tick_boxes_among(ink, marks)
+    ticks = tick_boxes_among(ink, marks) + bullets_among(ink, marks)
     leaders = [Found("....", area, SURE) for area in leaders_among(marks)]
     for shape in ticks + leaders:
         written[shape.area.grown(2, 2).slices] = 255
@@ -73,6 +77,13 @@ def read_scan(image: np.ndarray, engine: Engine) -> Scan:
     words: list[Found] = []
     if len(letters_among(marks, tallest=max(clean.shape))):
         words = second_look(fitted(engine.read_page(written), marks), written, marks, walls, engine)
+    legible = _is_legible(words, marks)
+    if proofreader and legible:
+        words = proofread(words, clean, proofreader)
+    pitch = pitch_of(words)
+    words = [with_signs_measured(word, ink, typewritten=bool(pitch)) for word in words]
+    words += lone_dashes(words, ink, marks)
+    words = typewritten(words, pitch) if pitch else words
     return Scan(
         sheet,
         [
@@ -85,10 +96,10 @@ def read_scan(image: np.ndarray, engine: Engine) -> Scan:
                 confidence=round(word.found.confidence, 2),
                 ocr=True,
             )
-            for word in typeset(words + ticks + leaders, clean)
+            for word in typeset(words + ticks + leaders, clean, pitch)
         ],
         [sheet.box(rule) for rule in rules],
-        _is_legible(words, marks),
+        legible,
         [HiddenText(each.text, STRUCK, sheet.box(each.area)) for each in struck],
     )
 

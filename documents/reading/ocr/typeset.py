@@ -17,6 +17,8 @@ SAME_SIZE = 0.09  # Measured sizes this near to the page's usual one are that si
 SHEARS = (0.13, 0.2, 0.27)  # Italics lean by 7 to 15 degrees.
 LEAN = 1.02  # An upright A or W also gains a little from being pushed.
 BOLD = 1.2  # Strokes this much thicker than the page's usual ones.
+PITCH = 0.6  # The width of a typewriter's letter, in type sizes.
+_MID_LINE = ("-", "–", "—", "•")  # Alone in a cell, they say nothing of the size of its type.
 
 
 @dataclass(slots=True)
@@ -33,16 +35,23 @@ class SetWord:
         return x0, self.baseline - ASCENT * self.size, x1, self.baseline + DESCENT * self.size
 
 
-def typeset(words: list[Found], image: np.ndarray) -> list[SetWord]:
+def typeset(words: list[Found], image: np.ndarray, pitch: float | None = None) -> list[SetWord]:
+    """`pitch` is the width of a letter, where the page is typewritten."""
     phrases = _phrases([_measured(word) for word in words])
     if not phrases:
         return []
     for phrase in phrases:
         _level(phrase)
-    usual = median(word.size for phrase in phrases for word in phrase)
+    sizes = [word.size for phrase in phrases for word in phrase if _is_spelled(word)]
+    usual = median(sizes or [word.size for word in phrases[0]])
     for phrase in phrases:
+        signs_only = not any(map(_is_spelled, phrase))
         for word in phrase:
-            word.size = usual if abs(word.size / usual - 1) < SAME_SIZE else word.size
+            if signs_only and word.found.text in _MID_LINE:
+                area = word.found.area
+                word.size, word.baseline = usual, (area.y0 + area.y1) / 2 + SHORT / 2 * usual
+            if abs(word.size / usual - 1) < SAME_SIZE * (2 if pitch else 1):
+                word.size = pitch / PITCH if pitch else usual
     _mark_styles(phrases, image, usual)
     return [word for row in _rows(phrases) for word in row]
 
