@@ -5,6 +5,7 @@ FROM python:3.11-slim-bookworm
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       fonts-dejavu-core fonts-liberation tesseract-ocr tesseract-ocr-eng \
+      tesseract-ocr-ces tesseract-ocr-fra tesseract-ocr-por tesseract-ocr-slk tesseract-ocr-spa \
  && rm -rf /var/lib/apt/lists/*
 
 COPY . /src

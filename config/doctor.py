@@ -18,6 +18,7 @@ from config.checks import Check, Health
 from documents.reading import reader
 from documents.reading.model import ReadOptions, UnreadableFile
 from documents.reading.ocr.choice import engine_named
+from documents.reading.ocr.tesseract import missing_languages
 from documents.storage import try_out
 from reviews.models import Heartbeat
 from reviews.pipeline.engines.base import EngineStopped
@@ -84,6 +85,8 @@ def _ocr() -> Check:
             [page] = reader.read_file(path, options=options).pages
     except UnreadableFile as error:
         return Check("ocr", Health.FAILED, f"{error} See ASSAY_OCR_ENGINE.")
+    if missing := missing_languages():
+        return Check("ocr", Health.FAILED, missing)
     if page.text.split() != TEST_LINE.split():
         why = " ".join(page.reasons)
         return Check("ocr", Health.FAILED, f"{name} misread a test line as {page.text!r}. {why}")

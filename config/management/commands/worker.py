@@ -12,7 +12,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import connections
 
 from config.celery import app
-from documents.reading.isolation import usable_cores
+from documents.reading.isolation import readers, usable_cores
 from reviews.runner.delivery import LONG, SHORT, SWEEPS
 
 # How often the SQLite broker is asked. At its own pace, each phase of a run would wait a second.
@@ -44,6 +44,8 @@ class Command(BaseCommand):
             app.connection().get_transport_cls().polling_interval = _POLL_SECONDS
         elif SHORT in queues:
             queues.append(SWEEPS)
+        if settings.REDIS_URL:  # Each forked process has readers of its own, so each gets a share.
+            readers.size = max(1, usable_cores() // options["concurrency"])
         os.environ["CELERY_SKIP_CHECKS"] = "1"  # They would import every page of the site.
         # To root, Celery recommends an option that this command does not have.
         warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")

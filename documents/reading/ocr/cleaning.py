@@ -75,7 +75,8 @@ def _has_light_letters(levels: np.ndarray) -> bool:
     """A shadow is dark too, but what is written in it is darker still."""
     low, ground, high = np.percentile(levels, (1, 50, 99))
     darker, lighter = (levels < ground - DARK_LETTERS).mean(), (levels > ground + 30).mean()
-    return bool(high - ground > max(ground - low, 30) and darker < lighter / 3)
+    has_dark_letters = ground > 2 * DARK_LETTERS and darker > lighter / 3
+    return bool(high - ground > max(ground - low, 30) and not has_dark_letters)
 
 
 def _invert(piece: np.ndarray, inside: np.ndarray) -> None:

@@ -46,6 +46,9 @@ class Engine(Protocol):
     def read_page(self, image: np.ndarray) -> list[Found]:
         """The words of an upright page, in any order."""
 
+    def read_in_its_language(self, image: np.ndarray) -> tuple[list[Found], "Engine"]:
+        """The same words, and the engine with which to look again at parts of that page."""
+
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
         """The words of each image, from left to right. Each image holds one line."""
 

@@ -6,13 +6,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from documents.reading.ocr.engine import LEGIBLE, SURE, Area, Engine, Found, mean_confidence
+from documents.reading.ocr.engine import LEGIBLE, SURE, Engine, Found, mean_confidence
 from documents.reading.ocr.marks import LETTER_PIXELS
 from documents.reading.ocr.snippets import cut
 
 DOUBTED = 0.9  # About one word in fifteen of a fair scan, and most of its mistakes.
 CONVINCING = 0.85
 LOST_ACCENTS = 2  # Words. One may be a name.
+SHORT_WORD = 1.25  # Heights of the usual letter.
 MAX_WORDS = 200  # On one page, the least sure first.
 # Latin letters, figures and their signs. In a smudge, RapidOCR sees Chinese.
 _WESTERN = re.compile(r"[ -\u024f\u2010-\u20bf\u2122\u2212\u2264\u2265]+")
@@ -34,14 +35,14 @@ def _read_again(
     engine: Engine,
     choose: Callable[[Found, list[Found]], Found],
 ) -> dict[Found, Found]:
-    lines = engine.read_lines([_alone(word.area, image) for word in words])
+    lines = engine.read_lines([_alone(word, image) for word in words])
     return {word: choose(word, line) for word, line in zip(words, lines, strict=True)}
 
 
 def _accented(word: Found, line: list[Found]) -> Found:
     text = "".join(part.text for part in line)
     confidence = mean_confidence(line)
-    if _accents(text) and confidence >= LEGIBLE and _WESTERN.fullmatch(text):
+    if _accents(text) > _accents(word.text) and confidence >= LEGIBLE and _WESTERN.fullmatch(text):
         return Found(text, word.area, min(confidence, DOUBTED))
     return _better(word, line)
 
@@ -53,7 +54,11 @@ def _is_doubted(word: Found) -> bool:
     return word.confidence < DOUBTED or bool(_accents(word.text))
 
 
-def _alone(area: Area, image: np.ndarray) -> np.ndarray:
+def _alone(word: Found, image: np.ndarray) -> np.ndarray:
+    """A word of short letters gets room above, for accents that its area has missed."""
+    area = word.area
+    if word.text.islower() and area.height < SHORT_WORD * LETTER_PIXELS:
+        area = area._replace(y0=max(0, area.y0 - LETTER_PIXELS // 3))
     height = max(area.height, LETTER_PIXELS)
     return cut(image, area.grown(3, 3 + (height - area.height) / 2), 0.85 * height).image
 

@@ -56,6 +56,9 @@ class Rapid:
             for word in line
         ]
 
+    def read_in_its_language(self, image: np.ndarray) -> tuple[list[Found], "Rapid"]:
+        return self.read_page(image), self
+
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
         if not images:
             return []

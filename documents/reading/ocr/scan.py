@@ -21,8 +21,9 @@ from documents.reading.ocr.prepare import Sheet, prepare
 from documents.reading.ocr.proofreading import proofread
 from documents.reading.ocr.ruling import leaders_among, take_rules, tick_boxes_among
 from documents.reading.ocr.second_look import fitted, second_look
-from documents.reading.ocr.signs import bullets_among, lone_dashes, with_signs_measured
+from documents.reading.ocr.signs import bullets_among, lone_dashes, with_carons, with_signs_measured
 from documents.reading.ocr.strikes import take_struck
+from documents.reading.ocr.tesseract import missing_languages
 from documents.reading.ocr.typeset import typeset
 
 LINE_LETTERS, MIN_LINES = 15, 4  # So many runs of so many letters are surely writing.
@@ -52,6 +53,8 @@ def fill_page(page: Page, image: np.ndarray, engine: Engine) -> None:
     page.words = arrange(page, sized)
     if steps := scan.sheet.steps:
         page.reasons.append(f"Before OCR the page was {', '.join(steps)}.")
+    if missing := missing_languages():
+        page.reasons.append(missing)
     if not scan.legible:
         page.method, page.words = Method.FAILED, []
         page.reasons.append(
@@ -76,10 +79,12 @@ def read_scan(image: np.ndarray, engine: Engine, proofreader: Engine | None = No
         marks = marks[~within(marks, shape.area)]
     words: list[Found] = []
     if len(letters_among(marks, tallest=max(clean.shape))):
-        words = second_look(fitted(engine.read_page(written), marks), written, marks, walls, engine)
+        words, engine = engine.read_in_its_language(written)
+        words = second_look(fitted(words, marks), written, marks, walls, engine)
     legible = _is_legible(words, marks)
     if proofreader and legible:
         words = proofread(words, clean, proofreader)
+    words = with_carons(words)
     pitch = pitch_of(words)
     words = [with_signs_measured(word, ink, typewritten=bool(pitch)) for word in words]
     words += lone_dashes(words, ink, marks)

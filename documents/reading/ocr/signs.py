@@ -17,6 +17,10 @@ BULLET = (0.3, 0.85)
 LONE_DASH = (0.25, 1.9)
 SOLID = 0.7  # The share of its box that a disc fills, and a small o does not.
 
+CARON_SHARE = 0.05  # Of a page's words. Czech and Slovak have three times as many.
+
+_CARONS = frozenset("čěňřšžČŘŠŽ")
+_TALL_CARON = re.compile("([dltLďľťĽ])['’]")
 _FIGURE = re.compile(r"\d(?:[.,]?\d)+")
 _DASH = re.compile(r"(?<![-–—])(?:-—|—-|[-–—])(?![-–—])")
 
@@ -61,6 +65,20 @@ def lone_dashes(words: list[Found], ink: np.ndarray, marks: np.ndarray) -> list[
         if alone and not read.any() and ((depth > 0.25) & (depth < 0.85)).any():
             found.append(Found(_dash(area.width / LETTER_PIXELS), area, SURE))
     return found
+
+
+def with_carons(words: list[Found]) -> list[Found]:
+    """On ď, ľ and ť a caron is printed as an apostrophe, and so read, unless the language is known.
+
+    Other carons show that the page is in such a language.
+    """
+    if sum(not _CARONS.isdisjoint(word.text) for word in words) < CARON_SHARE * len(words) + 1:
+        return words
+    return [word._replace(text=_TALL_CARON.sub(_as_caron, word.text)) for word in words]
+
+
+def _as_caron(match: re.Match[str]) -> str:
+    return match[1].translate(str.maketrans("dltL", "ďľťĽ"))
 
 
 def with_signs_measured(word: Found, ink: np.ndarray, *, typewritten: bool) -> Found:

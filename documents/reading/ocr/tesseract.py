@@ -17,6 +17,7 @@ LONE = 0.5  # The width of a lone figure, in heights of its image.
 COPIES = 3
 MAX_OTHER_LANGUAGES = 6  # Each one adds to the time of a page that is not in English.
 SAMPLE = 15  # Words on which the languages are compared.
+CLOSE = 0.05  # Languages as alike as Czech and Slovak are both tried on the whole page.
 ENGLISH_SHARE = 0.08  # English prose has about three times this share of the words below.
 DOUBTED_SHARE = 0.1  # Accented words that the English model stumbles on.
 
@@ -27,16 +28,35 @@ _SUBSCRIPT = re.compile(r"(?<=CO)z2?(?=e|\b)")
 
 def installed_languages() -> list[str]:
     """English first. `ASSAY_OCR_LANGUAGES`, such as "eng+por", chooses among them."""
+    names = _listed_languages()
+    chosen = [name for name in _wanted_languages() if name in names]
+    return chosen or sorted(names, key=lambda name: (name != "eng", name))
+
+
+def missing_languages() -> str:
+    """A sentence that names the languages which are asked for and not installed, if any."""
+    wanted = _wanted_languages()
+    missing = wanted and sorted(set(wanted) - _listed_languages())
+    if not missing:
+        return ""
+    return (
+        f"ASSAY_OCR_LANGUAGES asks for {', '.join(missing)}, which Tesseract does not have here. "
+        "Install the language data, or correct the setting."
+    )
+
+
+def _wanted_languages() -> list[str]:
+    return re.findall(r"[^+,\s]+", os.environ.get("ASSAY_OCR_LANGUAGES", ""))
+
+
+def _listed_languages() -> frozenset[str]:
     try:
         listed = subprocess.run(
             ["tesseract", "--list-langs"], capture_output=True, text=True, check=True
         )
     except (OSError, subprocess.CalledProcessError):
-        return []
-    names = set(listed.stdout.splitlines()[1:]) - {"osd", "equ", "snum"}
-    wanted = re.split(r"[+,\s]+", os.environ.get("ASSAY_OCR_LANGUAGES", ""))
-    chosen = [name for name in wanted if name in names]
-    return chosen or sorted(names, key=lambda name: (name != "eng", name))
+        return frozenset()
+    return frozenset(listed.stdout.splitlines()[1:]) - {"osd", "equ", "snum"}
 
 
 class Tesseract:
@@ -46,6 +66,7 @@ class Tesseract:
         self._first, *others = languages
         self._others = others[:MAX_OTHER_LANGUAGES]
         self._kept: dict[str, TesseractProcess] = {}
+        self._foreign: Tesseract | None = None
 
     def _read(self, mode: str, images: Sequence[np.ndarray]) -> list[list[Found]]:
         if not images:
@@ -57,25 +78,37 @@ class Tesseract:
         return [_found(rows) for rows in self._kept[mode].read(images)]
 
     def read_page(self, image: np.ndarray) -> list[Found]:
-        (words,) = self._read(WHOLE_PAGE, [image])
-        if (
-            self._others
-            and _seems_foreign(words)
-            and (other := self._better_language(image, words))
-        ):
-            return max(words, _read_in(other, WHOLE_PAGE, [image]), key=mean_confidence)
-        return words
+        return self.read_in_its_language(image)[0]
 
-    def _better_language(self, image: np.ndarray, words: list[Found]) -> str | None:
-        """Try each on the doubted words. Given all at once, it would mix their accents."""
-        doubted = sorted(filter(_is_doubted, words), key=lambda word: -len(word.text))[:SAMPLE]
-        samples = [image[word.area.grown(6, 6).slices] for word in doubted]
+    def read_in_its_language(self, image: np.ndarray) -> tuple[list[Found], "Tesseract"]:
+        (words,) = self._read(WHOLE_PAGE, [image])
+        best, language = words, None
+        for other in self._likelier(image, words) if self._others and _seems_foreign(words) else ():
+            read = self._speaking(other).read_page(image)
+            if mean_confidence(read) > mean_confidence(best):
+                best, language = read, other
+        return best, self._speaking(language) if language else self
+
+    def _speaking(self, language: str) -> "Tesseract":
+        """Only the last one is kept, since each holds its language in memory."""
+        if self._foreign is None or self._foreign._first != language:
+            for process in self._foreign._kept.values() if self._foreign else ():
+                process.close()
+            self._foreign = Tesseract([language])
+        return self._foreign
+
+    def _likelier(self, image: np.ndarray, words: list[Found]) -> list[str]:
+        """Try each on a sample of words. Given all at once, it would mix their accents."""
+        sample = sorted(words, key=lambda word: (not _is_doubted(word), -len(word.text)))[:SAMPLE]
+        samples = [image[word.area.grown(6, 6).slices] for word in sample]
         scores = {
             language: mean_confidence(_read_in(language, ONE_LINE, samples))
             for language in self._others
         }
-        best = max(scores, key=scores.__getitem__)
-        return best if scores[best] > max(LEGIBLE, mean_confidence(doubted)) else None
+        least = max(LEGIBLE, mean_confidence(sample), max(scores.values()) - CLOSE)
+        return [
+            name for name in sorted(scores, key=scores.__getitem__)[-2:] if scores[name] > least
+        ]
 
     def read_lines(self, images: Sequence[np.ndarray]) -> list[list[Found]]:
         lone = [

@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw
 
 from documents.reading.model import Method, ReadOptions, UnreadableFile
 from documents.reading.ocr import choice
+from documents.reading.ocr.choice import engine_named
 from documents.reading.pdf import PdfFile
 from tests.corpus import corpus_file
 from tests.documents.reading.printed.samples import (
@@ -161,7 +162,14 @@ def test_a_repeated_logo_is_read_only_once(tmp_path):
     assert "logo" in pages[2].reasons[0]
 
 
-def test_a_photo_without_writing_adds_no_words(tmp_path):
+def test_a_photo_without_writing_costs_almost_no_ocr(tmp_path, monkeypatch):
+    given = []
+    engine = engine_named("auto")
+    monkeypatch.setattr(engine, "read_in_its_language", given.append)
+    monkeypatch.setattr(
+        engine, "read_lines", lambda images: [given.append(i) or [] for i in images]
+    )
+
     def draw(canvas):
         prose(canvas)
         pictured(Image.effect_mandelbrot((500, 300), (-1, 0, -0.5, 0.4), 80), (40, 20, 300, 170))(
@@ -169,6 +177,7 @@ def test_a_photo_without_writing_adds_no_words(tmp_path):
         )
 
     assert read(tmp_path, pdf(draw))[0].text.splitlines() == PROSE
+    assert sum(image.size for image in given) < 0.05 * 300 * 170 * 2.5**2
 
 
 @pytest.mark.corpus

@@ -3,11 +3,13 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageFilter, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageFont, ImageOps
 
 from documents.reading.images import ImageFile
-from documents.reading.model import Method, ReadOptions, UnreadableFile
-from documents.reading.ocr.tesseract import installed_languages
+from documents.reading.model import Method, Page, ReadOptions, UnreadableFile
+from documents.reading.ocr.choice import engine_named
+from documents.reading.ocr.scan import fill_page
+from documents.reading.ocr.tesseract import Tesseract, installed_languages
 from tests.documents.reading.printed.samples import (
     ENGINES,
     LONGER,
@@ -49,16 +51,53 @@ def test_a_faint_coarse_photo_in_a_shadow_is_read(tmp_path, engine):
     assert "contrast" in page.reasons[-1]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_portuguese_scan_keeps_its_accents(tmp_path, engine):
-    if engine == "tesseract" and "por" not in installed_languages():
-        pytest.skip("Tesseract has no Portuguese here")
-    lines = [
-        "A área de plantação pertence aos irmãos Gonçalves.",
-        "Não há criação de gado nas várzeas.",
-    ]
-    (page,) = read(tmp_path, scan(lambda canvas: prose(canvas, lines)), engine=engine)
-    assert page.text.splitlines() == lines
+ACCENTED = [
+    "A área de plantação pertence aos irmãos Gonçalves.",
+    "El dueño firmó la declaración según el artículo.",
+    "Le maraîcher a semé du blé près de la forêt.",
+    "Zemědělec půdu měří každý čtvrtý týden.",
+    "Môj sused nemá žiadne ďalšie mäso.",
+]
+
+
+def typed(lines):
+    image = Image.new("L", (1100, 100 + 50 * len(lines)), 255)
+    font = ImageFont.truetype("DejaVuSerif.ttf", 30)
+    ImageDraw.Draw(image).multiline_text((60, 50), "\n".join(lines), font=font, spacing=20)
+    return image
+
+
+def test_scans_keep_their_accents_where_tesseract_has_only_english():
+    page = Page(1)
+    reader = Tesseract(["eng"]) if "eng" in installed_languages() else engine_named("rapidocr")
+    fill_page(page, np.asarray(typed(ACCENTED)), reader)
+    assert page.text.splitlines() == ACCENTED
+
+
+@pytest.mark.parametrize(
+    ("language", "lines"),
+    [
+        ("por", [ACCENTED[0], "Não há criação de gado nas várzeas."]),
+        ("slk", ["Roľník má šesť kráv a žiadne ďalšie zvieratá.", "Účasť je dobrovoľná."]),
+    ],
+)
+def test_a_scan_is_read_in_the_installed_language_that_suits_it(tmp_path, language, lines):
+    if language not in installed_languages():
+        pytest.skip(f"Tesseract has no {language} here")
+    assert read(tmp_path, typed(lines))[0].text.splitlines() == lines
+
+
+def test_a_language_that_is_asked_for_and_missing_is_named(tmp_path, monkeypatch):
+    engine_named("auto")  # It is kept, and must not be chosen under this setting.
+    monkeypatch.setenv("ASSAY_OCR_LANGUAGES", "eng+xyz")
+    (page,) = read(tmp_path, typed(PROSE[:1]))
+    assert page.text == PROSE[0]
+    assert any("xyz, which Tesseract does not have" in reason for reason in page.reasons)
+
+
+def test_small_signs_in_figures_are_read_by_their_shape(tmp_path):
+    lines = ["Field A holds 1,204.5 t in 2019–2023", "Field B holds 0.75 t in 2021–2024"]
+    assert read(tmp_path, scan(lambda canvas: prose(canvas, lines)))[0].text.splitlines() == lines
 
 
 def test_a_speckled_copy_is_cleaned(tmp_path):
