@@ -5,31 +5,39 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('documents', '0001_initial'),
-        ('reviews', '0005_every_question_is_an_issue'),
+        ("documents", "0001_initial"),
+        ("reviews", "0005_every_question_is_an_issue"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='UncomparedReview',
+            name="UncomparedReview",
             fields=[
-                ('review', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='reviews.review')),
+                (
+                    "review",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="reviews.review",
+                    ),
+                ),
             ],
         ),
         migrations.AddField(
-            model_name='claim',
-            name='size_class',
+            model_name="claim",
+            name="size_class",
             field=models.PositiveSmallIntegerField(null=True),
         ),
         migrations.AddField(
-            model_name='clash',
-            name='same_batch',
+            model_name="clash",
+            name="same_batch",
             field=models.BooleanField(default=True),
         ),
         migrations.AddIndex(
-            model_name='claim',
-            index=models.Index(fields=['size_class', 'west', 'south'], name='claims_by_place'),
+            model_name="claim",
+            index=models.Index(fields=["size_class", "west", "south"], name="claims_by_place"),
         ),
     ]

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0007_index_stored_claims'),
+        ("reviews", "0007_index_stored_claims"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='batchfile',
-            name='selection',
+            model_name="batchfile",
+            name="selection",
             field=models.CharField(blank=True, max_length=40),
         ),
     ]

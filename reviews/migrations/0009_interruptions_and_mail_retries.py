@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0008_batch_file_selection'),
+        ("reviews", "0008_batch_file_selection"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='notification',
-            name='mail_after',
+            model_name="notification",
+            name="mail_after",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='step',
-            name='interruptions',
+            model_name="step",
+            name="interruptions",
             field=models.PositiveSmallIntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='step',
-            name='worker',
+            model_name="step",
+            name="worker",
             field=models.CharField(blank=True, max_length=200),
         ),
     ]

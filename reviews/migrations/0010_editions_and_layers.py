@@ -4,25 +4,24 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('reviews', '0009_interruptions_and_mail_retries'),
+        ("reviews", "0009_interruptions_and_mail_retries"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='submittedfile',
-            name='chosen_as_current',
+            model_name="submittedfile",
+            name="chosen_as_current",
             field=models.DateTimeField(null=True),
         ),
         migrations.AddField(
-            model_name='submittedfile',
-            name='chosen_layers',
+            model_name="submittedfile",
+            name="chosen_layers",
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
-            model_name='submittedfile',
-            name='superseded',
+            model_name="submittedfile",
+            name="superseded",
             field=models.BooleanField(default=False),
         ),
     ]
