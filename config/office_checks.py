@@ -11,6 +11,8 @@ from accounts.models import TeamSettings
 from accounts.sso import diagnosis, policy
 from config.checks import Check, Health
 from config.secret_key import unreadable_secrets
+from documents.sources import source_named, source_names
+from documents.sources.base import SourceError
 from reviews.mcp.site import Site, SiteError
 from webhooks import outbox
 from webhooks.models import Webhook
@@ -22,6 +24,7 @@ _WHOLE_WORLD = {"{z}": "0", "{x}": "0", "{y}": "0", "{-y}": "0", "{s}": "a", "{r
 def examine() -> Iterator[Check]:
     if policy.is_offered():
         yield _single_sign_on()
+    yield from map(_source, source_names())
     if token := settings.ASSAY_TOKEN.get_secret_value():
         yield _mcp(token)
     try:
@@ -75,3 +78,13 @@ def _mcp(token: str) -> Check:
     except SiteError as error:
         return Check("mcp", Health.FAILED, str(error))
     return Check("mcp", Health.OK, f"{settings.ASSAY_URL} knows the token as {person['name']}'s.")
+
+
+def _source(name: str) -> Check:
+    try:
+        entries = source_named(name).entries("")
+    except SourceError as error:
+        return Check("source", Health.FAILED, f"{name}: {error.detail or error}")
+    if not entries:
+        return Check("source", Health.NOTE, f"{name} is empty. Is it mounted?")
+    return Check("source", Health.OK, f"{name} can be read.")

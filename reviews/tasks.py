@@ -11,7 +11,7 @@ from django.db import close_old_connections, connection
 from django.utils import timezone
 
 from reviews.models import Heartbeat
-from reviews.runner import delivery, steps, sweeper
+from reviews.runner import delivery, steps, sweeper, transfers
 
 logger = logging.getLogger(__name__)
 
@@ -19,6 +19,11 @@ logger = logging.getLogger(__name__)
 @shared_task(name=delivery.TASK)
 def perform_step(step_id: str) -> None:
     steps.perform_step(step_id, worker=current_task.request.hostname or "")
+
+
+@shared_task(name=delivery.TRANSFER_TASK)
+def perform_transfer(folder_id: str) -> None:
+    transfers.perform_transfer(folder_id)
 
 
 @shared_task(name="reviews.sweep")

@@ -44,6 +44,20 @@ def _networks() -> list[IPv4Network | IPv6Network]:
         ) from error
 
 
+def _sources() -> dict[str, str]:
+    sources: dict[str, str] = {}
+    for each in filter(str.strip, _given("ASSAY_SOURCES").replace("\n", ";").split(";")):
+        name, _, location = (part.strip() for part in each.partition("="))
+        if not name or name in sources or not (location.startswith("/") or ":" in location):
+            raise ImproperlyConfigured(
+                "ASSAY_SOURCES must give each source a name of its own, and a whole path or an "
+                f"rclone remote, as in “Inbox=/mnt/inbox; Drive=drive:Farms”. See {name!r}."
+            )
+        sources[name] = location
+    return sources
+
+
+ASSAY_SOURCES = _sources()
 ASSAY_TOKEN = SecretStr(_given("ASSAY_TOKEN"))  # For `assay mcp`.
 ASSAY_WEBHOOK_NETWORKS = _networks()
 

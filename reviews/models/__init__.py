@@ -14,6 +14,7 @@ from reviews.models.people import (
 )
 from reviews.models.reports import Letterhead, ReportTemplate, ReportText
 from reviews.models.requests import InformationRequest, ReplyFile, RequestItem
+from reviews.models.sources import SourceFolder
 from reviews.models.work import Heartbeat, MemoEntry, Run, Step
 
 __all__ = [
@@ -47,6 +48,7 @@ __all__ = [
     "Round",
     "Row",
     "Run",
+    "SourceFolder",
     "Stay",
     "Step",
     "SubmittedFile",

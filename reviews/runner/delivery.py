@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from celery import current_app
 from django.conf import settings
@@ -14,6 +15,7 @@ from reviews.models import Step
 logger = logging.getLogger(__name__)
 
 TASK = "reviews.perform_step"
+TRANSFER_TASK = "reviews.perform_transfer"
 SHORT, LONG = "short", "long"
 SWEEPS = "sweeps"  # A queue of their own, so that they wait behind no batch.
 
@@ -29,9 +31,13 @@ def send(steps: Iterable[Step]) -> None:
         transaction.on_commit(lambda: _publish(messages))
 
 
-def _publish(messages: list[tuple[str, str]]) -> None:
+def send_transfer(folder_id: UUID) -> None:
+    transaction.on_commit(lambda: _publish([(str(folder_id), LONG)], TRANSFER_TASK))
+
+
+def _publish(messages: list[tuple[str, str]], task: str = TASK) -> None:
     try:
-        for step_id, queue in messages:
-            current_app.send_task(TASK, [step_id], queue=queue, retry=False, ignore_result=True)
+        for row_id, queue in messages:
+            current_app.send_task(task, [row_id], queue=queue, retry=False, ignore_result=True)
     except Exception as error:  # Each transport has errors of its own.
         logger.warning("The broker took no steps (%s). The sweeper will send them.", error)

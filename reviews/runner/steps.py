@@ -5,15 +5,11 @@ what a run concludes.
 """
 
 import logging
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.db import IntegrityError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
@@ -21,7 +17,7 @@ from django.utils import timezone
 from reviews import logs
 from reviews.models import Heartbeat, Run, Step, SubmittedFile
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.runner import phases
+from reviews.runner import leases, phases
 from reviews.runner.delivery import one_lease_on, send
 from reviews.runner.phases import Outcome
 from reviews.services import judging
@@ -33,8 +29,6 @@ MAX_ATTEMPTS = 3
 # These do not count as attempts. There is a limit, as a file may bring down its whole machine.
 MAX_INTERRUPTIONS = 20
 _LOST = "lost its worker"
-_RENEWALS_A_LEASE = 4
-_LONGEST_STEP_SECONDS = 12 * 3600  # Longer than the OCR of the longest file that is allowed.
 _LONGEST_WAIT_LEASES = 10
 # Each twin that ends wakes the next few. Were it to wake all, the plan that a hundred farms share
 # would send five thousand messages for each of its steps.
@@ -45,7 +39,7 @@ def perform_step(step_id: UUID | str, *, worker: str = "") -> None:
     step = _claim(step_id, worker)
     if step is None:
         return
-    with logs.concerning(step.run.review_id), _lease_renewed(step):
+    with logs.concerning(step.run.review_id), leases.renewed(_held(step)):
         started = time.monotonic()
         try:
             _attempt(step)
@@ -135,24 +129,6 @@ def _claim(step_id: UUID | str, worker: str) -> Step | None:
 
 def _held(step: Step) -> QuerySet[Step]:
     return Step.objects.filter(pk=step.pk, status=Step.Status.RUNNING, attempts=step.attempts)
-
-
-@contextmanager
-def _lease_renewed(step: Step) -> Iterator[None]:
-    ended, deadline = threading.Event(), time.monotonic() + _LONGEST_STEP_SECONDS
-
-    def renew() -> None:
-        pause = settings.ASSAY_LEASE_SECONDS / _RENEWALS_A_LEASE
-        while not ended.wait(pause) and time.monotonic() < deadline:
-            with suppress(DatabaseError):  # The next renewal connects anew.
-                _held(step).update(due_at=one_lease_on())
-            connection.close()
-
-    threading.Thread(target=renew, name="lease", daemon=True).start()
-    try:
-        yield
-    finally:
-        ended.set()
 
 
 def _attempt(step: Step) -> None:

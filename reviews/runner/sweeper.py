@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from reviews.models import Heartbeat, Step
-from reviews.runner import steps
+from reviews.runner import steps, transfers
 from reviews.services import clashes, notifications
 from webhooks import outbox
 
@@ -23,6 +23,7 @@ def sweep() -> None:
     steps.adopt_abandoned()
     steps.take_back_lapsed(Step.objects.all())
     steps.resend_waiting()
+    transfers.resend_lapsed()
     clashes.catch_up()
     notifications.remind_of_due_dates()
     notifications.mail_unsent()

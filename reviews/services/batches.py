@@ -22,7 +22,7 @@ from reviews.errors import Conflict, Invalid, Refused
 from reviews.models import Batch, BatchFile, Project, Review
 from reviews.permissions import Actor
 from reviews.selectors.folders import Entry, Layout, layout_of
-from reviews.services import cases, intake, runs
+from reviews.services import cases, intake, runs, source_folders
 from reviews.services.changes import typed, user_of
 from reviews.services.intake import Arrival, Result, Stored
 
@@ -80,6 +80,13 @@ def add_path(*, batch: Batch, actor: Actor, path: Path) -> list[Arrival]:
     return _gather(batch, actor, stored, folders, "")
 
 
+def add_stored(
+    *, batch: Batch, actor: Actor, stored: list[Stored], folders: list[str], selection: str
+) -> list[Arrival]:
+    """Files that a transfer has put in the store, and the folders that it saw."""
+    return _gather(batch, actor, stored, folders, selection)
+
+
 def remove_file(*, batch: Batch, actor: Actor, file_id: int) -> None:
     with _rearranging(batch, actor) as layout:
         for entries in (layout.loose, *layout.folders.values()):
@@ -105,10 +112,12 @@ def discard(*, batch: Batch, actor: Actor) -> None:
 def start(*, batch: Batch, actor: Actor, choices: Choices) -> list[Review]:
     """Open a review for each folder and start its run. Either all are opened, or none."""
     with _changing(batch, actor):
-        layout = layout_of(batch)
+        source, layout = source_folders.release(batch), layout_of(batch)
         _check(layout, choices)
         plan = _open_plan(batch, actor, choices, layout.loose) if choices.shared_plan else None
         reviews = [plan] if plan else []
+        if source and plan:
+            source_folders.hand_on(source, plan, files={entry.name for entry in layout.loose})
         for folder, entries in layout.folders.items():
             name = re.sub(r"(?i)(?<=.)\.zip$", "", folder)[:_LONGEST_NAME]
             review = cases.open_review(
@@ -122,6 +131,8 @@ def start(*, batch: Batch, actor: Actor, choices: Choices) -> list[Review]:
             )
             _fill_and_run(review, actor, choices, entries)
             reviews.append(review)
+            if source:
+                source_folders.hand_on(source, review, name=folder)
         left_out = [] if plan else [entry.file for entry in layout.loose]
         batch.files.exclude(pk__in=[file.pk for file in left_out]).delete()
         trail.record(

@@ -58,7 +58,7 @@ def batch_page(request: HttpRequest, batch_id: UUID) -> HttpResponse:
     batch = _batch_or_404(request, batch_id)
     if batch.reviews.exists():
         return _render_grid(request, batch)
-    return _render_import(request, batch, StartForm())
+    return _render_import(request, batch, StartForm(initial=request.GET.dict()))
 
 
 @require_POST
