@@ -11,13 +11,14 @@ from django.core.exceptions import PermissionDenied
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, URLResolver, path, re_path, reverse
 from django.utils.decorators import method_decorator
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 # Libraries register these. Their pages would show secrets and change rights unaudited.
 FOREIGN_APPS = {"auth", "account", "mfa", "socialaccount"}
+_APP_INDEX = r"^(?P<app_label>checklists|reviews|accounts|audit)/$"
 
 
 @dataclass(frozen=True, order=True)
@@ -53,6 +54,14 @@ class AdminSite(admin.AdminSite):
         )
         ours = [model for model in models if model._meta.app_label not in FOREIGN_APPS]
         super().register(ours, admin_class, **options)
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        """Django's route for an app's index changes with what is registered. This one does not."""
+        routes = [each for each in super().get_urls() if getattr(each, "name", "") != "app_list"]
+        return [*routes, re_path(_APP_INDEX, self.admin_view(self.app_index), name="app_list")]
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        return []  # The tabs take its place.
 
     def tabs(self) -> list[Tab]:
         return sorted({pages.tab for pages in self._registry.values() if hasattr(pages, "tab")})
