@@ -1,10 +1,11 @@
 # One image for the web server, the workers and beat. See docs/operators.md.
 FROM python:3.11-slim-bookworm
 
-# Tesseract reads scans. The fonts stand in for those that a PDF does not embed.
+# Tesseract reads scans, and rclone shared drives.
+# The fonts stand in for those that a PDF does not embed.
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
-      fonts-dejavu-core fonts-liberation tesseract-ocr tesseract-ocr-eng \
+      fonts-dejavu-core fonts-liberation rclone tesseract-ocr tesseract-ocr-eng \
       tesseract-ocr-ces tesseract-ocr-fra tesseract-ocr-por tesseract-ocr-slk tesseract-ocr-spa \
  && rm -rf /var/lib/apt/lists/*
 
