@@ -10,7 +10,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('reviews', '0010_editions_and_layers'),
+        ('reviews', '0011_credits_approved'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
