@@ -1,0 +1,1 @@
+"""Kills Assay's processes at random under load. See `__main__`."""
