@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from documents.sources import source_named
 from documents.sources.base import Entry
-from reviews.models import SourceFolder
+from reviews.models import Batch, Review, SourceFolder
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,11 @@ class FolderChanges:
     @property
     def to_copy(self) -> list[Entry]:
         return self.new + self.changed
+
+
+def folder_of(owner: Review | Batch) -> SourceFolder | None:
+    """A page reads this before its files, or a transfer that ended in between would go unshown."""
+    return getattr(owner, "source_folder", None)
 
 
 def changes_in(folder: SourceFolder) -> FolderChanges:

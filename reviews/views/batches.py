@@ -23,6 +23,7 @@ from reviews.selectors.engines import claude_options, claude_refusal
 from reviews.selectors.folders import layout_of
 from reviews.selectors.health import health
 from reviews.selectors.runs import steps_under_way
+from reviews.selectors.sources import folder_of
 from reviews.services import batches, bulk
 from reviews.services.intake import Arrival
 from reviews.views.frame import errors_as_messages, errors_on, valid_data
@@ -130,8 +131,9 @@ def _batch_or_404(request: HttpRequest, batch_id: UUID) -> Batch:
 def _render_import(
     request: HttpRequest, batch: Batch, form: StartForm, *, status: int = 200
 ) -> HttpResponse:
-    layout = layout_of(batch)
+    source_folder, layout = folder_of(batch), layout_of(batch)
     context = {
+        "source_folder": source_folder,
         "batch": batch,
         "form": form,
         "layout": layout,

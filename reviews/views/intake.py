@@ -22,6 +22,7 @@ from reviews.selectors.editions import edition_files
 from reviews.selectors.engines import claude_refusal, default_engine
 from reviews.selectors.files import files_of, reading_notes
 from reviews.selectors.runs import latest_run
+from reviews.selectors.sources import folder_of
 from reviews.services import cases, intake, runs
 from reviews.services import files as file_services
 from reviews.views.frame import (
@@ -48,6 +49,7 @@ def new_review(request: HttpRequest) -> HttpResponse:
 @require_safe
 def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
     review = review_or_404(request, review_id)
+    source_folder = folder_of(review)
     last, notes = latest_run(review), reading_notes(review)
     submitted = files_of(review).select_related("round", "document")
     return render_review(
@@ -56,6 +58,7 @@ def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
         "files",
         files=[(file, notes.get(file.pk)) for file in submitted],
         editions=edition_files(review),
+        source_folder=source_folder,
         kinds=list(DocumentKind),
         engines=[] if claude_refusal(review.project) else Run.Engine.choices,
         engine=last.engine if last else default_engine(review.project),
