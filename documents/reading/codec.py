@@ -2,7 +2,8 @@
 
 A page's words are kept as columns, and a column that holds only its default is left out.
 That is several times smaller and quicker than an object for each word.
-Words, rules, blocks and the rows of tables are loaded packed.
+Words, rules, blocks and the rows of tables are loaded packed. Very long lists of them are
+stored in compressed chunks.
 """
 
 import json
@@ -35,11 +36,12 @@ from documents.reading.model import (
     new_box,
     new_word,
 )
-from documents.reading.packed import Packed, pack
+from documents.reading.packed import Chunked, ChunkWriter, Packed, pack
 
 Json = dict[str, Any]
 
 BOX_STEPS = 10_000_000  # Fine enough for one line of a long Word file, which is a single page.
+_BLOCK_WORDS = 4  # A block takes the memory of about so many words.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")  # PostgreSQL and UTF-8 refuse these.
 
 
@@ -61,7 +63,7 @@ def dump_page(page: Page) -> Json:
             [storable(hidden.text), hidden.reason, _dump_boxes([hidden.box] if hidden.box else [])]
             for hidden in page.hidden
         ],
-        "blocks": _dump_blocks(page.blocks),
+        "blocks": _stored_blocks(page.blocks),
         "annotations": [_dump_annotation(each) for each in page.annotations],
     }
 
@@ -83,7 +85,7 @@ def load_page(data: Json) -> Page:
         hidden=[
             HiddenText(text, reason, *_load_boxes(box)) for text, reason, box in data["hidden"]
         ],
-        blocks=pack(data["blocks"], _load_blocks, len(data["blocks"])),
+        blocks=_packed_blocks(data["blocks"]),
         annotations=[_load_annotation(*each) for each in data.get("annotations", ())],
     )
 
@@ -112,12 +114,20 @@ def load_reading(parts: Json, pages: Iterable[Page]) -> Reading:
     )
 
 
+def word_writer() -> ChunkWriter[Word]:
+    return ChunkWriter(_word_columns, _load_words)
+
+
+def row_writer(columns: int) -> ChunkWriter[list[Cell | None]]:
+    return ChunkWriter(_dump_rows, _load_rows, weight=max(1, columns))
+
+
 def pack_words(words: Sequence[Word]) -> Sequence[Word]:
     return _packed_words(_dump_words(words))
 
 
 def pack_blocks(blocks: Sequence[Block]) -> Sequence[Block]:
-    return pack(_dump_blocks(blocks), _load_blocks, len(blocks))
+    return _packed_blocks(_stored_blocks(blocks))
 
 
 def pack_rows(rows: Sequence[list[Cell | None]]) -> Sequence[list[Cell | None]]:
@@ -140,6 +150,11 @@ def _load_boxes(steps: list[int]) -> list[Box]:
 def _dump_words(words: Sequence[Word]) -> Json:
     if isinstance(words, Packed):
         return words.plain()
+    words = words if isinstance(words, Chunked) else word_writer().extend(words).finish()
+    return words.stored() if isinstance(words, Chunked) else _word_columns(words)
+
+
+def _word_columns(words: Sequence[Word]) -> Json:
     if not words:
         return {"text": [], "box": []}
     texts, boxes, *others = zip(*words, strict=True)
@@ -153,6 +168,8 @@ def _dump_words(words: Sequence[Word]) -> Json:
 
 
 def _packed_words(columns: Json) -> Sequence[Word]:
+    if "chunks" in columns:
+        return Chunked.from_stored(columns, _load_words)
     return pack(columns, _load_words, len(columns["text"]))
 
 
@@ -188,6 +205,18 @@ def _load_annotation(
     return Annotation(AnnotationKind(kind), text, words, next(iter(_load_boxes(box)), None), author)
 
 
+def _stored_blocks(blocks: Sequence[Block]) -> Any:
+    if not isinstance(blocks, Chunked):
+        blocks = ChunkWriter(_dump_blocks, _load_blocks, _BLOCK_WORDS).extend(blocks).finish()
+    return blocks.stored() if isinstance(blocks, Chunked) else _dump_blocks(blocks)
+
+
+def _packed_blocks(stored: Any) -> Sequence[Block]:
+    if isinstance(stored, dict):
+        return Chunked.from_stored(stored, _load_blocks)
+    return pack(stored, _load_blocks, len(stored))
+
+
 def _dump_blocks(blocks: Iterable[Block]) -> list[Any]:
     return [[b.role.value, b.words, b.section, b.table, b.row] for b in blocks]
 
@@ -197,14 +226,19 @@ def _load_blocks(blocks: list[Any]) -> list[Block]:
 
 
 def _dump_table(table: Table) -> Json:
-    """Packed rows become one string, or every cell of the reading would be in memory at once."""
-    rows = table.rows
     return {
         "pages": table.pages,
         "header_rows": table.header_rows,
-        "rows": json.dumps(rows.plain()) if isinstance(rows, Packed) else _dump_rows(rows),
+        "rows": _stored_rows(table.rows),
         "orphans": [[orphan.page, orphan.word, orphan.reason] for orphan in table.orphans],
     }
+
+
+def _stored_rows(rows: Sequence[list[Cell | None]]) -> Any:
+    """Packed rows become one string, or every cell of the reading would be in memory at once."""
+    if isinstance(rows, Chunked):
+        return rows.stored()
+    return json.dumps(rows.plain()) if isinstance(rows, Packed) else _dump_rows(rows)
 
 
 def _load_table(data: Json) -> Table:
@@ -212,7 +246,9 @@ def _load_table(data: Json) -> Table:
     return Table(
         pages=data["pages"],
         header_rows=data["header_rows"],
-        rows=pack(rows, _load_rows, len(rows)),
+        rows=Chunked.from_stored(rows, _load_rows)
+        if isinstance(rows, dict)
+        else pack(rows, _load_rows, len(rows)),
         orphans=[Orphan(*orphan) for orphan in data["orphans"]],
     )
 

@@ -12,7 +12,17 @@ from documents.reading import attachments, codec, formats, limits, printed, rais
 from documents.reading.detect import PRINTED, detect
 from documents.reading.isolation import ReaderStopped, readers, renderers
 from documents.reading.layout import lay_out
-from documents.reading.model import Box, Method, Page, Reading, ReadOptions, Table, UnreadableFile
+from documents.reading.model import (
+    Box,
+    Method,
+    Page,
+    Reading,
+    ReadOptions,
+    Table,
+    UnreadableFile,
+    Word,
+)
+from documents.reading.packed import Chunked
 from documents.reading.pixels import Printed, read_print
 from documents.reading.tables import find_tables
 
@@ -45,8 +55,7 @@ def read_file(
         reading = codec.load_reading(parts, map(codec.load_page, pages))
     reading.attachments += attachments.names_in(path, kind)
     for page in reading.pages:
-        if words := raised.with_marks_apart(page.words):
-            page.words = codec.pack_words(words)
+        page.words = _with_marks_apart(page.words)
     lay_out(reading)
     return reading
 
@@ -56,6 +65,18 @@ def render_page(path: Path, number: int, *, width: int) -> bytes:
     return renderers.run(
         printed.render_page, path.absolute(), number, width, seconds=limits.RENDER_SECONDS
     )
+
+
+def _with_marks_apart(words: Sequence[Word]) -> Sequence[Word]:
+    if not isinstance(words, Chunked):
+        settled = raised.with_marks_apart(words)
+        return codec.pack_words(settled) if settled else words
+    if not any(map(raised.with_marks_apart, words.chunks)):
+        return words
+    writer = codec.word_writer()
+    for chunk in words.chunks:
+        writer.extend(raised.with_marks_apart(chunk) or chunk)
+    return writer.finish()
 
 
 def _read_pages(path: Path, options: ReadOptions) -> list[Page]:

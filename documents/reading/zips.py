@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from documents.reading import limits
 from documents.reading.model import UnreadableFile
@@ -22,7 +23,9 @@ _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 @contextlib.contextmanager
-def open_zip(path: Path, names_encoding: str | None = None) -> Iterator[zipfile.ZipFile]:
+def open_zip(
+    path: Path | IO[bytes], names_encoding: str | None = None
+) -> Iterator[zipfile.ZipFile]:
     try:
         archive = zipfile.ZipFile(path, metadata_encoding=names_encoding)
     except _DAMAGE as error:

@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from documents.reading import codec, packed
+from documents.reading import codec, packed, reader
+from documents.reading.export import as_json
 from documents.reading.layout import lay_out
 from documents.reading.model import Box, Page, Reading, Word
 from documents.reading.tables import find_tables
+from tests.documents.reading.formats import samples
 
 
 @pytest.fixture(autouse=True)
@@ -98,3 +100,27 @@ def test_a_reading_that_was_used_from_end_to_end_stays_small(monkeypatch):
     small = bytes_held()
     monkeypatch.setattr(packed, "MOST_BYTES", 0)
     assert small < bytes_held() / 4
+
+
+def test_a_long_sheet_reads_the_same_in_chunks(tmp_path, monkeypatch):
+    text = "Field,Area m²,Yield¹\n" + "".join(f"Field {n},{n}.5,{n % 7}\n" for n in range(99))
+
+    def stored_and_loaded():
+        reading = samples.read(tmp_path, text)
+        reading.pages[0].words = reader._with_marks_apart(reading.pages[0].words)
+        lay_out(reading)
+        parts, page = json.loads(
+            json.dumps([codec.dump_parts(reading), codec.dump_page(*reading.pages)])
+        )
+        return codec.load_reading(parts, [codec.load_page(page)])
+
+    whole = stored_and_loaded()
+    monkeypatch.setattr(packed, "LONG_LIST_WORDS", 50)
+    monkeypatch.setattr(packed, "CHUNK_WORDS", 16)
+    chunked = stored_and_loaded()
+
+    (page,), (table,) = chunked.pages, chunked.tables
+    assert {type(each) for each in (page.words, page.blocks, table.rows)} == {packed.Chunked}
+    assert as_json(chunked) == as_json(whole)
+    assert (page.blocks, table.rows[-1]) == (whole.pages[0].blocks, whole.tables[0].rows[-1])
+    assert [word.text for word in page.words[14:19]] == whole.pages[0].text.split()[14:19]

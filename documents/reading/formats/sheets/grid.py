@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, groupby
 
-from documents.reading import limits
+from documents.reading import codec, limits
 from documents.reading.detect import Format
 from documents.reading.formats.headers import Label, count_header_rows, is_labels
 from documents.reading.formats.runs import Run, as_shown
@@ -29,6 +29,7 @@ from documents.reading.model import (
 # In points.
 _ROW_HEIGHT, _TYPE_SIZE, _LETTER_WIDTH, _PADDING, _WIDEST_COLUMN = 16.0, 11.0, 5.5, 3.0, 400.0
 _LONGEST_TITLE = 100  # Characters.
+_ROWS_THAT_TELL = 1_000  # Whether a table has a header.
 
 MOST_COLUMNS, MOST_ROWS = 16_384, 1_048_576  # As in Excel.
 
@@ -117,11 +118,10 @@ class _SheetPage:
         shown = [cell for cell in self._cells if not cell.set_aside]
         self._rows = [list(row) for _, row in groupby(shown, lambda cell: cell.row)]
         self._edges = _column_edges(shown)
-        self._words: list[Word] = []
+        self._words = codec.word_writer()
         self._blocks: list[Block] = []
         self._page = Page(
             len(reading.pages) + 1,
-            words=self._words,
             blocks=self._blocks,
             form=Form.SHEET,
             label=sheet.name,
@@ -136,6 +136,7 @@ class _SheetPage:
                 self._add_line(rows[0][0])
             else:
                 self._add_table(rows)
+        self._page.words = self._words.finish()
         self._report_set_aside()
         for row, column, comment in self._comments:
             comment.words = self._commented[row, column]
@@ -151,8 +152,10 @@ class _SheetPage:
         limits.refuse_above(limits.MAX_TABLE_SLOTS, len(columns) * len(rows), "table cells")
         slots = {column: slot for slot, column in enumerate(columns)}
         expected = self._reading.format == Format.CSV
-        header_rows = count_header_rows([_labels(row) for row in rows], expected=expected)
-        table_rows: list[list[Cell | None]] = []
+        header_rows = count_header_rows(
+            [_labels(row) for row in rows[:_ROWS_THAT_TELL]], expected=expected
+        )
+        table_rows = codec.row_writer(len(columns))
         for row in rows:
             block = Block(Role.TABLE_ROW, [], None, len(self._reading.tables), len(table_rows))
             placed: list[Cell | None] = [None] * len(columns)
@@ -160,9 +163,9 @@ class _SheetPage:
                 made = placed[slots[cell.column]] = self._place(cell)
                 made.span = sum(cell.column + step in slots for step in range(cell.span))
                 block.words += made.words
-            table_rows.append(placed)
+            table_rows.extend([placed])
             self._blocks.append(block)
-        self._reading.tables.append(Table([self._page.number], table_rows, header_rows))
+        self._reading.tables.append(Table([self._page.number], table_rows.finish(), header_rows))
 
     def _place(self, cell: SheetCell) -> Cell:
         """Add a cell's words to the page, squeezed where they are wider than their column."""
@@ -172,11 +175,12 @@ class _SheetPage:
         letter = min(_LETTER_WIDTH, (right - left - 2 * _PADDING) / len(text)) / page.width
         top = (cell.row - 1) * _ROW_HEIGHT
         y0, y1 = (top + _PADDING) / page.height, (top + _PADDING + _TYPE_SIZE) / page.height
-        first, x = len(page.words), (left + _PADDING) / page.width
+        first, x = len(self._words), (left + _PADDING) / page.width
+        placed: list[Word] = []
         full = cell.stored.split()
         for word, stored in zip(texts, full if len(full) == len(texts) else texts, strict=True):
             box = Box(x, y0, x + len(word) * letter, y1)
-            self._words.append(
+            placed.append(
                 Word(
                     word,
                     box,
@@ -190,7 +194,7 @@ class _SheetPage:
             )
             x = box.x1 + letter
         box = Box(left / page.width, y0, right / page.width, y1)
-        words = list(range(first, len(page.words)))
+        words = list(range(first, len(self._words.extend(placed))))
         if (cell.row, cell.column) in self._commented:
             self._commented[cell.row, cell.column] = words
         return Cell(text, page.number, box, words)
