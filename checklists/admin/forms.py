@@ -61,8 +61,8 @@ class NewChecklistForm(forms.Form):
 
 class ImportForm(forms.Form):
     file = forms.FileField(
-        help_text="JSON, CSV or xlsx. Export any checklist to see the layout.",
-        widget=forms.FileInput(attrs={"accept": ".json,.csv,.tsv,.txt,.xlsx"}),
+        help_text="JSON, CSV, xlsx, or a Word table. Export any checklist to see the layout.",
+        widget=forms.FileInput(attrs={"accept": ".json,.csv,.tsv,.txt,.xlsx,.docx"}),
     )
 
     def clean_file(self) -> ChecklistSpec:

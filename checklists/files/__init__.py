@@ -1,4 +1,4 @@
-"""Checklists as files: JSON, CSV and xlsx, in and out."""
+"""Checklists as files: JSON, CSV and xlsx, in and out, and tables in Word files, in."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
-SUFFIXES = {".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods"}
+SUFFIXES = {".json", ".csv", ".tsv", ".xlsx", ".xls", ".ods", ".docx"}
 MAX_BYTES = 2_000_000  # Room for about two thousand requirements.
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -25,8 +25,12 @@ def read_checklist(content: bytes, *, file_name: str) -> ChecklistSpec:
         raise ChecklistError(f"A checklist file may be at most {MAX_BYTES // 1_000_000} MB.")
     stem = Path(file_name).stem
     if content.startswith(WORKBOOK_SIGNATURES):
-        from checklists.files.workbooks import workbook_grids  # openpyxl is slow to load.
+        # Their libraries are slow to load.
+        from checklists.files.word_tables import is_word_file, word_grid
+        from checklists.files.workbooks import workbook_grids
 
+        if is_word_file(content):
+            return read_sheet([word_grid(content)], stem)
         return read_sheet(workbook_grids(content), stem)
     text = decode(content)
     if not text.strip():

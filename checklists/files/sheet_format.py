@@ -82,16 +82,16 @@ def read_sheet(grids: Iterable[Grid], stem: str) -> ChecklistSpec:
     return (whole or sheets)[0].read(stem)
 
 
-def _key_of(heading: str) -> str | None:
+def key_of(heading: str) -> str | None:
     return HEADINGS.get(as_key(heading).replace("_", ""))
 
 
 def _find_header(grid: Grid) -> "_Sheet | None":
-    counts = [len({_key_of(cell) for cell in row} - {None}) for row in grid.rows]
+    counts = [len({key_of(cell) for cell in row} - {None}) for row in grid.rows]
     if max(counts, default=0) < HEADER_COLUMNS:
         return None
     index = counts.index(max(counts))
-    return _Sheet(grid, index + 1, [_key_of(cell) for cell in grid.rows[index]])
+    return _Sheet(grid, index + 1, [key_of(cell) for cell in grid.rows[index]])
 
 
 @dataclass
@@ -111,7 +111,7 @@ class _Sheet:
         body = [
             (number, row)
             for number, row in enumerate(self.grid.rows, 1)
-            if number > self.header_row and list(map(_key_of, row)) != self.keys
+            if number > self.header_row and list(map(key_of, row)) != self.keys
         ]
         if problems := self._column_problems(body):
             raise ChecklistError(*problems)
@@ -136,7 +136,7 @@ class _Sheet:
         for number, row in body:
             for column, text in enumerate(row):
                 heading = header[column] if column < len(header) else ""
-                if text and not _key_of(heading) and as_key(heading) not in REMARKS:
+                if text and not key_of(heading) and as_key(heading) not in REMARKS:
                     unread.setdefault(column, number)
         return problems + [
             f"{self._place(number, column)}: This is under no known heading, so it would be lost. "

@@ -3,6 +3,7 @@
 from reviews.reports.blocks import Cell, Line, Section, Style, Table, facts_table, said_line
 from reviews.reports.content import Entry, Quote, Report, RequirementPart
 from reviews.reports.wording import spelled
+from reviews.reports.working import working_lines
 
 _INTRODUCTION = "The words behind each finding, uncut, then the files and the provenance."
 
@@ -33,6 +34,7 @@ def _evidence(entry: Entry) -> Cell:
     others = _quoted([quote for quote in entry.quotes if quote not in shown])
     if found and others:
         found.append(Line("Other evidence", Style.STRONG))
+    found[:0] = [line for each in entry.working for line in working_lines(each)]
     return found + others + [said_line(each) for each in entry.evidence_changes]
 
 

@@ -23,6 +23,7 @@ class Style(StrEnum):
     QUOTE = "quote"
     PLACE = "place"  # Where the quote above it stands.
     HASH = "hash"
+    BAR = "bar"  # Of a chart that is drawn in letters.
 
 
 def printable(text: str) -> str:

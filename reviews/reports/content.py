@@ -3,8 +3,11 @@
 from collections import Counter
 from datetime import datetime
 
+from checklists.spec.checklist import ReviewKind
 from checklists.spec.kinds import kind_named
 from reviews.models import Decision, InformationRequest, Issue, IssueMessage, SubmittedFile
+from reviews.pipeline.calculations.claims import CreditClaim
+from reviews.pipeline.calculations.records import Calculation
 from reviews.pipeline.evidence import Citation, Record
 from reviews.pipeline.findings import PartFinding, Status, SubmissionCheck
 from reviews.reports.wording import in_words, spelled
@@ -21,6 +24,7 @@ from reviews.snapshot import (
 from reviews.workflow import State
 
 KIND_OF_REVIEW = "Registration review"
+_KINDS = {ReviewKind.REGISTRATION: KIND_OF_REVIEW, ReviewKind.ISSUANCE: "Credit issuance review"}
 _FLAGGED = (Status.FAIL, Status.WARNING, Status.NOT_CHECKED)
 _IN_USE = (SubmittedFile.Status.READ, SubmittedFile.Status.PARTLY_READ)
 _ENDED = (SubmittedFile.Status.REPLACED, SubmittedFile.Status.SET_ASIDE)
@@ -47,6 +51,20 @@ class RequirementPart(Record):
     quotes: list[Quote]
 
 
+class Working(Record):
+    """A calculation, in words."""
+
+    formula: str
+    holds: bool | None
+    subject: str
+    inputs: list[str]  # Each with its figure and where that stands.
+    result: str
+    stated: str
+    difference: str
+    rows: list[str]  # Those that fail.
+    note: str
+
+
 class Entry(Record):
     """One requirement."""
 
@@ -70,6 +88,7 @@ class Entry(Record):
     evidence_changes: list[Said] = []
     amended: bool = False  # The finding rests on evidence that a reviewer changed.
     parts: list[RequirementPart] = []
+    working: list[Working] = []
     issues: list[str] = []  # Their labels.
 
 
@@ -140,6 +159,7 @@ class Report(Record):
     summary_by: str = ""  # Empty where it is Assay's draft.
     issues: list[LoggedIssue] = []
     requests: list[RequestDetails] = []
+    claim: CreditClaim | None = None  # For an issuance.
     annex: bool = True
     public: bool = False
 
@@ -151,9 +171,11 @@ def report_of(snapshot: Snapshot, seal: str = "", caution: str = "") -> Report:
     by_use = sorted(snapshot.files, key=lambda file: file.status in _IN_USE)
     names = {file.sha256: file.name for file in by_use}
     subject = f"{project.name}: {project.farm}" if project.farm else project.name
-    actions = _actions(snapshot)
+    actions, kind = _actions(snapshot), _KINDS[snapshot.review_kind]
     return Report(
-        title=f"{'' if approval else 'Draft: '}{KIND_OF_REVIEW} of {subject}",
+        title=f"{'' if approval else 'Draft: '}{kind} of {subject}",
+        kind=kind,
+        claim=snapshot.claim and snapshot.claim.model_copy(update={"values": {}, "reports": []}),
         subject=subject,
         team=snapshot.letterhead.name,
         draft=approval is None,
@@ -189,7 +211,7 @@ def report_of(snapshot: Snapshot, seal: str = "", caution: str = "") -> Report:
 
 
 def _details(snapshot: Snapshot) -> dict[str, str]:
-    project, checklist = snapshot.project, snapshot.checklist
+    project, checklist, claim = snapshot.project, snapshot.checklist, snapshot.claim
     plan = project.shared_plan and State(project.shared_plan).label.lower()
     submitter = "" if snapshot.submitted_by == snapshot.reviewer else snapshot.submitted_by
     return _filled(
@@ -202,6 +224,9 @@ def _details(snapshot: Snapshot) -> dict[str, str]:
             "Proponent": project.proponent,
             "Location": project.location,
             "Crediting period": snapshot.crediting_period,
+            "Period claimed": claim.period if claim else "",
+            "Credits claimed": _credits(claim.credits_claimed if claim else None),
+            "Credits approved": _credits(claim.credits_approved if claim else None),
             "Date of submission": spelled(snapshot.submitted_on) if snapshot.submitted_on else "",
             "Protocol": checklist.protocol,
             "Methodology": f"{checklist.name}, version {checklist.label}",
@@ -212,6 +237,10 @@ def _details(snapshot: Snapshot) -> dict[str, str]:
             "Approver": snapshot.approver,
         }
     )
+
+
+def _credits(count: float | None) -> str:
+    return "" if count is None else f"{count:,.2f}".removesuffix(".00")
 
 
 def _outcome(snapshot: Snapshot) -> str:
@@ -283,12 +312,35 @@ def _entry(row: RowDetails, names: dict[str, str], issues: list[IssueDetails]) -
         finding_status=in_words(row.finding.status),
         finding=row.finding.message,
         parts=[_part(part, names) for part in row.finding.parts],
+        working=[_working(each, names) for each in row.finding.calculations],
         quotes=quotes,
         comments=[each for each in (*said, *map(_said, row.comments)) if each.text],
         remarks=[_said(each) for each in row.comments if not each.on_evidence],
         evidence_changes=changes,
         amended=bool(changes),
         issues=[issue.label for issue in issues if requirement.requirement_id in issue.codes],
+    )
+
+
+def _working(calculation: Calculation, names: dict[str, str]) -> Working:
+    def places(citations: list[Citation]) -> str:
+        return "; ".join(
+            f"{names[each.document]}, {f'{each.sheet} {each.cells}'.strip() or f'page {each.page}'}"
+            for each in citations
+        )
+
+    unlisted = calculation.fault_count - len(calculation.faults)
+    return Working(
+        **calculation.model_dump(include={*Working.model_fields} - {"inputs"}),
+        inputs=[
+            f"{each.name}: {each.shown}{', corrected by a reviewer' * each.corrected} "
+            f"({places(each.citations) or each.place})"
+            for each in calculation.inputs
+        ],
+        rows=[
+            f"{each.row}: {each.problem} ({places(each.citations)})" for each in calculation.faults
+        ]
+        + [f"And {unlisted:,} more."] * bool(unlisted),
     )
 
 

@@ -16,7 +16,7 @@ class Edition(StrEnum):
 
 
 # Keys of the report, at any depth, whose values are emptied.
-_ANNEX = {"quotes", "sha256", "provenance", "evidence_changes"}
+_ANNEX = {"quotes", "sha256", "provenance", "evidence_changes", "working"}
 _INTERNAL = {
     *("comments", "remarks", "thread", "requests"),
     # Assay's own words repeat those of the documents, which may be anyone's address.

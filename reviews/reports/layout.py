@@ -19,6 +19,7 @@ from reviews.reports.blocks import (
 from reviews.reports.content import Entry, LoggedIssue, Report
 from reviews.reports.file_names import FileNames
 from reviews.reports.wording import counted, spelled
+from reviews.reports.working import claim_section
 from reviews.snapshot import RequestDetails
 
 _TONES = {
@@ -35,6 +36,7 @@ _KEY = "Text in italics is Assay's own. Decisions and comments are people's."
 def layout_of(report: Report) -> Layout:
     body = [
         outcome_section(report),
+        claim_section(report),
         actions_section(report),
         _documents(report),
         _flagged_checks(report),

@@ -8,6 +8,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=:)/(?=/)|(?<=^\d)[.)]|(?<=^
 _WRAPPERS = {
     **dict.fromkeys((Style.STRONG, Style.GOOD, Style.BAD), "**{}**"),
     Style.MACHINE: "*{}*",
+    Style.BAR: "`{}`",
     Style.BULLET: "- {}",
 }
 

@@ -49,6 +49,7 @@
   machine: words => par(text(rgb("#1f4e8c"), emph(words))),
   quote: words => block(sticky: true, below: 0.5em, inset: (left: 8pt), text(9pt, words)),
   place: words => block(above: 0.5em, inset: (left: 8pt), text(8pt, muted, words)),
+  bar: words => par(text(8pt, accent, font: "DejaVu Sans Mono", words)),
   hash: words => par(text(7pt, font: "DejaVu Sans Mono", words)),
 )
 #let lines(cell) = for line in cell {

@@ -30,6 +30,7 @@ _STYLES = {
     Style.QUOTE: "Quoted evidence",
     Style.PLACE: "Place of a quote",
     Style.HASH: "Hash",
+    Style.BAR: "Bar of a chart",
 }
 # By style: size in points, colour, and whether it is bold.
 _FONTS = {
@@ -45,6 +46,7 @@ _FONTS = {
     "Place of a quote": (7.5, _MUTED, False),
     "Machine text": (8.5, "1F4E8C", False),
     "Hash": (7, _INK, False),
+    "Bar of a chart": (8, _ACCENT, False),
 }
 
 
@@ -92,7 +94,7 @@ def _set_styles(document: Document) -> None:
         spacing = styles[name].paragraph_format
         spacing.space_before, spacing.space_after = Pt(before), Pt(after)
     styles["Machine text"].font.italic = True
-    styles["Hash"].font.name = "Courier New"
+    styles["Hash"].font.name = styles["Bar of a chart"].font.name = "Courier New"
     styles["Quoted evidence"].paragraph_format.keep_with_next = True
     styles["Place of a quote"].paragraph_format.space_after = Pt(4)
     for name in ("Quoted evidence", "Place of a quote"):

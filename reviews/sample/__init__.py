@@ -23,31 +23,31 @@ _SIDE_METRES = 800  # A square of 64 hectares, as the plan says.
 
 def files() -> dict[str, bytes]:
     return {
-        "Project plan.pdf": _pdf("plan"),
-        "Titles/XX900101.pdf": _pdf(
+        "Project plan.pdf": pdf("plan"),
+        "Titles/XX900101.pdf": pdf(
             "title", number="XX900101", land="Larkrise Farm", owner="Margaret Anne Exampleton"
         ),
-        "Titles/XX900102.pdf": _pdf(
+        "Titles/XX900102.pdf": pdf(
             "title", number="XX900102", land="Top Piece", owner="Oswin Placeholder"
         ),
-        "Land/Land cover map.pdf": _pdf("map"),
-        "Land/Boundary.geojson": _boundary(),
+        "Land/Land cover map.pdf": pdf("map"),
+        "Land/Boundary.geojson": boundary(NAME),
         "Land/Cropping records.csv": _records(),
     }
 
 
-def _pdf(source: str, **inputs: str) -> bytes:
+def pdf(source: str, **inputs: str) -> bytes:
     pdf = typst.compile(_SOURCES / f"{source}.typ", sys_inputs=inputs, ignore_system_fonts=True)
     assert isinstance(pdf, bytes)
     return pdf
 
 
-def _boundary() -> bytes:
+def boundary(name: str) -> bytes:
     ring = [_CORNER]
     for bearing in (90, 0, 270):
         ring.append(Geod(ellps="WGS84").fwd(*ring[-1], bearing, _SIDE_METRES)[:2])
     geometry = {"type": "Polygon", "coordinates": [[*ring, _CORNER]]}
-    feature = {"type": "Feature", "properties": {"name": NAME}, "geometry": geometry}
+    feature = {"type": "Feature", "properties": {"name": name}, "geometry": geometry}
     return json.dumps({"type": "FeatureCollection", "features": [feature]}).encode()
 
 

@@ -7,12 +7,15 @@ from django.db import transaction
 
 from accounts.models import Role, User
 from audit import trail
-from checklists.selectors import default_version
+from checklists.models import ChecklistVersion
+from checklists.selectors import current_version, default_version
 from reviews import sample
-from reviews.models import Project, Run
+from reviews.models import Project, Review, Run
+from reviews.sample import issuance
 from reviews.services import cases, intake, runs
 
 ADMIN_NAME = "admin"
+ISSUANCE_CHECKLIST = "soil-carbon-issuance"
 
 
 @transaction.atomic
@@ -31,8 +34,23 @@ def load_sample() -> Run | None:
     """Start the review of the sample, unless that was done before."""
     if Project.objects.filter(is_sample=True).exists():
         return None
-    project = Project(name=sample.NAME, is_sample=True, local_only=True)
-    review = cases.open_review(actor=trail.MACHINE, project=project, version=default_version())
-    for name, content in sample.files().items():
+    return _start(sample.NAME, sample.files(), default_version())
+
+
+@transaction.atomic
+def load_issuance_sample() -> Run | None:
+    """Likewise, for the sample of a claim for credits, if its checklist is in use."""
+    version = current_version(ISSUANCE_CHECKLIST)
+    if version is None or Review.objects.filter(
+        project__is_sample=True, version__checklist=version.checklist
+    ):
+        return None
+    return _start(issuance.NAME, issuance.files(), version)
+
+
+def _start(project_name: str, files: dict[str, bytes], version: ChecklistVersion) -> Run:
+    project = Project(name=project_name, is_sample=True, local_only=True)
+    review = cases.open_review(actor=trail.MACHINE, project=project, version=version)
+    for name, content in files.items():
         intake.add_upload(review=review, actor=trail.MACHINE, name=name, content=BytesIO(content))
     return runs.start_run(review=review, actor=trail.MACHINE)

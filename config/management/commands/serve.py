@@ -79,6 +79,7 @@ class Command(BaseCommand):
         while run.status == Run.Status.RUNNING and time.monotonic() < deadline:
             time.sleep(0.25)
             run.refresh_from_db(fields=["status"])
+        first_start.load_issuance_sample()  # Nobody need wait for this one.
 
     def _say(self, line: str) -> None:
         self.stdout.write(line)
