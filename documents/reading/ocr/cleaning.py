@@ -9,7 +9,9 @@ from documents.reading.ocr.marks import LETTER_PIXELS, MIN_LETTER, ink_of, marks
 FAINT = 90  # Where the darkest ink is lighter than this, contrast is raised.
 PALEST_INK = 180.0  # Raising it further would turn the grain of a blank page into ink.
 DESK = 0.33  # Of the paper's brightness. A wide area darker than this is not part of the sheet.
-PANEL = 0.68  # And one darker than this may be a cell with light letters.
+# And one darker than these may be a cell with light letters. A dark cell is taken first, or it
+# would be lost in the paler shading around it.
+PANELS = (0.68, 0.78)
 DARK_LETTERS = 50  # Grey levels by which writing is darker than the shading of its cell.
 SPECK, MIN_SPECKS = 2, 500  # Pixels across, and how many make a page speckled.
 
@@ -53,8 +55,16 @@ def despeckle(image: np.ndarray) -> np.ndarray:
 
 def invert_dark_panels(image: np.ndarray) -> np.ndarray:
     """White letters on a dark cell or banner become dark on light, inside a thin rule."""
-    dark = (image < PANEL * np.percentile(image[::8, ::8], 90)).view(np.uint8)
+    paper = np.percentile(image[::8, ::8], 90)
+    for share in PANELS:
+        _invert_panels(image, (image < share * paper).view(np.uint8))
+    return image
+
+
+def _invert_panels(image: np.ndarray, dark: np.ndarray) -> None:
     solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, _square(7))
+    if not solid.any():
+        return
     panels = cv2.morphologyEx(solid, cv2.MORPH_CLOSE, _square(2 * LETTER_PIXELS + 1))
     outlines, _ = cv2.findContours(panels, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     for outline in outlines:
@@ -66,17 +76,25 @@ def invert_dark_panels(image: np.ndarray) -> np.ndarray:
         inside = np.zeros_like(piece)
         cv2.fillPoly(inside, [outline], 1, offset=(-area.x0, -area.y0))
         filled, darkened = (mask[area.slices][inside > 0].mean() for mask in (panels, dark))
-        if filled > 0.95 and darkened > 0.65 and _has_light_letters(piece[inside > 0]):
+        if filled > 0.95 and darkened > 0.65 and _has_light_letters(_unruled(piece, inside)):
             _invert(piece, inside)
-    return image
+
+
+def _unruled(piece: np.ndarray, inside: np.ndarray) -> np.ndarray:
+    """The grey levels of a panel, less its borders, which would pass for dark letters."""
+    within = inside > 0
+    darker = (piece < np.median(piece[within]) - DARK_LETTERS / 2).view(np.uint8)
+    for shape in ((3 * LETTER_PIXELS // 2 | 1, 1), (1, 3 * LETTER_PIXELS)):
+        rules = cv2.morphologyEx(darker, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
+        within &= cv2.dilate(rules, _square(3)) == 0
+    return piece[within if within.any() else inside > 0]
 
 
 def _has_light_letters(levels: np.ndarray) -> bool:
     """A shadow is dark too, but what is written in it is darker still."""
     low, ground, high = np.percentile(levels, (1, 50, 99))
     darker, lighter = (levels < ground - DARK_LETTERS).mean(), (levels > ground + 30).mean()
-    has_dark_letters = ground > 2 * DARK_LETTERS and darker > lighter / 3
-    return bool(high - ground > max(ground - low, 30) and not has_dark_letters)
+    return bool(high - ground > max(ground - low, 30) and darker < lighter / 3)
 
 
 def _invert(piece: np.ndarray, inside: np.ndarray) -> None:

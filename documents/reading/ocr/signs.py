@@ -7,11 +7,14 @@ import numpy as np
 
 from documents.reading.ocr.engine import SURE, Area, Found
 from documents.reading.ocr.marks import LETTER_PIXELS, marks_of, within
+from documents.reading.raised import as_raised
 
 # In heights of a figure or a capital.
 EN_DASH, EM_DASH = 0.62, 1.1  # The least lengths. A hyphen has about 0.4.
 STOP = (0.08, 0.3)  # The width of a full stop or a comma.
 COMMA_TAIL = 0.14  # A comma hangs at least this far below the line.
+RAISED = 0.3  # A footnote's mark stands at least this far above the line.
+RAISED_SIZE = 0.35  # And is at least this high, as a comma is not.
 # In heights of the usual letter.
 BULLET = (0.3, 0.85)
 LONE_DASH = (0.25, 1.9)
@@ -21,6 +24,7 @@ CARON_SHARE = 0.05  # Of a page's words. Czech and Slovak have three times as ma
 
 _CARONS = frozenset("čěňřšžČŘŠŽ")
 _TALL_CARON = re.compile("([dltLďľťĽ])['’]")
+_ENDS_IN_FIGURES = re.compile(r"(\d[\d.,]*\d)([.,;:]?)")
 _FIGURE = re.compile(r"\d(?:[.,]?\d)+")
 _DASH = re.compile(r"(?<![-–—])(?:-—|—-|[-–—])(?![-–—])")
 
@@ -86,8 +90,26 @@ def with_signs_measured(word: Found, ink: np.ndarray, *, typewritten: bool) -> F
     if not any(map(str.isdigit, word.text)):
         return word
     piece = ink[word.area.slices]
-    text = _with_stops(word.text, piece)
+    text = _with_stops(_with_mark(word.text, piece), piece)
     return word._replace(text=text if typewritten else _with_dash(text, piece))
+
+
+def _with_mark(text: str, piece: np.ndarray) -> str:
+    """Small raised figures at the end of a number are a footnote's mark, and not its digits."""
+    if not (match := _ENDS_IN_FIGURES.fullmatch(text)):
+        return text
+    marks = marks_of(np.ascontiguousarray(piece))
+    marks = marks[marks[:, 3] - marks[:, 1] > RAISED_SIZE * len(piece)]
+    if len(marks) < 2:
+        return text
+    _, top, _, foot = marks[np.argsort(marks[:, 0])].T
+    on_line = foot > foot[0] - RAISED * (foot[0] - top[0])
+    count = int(on_line.sum())
+    digits = [digit.end() for digit in re.finditer(r"\d", match[1])]
+    if not on_line[:count].all() or count >= min(len(marks), len(digits)):
+        return text
+    cut = digits[count - 1]
+    return match[1][:cut] + as_raised(match[1][cut:]) + match[2]
 
 
 def _with_stops(text: str, piece: np.ndarray) -> str:

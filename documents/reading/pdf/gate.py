@@ -149,7 +149,9 @@ def _specimens(glyphs: Glyphs) -> np.ndarray:
 def _misfits(glyphs: Glyphs, rows: np.ndarray) -> np.ndarray:
     ink, bounds = glyphs.ink(rows), glyphs.of_text(quality.shape_of)[rows]
     misfit = ((ink < bounds[:, ::2]) | (ink > bounds[:, 1::2])).any(axis=1)
-    misfit |= _odd_figures(glyphs, rows, widths=ink[:, 2])
+    plain = ~glyphs.are_superior(rows)
+    misfit &= plain
+    misfit[plain] |= _odd_figures(glyphs, rows[plain], widths=ink[plain, 2])
     # The letters of a ligature all have the ink of the whole.
     joined = (np.diff(glyphs.rects, axis=0) == 0).all(axis=1)
     judged = ~(np.append(joined, False) | np.append(False, joined))

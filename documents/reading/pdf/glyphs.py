@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from ctypes import POINTER, c_float, c_uint, c_ushort
 from functools import cached_property
 from itertools import count, pairwise, repeat
+from string import digits
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ ASCENT, DESCENT = 0.8, 0.2  # Of the type size. Fonts' own figures vary too much
 SLANT = 0.15  # Shear from which an upright font is drawn as italic.
 ASKEW = 0.01  # Radians off a quarter turn from which text has no level baseline.
 LOWERED = (0.04, 0.6)  # Of the type size: how far below its line a subscript stands.
+SUPERIOR = 0.25  # The ink of a raised figure is at least this high, and this far up.
 STRIDE = 12
 UNKNOWN = "\ufffd"
 
@@ -139,6 +141,15 @@ class Glyphs:
         stretch = self.of_style([style.stretch or 1.0 for style in self.styles])[rows]
         width = np.where(turn % 2, y1 - y0, x1 - x0) / stretch
         return np.column_stack([top, foot, width]) / np.maximum(self.size[rows], 0.1)[:, None]
+
+    def are_superior(self, rows: np.ndarray) -> np.ndarray:
+        """Some fonts have small raised figures, which claim the size and baseline of the rest."""
+        level = self.of_style([not style.angle for style in self.styles])
+        superior = (self.of_text(frozenset(digits).__contains__) & level)[rows]
+        if superior.any():
+            top, foot, _ = self.ink(rows[superior]).T
+            superior[superior] = (foot > SUPERIOR) & (top - foot > SUPERIOR) & (top < 1)
+        return superior
 
     def _shown(self, edges: np.ndarray) -> np.ndarray:
         """Rectangles, each given by opposite corners, on the page as shown."""

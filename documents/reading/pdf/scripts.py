@@ -17,6 +17,7 @@ RAISED = (0.15, 0.75)
 SMALLER = 0.92  # What is raised is also smaller than this, or else touches and is well raised.
 TOUCHING, WELL_RAISED = 0.12, 0.25
 SPACE = 0.6  # A mark may follow its word after a space.
+SUPERIOR_RISE, SUPERIOR_SIZE = 0.35, 0.6
 LEVEL = 0.05
 BAR_OVERHANG = 0.6  # A fraction's bar is little longer than its figures.
 BAR_AXIS = (0.1, 0.5)  # It stands this high above the line of the text beside it.
@@ -49,6 +50,9 @@ class _Line:
         self._start, self._end, self._baseline = (each[rows] for each in glyphs.along_lines)
         self._size = np.maximum(glyphs.size[rows], 0.1)
         self._gap = np.append(np.inf, self._start[1:] - self._end[:-1])  # Before each.
+        superior = glyphs.are_superior(rows)
+        self._baseline[superior] -= SUPERIOR_RISE * self._size[superior]
+        self._size[superior] *= SUPERIOR_SIZE
 
     def spell_raised(self) -> None:
         size, gap = self._size, self._gap[1:]
@@ -95,7 +99,7 @@ class _Line:
             return None
         stop = slash + 1
         while self._adjoins(stop) and self._text([stop]).isdecimal():
-            if self._size[stop] > SMALLER * self._size[host]:
+            if self._size[stop] > SMALLER * self._size[host] and self._text([slash]) == "/":
                 break
             stop += 1
         return range(slash + 1, stop) or None

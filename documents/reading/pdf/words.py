@@ -120,6 +120,8 @@ def _breaks(glyphs: Glyphs, rows: np.ndarray) -> np.ndarray:
     # A footnote's number after a figure would otherwise become one of its digits.
     footnote = figures[1:] & (sizes[1:] < sizes[:-1] * 0.8) & ends_number[:-1]
     boxes = glyphs.of_text(_BOXES.__contains__)[rows]
+    # In an equation each figure is set by itself, and PDFium puts a space where none shows.
+    spaced &= ~((np.abs(gap) < TOUCHING / 3) & ends_number[:-1] & (figures | stops)[1:])
     breaks = (spaced & ~lowered) | (gap > WORD_GAP) | (np.diff(start) / size < -BACKWARDS)
     breaks |= (rise > OFF_LINE) | (np.diff(turn) != 0) | footnote | boxes[1:] | boxes[:-1]
     # Boxes say little about text that runs at a slant, such as a watermark.

@@ -4,7 +4,7 @@ from itertools import groupby, pairwise
 from statistics import median
 
 from documents.reading.tables.rows import DATA_LIKELIHOOD
-from documents.reading.tables.shapes import DATA_KINDS, Grid, Phrase, Row
+from documents.reading.tables.shapes import DATA_KINDS, Grid, Phrase, Row, Token
 from documents.reading.tables.wording import BULLET, CONTENTS_ENTRY, LIST_MARK
 
 MOST = 0.7  # The share of rows or cells that sets the character of the whole.
@@ -18,6 +18,8 @@ SHORTEST_CONTENTS = 5  # Entries. Fewer, without dots or section numbers, may be
 PROSE_WORDS = 4  # The median words a line, from which a column may be running text.
 LEAST_INK = 0.12  # The share of a grid's height that its text fills; a chart's fills less.
 AXIS_STEPS = 3  # Equal steps down in a row that mark a chart's axis.
+ODD_SIZE, ODD_ROWS = 1.3, 0.2  # Few rows of a table are so many times larger or smaller.
+NEARLY_EMPTY = 0.25  # The share of its slots that even a sparse table fills.
 CUT_WORDS = 0.1  # The share of words that rules may run through.
 
 
@@ -26,6 +28,8 @@ def why_not_a_table(grid: Grid) -> str | None:
         return "one column"
     if _is_doubtful(grid) and not _is_regular(grid):
         return "labels on a picture"
+    if _is_scanned_chart(grid):
+        return "a chart or drawing"
     if grid.region.framed:
         return "a chart or drawing" if _is_drawing(grid) else None
     rows = grid.region.rows
@@ -120,6 +124,29 @@ def _is_regular(grid: Grid) -> bool:
     if grid.region.framed:
         return aligned > MANY
     return aligned > MOST and not _is_sparse(_stacks(grid), rows)
+
+
+def _is_scanned_chart(grid: Grid) -> bool:
+    """On a scan, a chart is not known to be a picture, and its curves and ticks are read as words.
+
+    Its rows do not line up, and they are of odd sizes, or mostly empty, or begin with an axis.
+    """
+    rows = grid.region.rows
+    if not any(token.scanned for token in rows[0].phrases[0].tokens):
+        return False
+    if _share([row.likelihood >= WELL_ALIGNED for row in rows]) >= MOST:
+        return False
+    usual = median(row.em for row in rows)
+    odd = _share([not 1 / ODD_SIZE < row.em / usual < ODD_SIZE for row in rows])
+    filled = sum(len(row.phrases) for row in rows) / len(rows) / len(grid.columns)
+    labels = [Phrase([token]) for row in rows for token in _first_figure(row)]
+    return odd >= ODD_ROWS or filled < NEARLY_EMPTY or _is_axis(labels)
+
+
+def _first_figure(row: Row) -> list[Token]:
+    """Without its tick."""
+    tokens = (t._replace(text=t.text.rstrip("-–—.")) for p in row.phrases for t in p.tokens)
+    return [token for token in tokens if token.text[:1].isdigit()][:1]
 
 
 def _is_axis(stack: list[Phrase]) -> bool:

@@ -58,7 +58,7 @@ def find_rows(page: Page) -> tuple[list[Panel], Ledger]:
         bold = word.bold or word.color == WHITE
         em = max(word.size or y1 - y0, SMALLEST_TYPE)
         doubtful = word.picture or word.confidence < SURE
-        token = Token(index, word.text, x0, y0, x1, y1, em, bold, word.line, doubtful)
+        token = Token(index, word.text, x0, y0, x1, y1, em, bold, word.line, doubtful, word.ocr)
         (pictured if word.picture else printed).append(token)
     ruling = Ruling.of(rules)
     panels = [

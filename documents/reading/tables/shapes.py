@@ -22,6 +22,7 @@ class Token(NamedTuple):
     bold: bool
     line: int
     doubtful: bool  # Read from a picture on a page of text, or read unsurely.
+    scanned: bool = False
 
 
 class Phrase:

@@ -6,12 +6,15 @@ from io import BytesIO
 import pytest
 from django.urls import reverse
 from PIL import Image
+from reportlab.pdfbase.pdfdoc import PDFString
 
 from documents.reading.model import Boundary, Box, Page, Word
 from reviews import sample
 from reviews.selectors.search import search, words_matching
 from reviews.views import layouts
 from tests import factories
+from tests.documents.reading.printed.samples import pdf, prose
+from tests.documents.reading.printed.test_markup import STRIKES, note
 
 
 def view(client, review, name, **query):
@@ -27,6 +30,14 @@ def test_a_printed_page_has_an_image_and_its_text(browsing, reviewer):
     assert "private" in image["Cache-Control"]
     assert browsing.get(address.replace("/1.jpg", "/9.jpg")).status_code == 404
     assert ">PROPRIETOR: </span>" in view(browsing, review, "a.pdf", text=1).text
+
+
+def test_notes_and_struck_text_are_shown_above_their_page(browsing, reviewer):
+    remark = note("Text", (5, 5, 21, 21), "<b>Too high</b>", T=PDFString("A. Finch"))
+    marked = pdf(lambda canvas: (prose(canvas), STRIKES["line"](canvas), remark(canvas)))
+    shown = view(browsing, factories.reviewed(reviewer, files={"a.pdf": marked}), "a.pdf").text
+    assert '“35%” <span class="muted">struck through' in shown
+    assert '“&lt;b&gt;Too high&lt;/b&gt;” <span class="muted">note by A. Finch' in shown
 
 
 def test_a_long_sheet_opens_at_the_cell(browsing, reviewer, monkeypatch):

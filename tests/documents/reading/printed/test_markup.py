@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+import typst
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
@@ -215,6 +216,27 @@ def test_a_stacked_fraction_is_one_figure(tmp_path, size, up, down):
         canvas.drawString(x + size * 0.56 + 1, 100, "% of it.")
 
     assert marked(tmp_path, draw, []).text == "It is 17½% of it."
+
+
+def test_a_typesetters_own_raised_figures_and_equations_are_read(tmp_path):
+    source = "Leakage is 17#super[2] per cent#super[13].\n\n"
+    source += "The buffer is $17 1/2 %$ or $1.5 times 10^4$ t."
+    (page,) = read(tmp_path, typst.compile(source.encode()))
+    words = with_marks_apart(page.words)
+    assert " ".join(word.text for word in words) == (
+        "Leakage is 17 per cent. The buffer is 17½% or 1.5 × 10⁴ t."
+    )
+    assert [word.mark for word in words if word.mark] == ["²", "¹³"]
+
+
+@needs_tesseract
+def test_a_mark_on_a_scan_does_not_become_a_digit(tmp_path):
+    def draw(canvas):
+        prose(canvas)
+        scripted("The period is 7|^12| years in all.")(canvas)
+
+    (page,) = read(tmp_path, pdf(pictured(scan(draw))))
+    assert page.text.splitlines()[-1] == "The period is 7¹² years in all."
 
 
 @needs_tesseract

@@ -133,12 +133,12 @@ def test_size_italics_and_bold_are_measured(tmp_path):
     assert word(page, "river").size == pytest.approx(11, rel=0.1)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_ruled_table_keeps_its_rules_its_dark_header_and_its_lone_figures(tmp_path, engine):
+@pytest.mark.parametrize(("engine", "grey"), [("auto", 0.25), ("auto", 0.7), ("rapidocr", 0.25)])
+def test_a_ruled_table_keeps_its_rules_its_dark_header_and_its_lone_figures(tmp_path, engine, grey):
     rows = [("Field", "Cores"), ("Orchard", "1"), ("Paddock", "7"), ("Meadow", "12")]
 
     def draw(canvas):
-        canvas.setFillGray(0.25)
+        canvas.setFillGray(grey)
         canvas.rect(40, 240, 240, 20, fill=1)
         canvas.grid([40, 160, 280], [180, 200, 220, 240, 260])
         for number, (name, count) in enumerate(rows):

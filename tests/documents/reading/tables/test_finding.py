@@ -181,6 +181,12 @@ def test_what_only_looks_like_a_table_is_left_as_text(rows, edges):
     assert find_tables([Sheet().table(rows, edges, 100).page]) == []
 
 
+def test_a_scanned_chart_is_no_table_though_its_ticks_and_legend_are_read_as_words():
+    rows = [["800 -", "Wheat", "Oats"], ["600-"], ["400 -", "Barley", "Rye"], ["200 -"], ["0"]]
+    sheet = Sheet(ocr=True).table(rows, [50, 120, 220, 320], 100, ruled=True)
+    assert find_tables([sheet.page]) == []
+
+
 def test_a_box_around_prose_is_not_a_table():
     assert find_tables([Sheet().table([[p] for p in PROSE], [50, 500], 100, ruled=True).page]) == []
 
