@@ -6,6 +6,20 @@ gone needs no entry of its own.
 
 # Old module: new module. An entry for a package covers the modules that kept their names in it.
 MODULES: dict[str, str] = {
+    "reviews.pipeline.citations": "reviews.pipeline.text.citations",
+    "reviews.pipeline.extraction.passages": "reviews.pipeline.text.passages",
+    "reviews.pipeline.parsing.dates": "reviews.pipeline.values.dates",
+    "reviews.pipeline.parsing.declarations": "reviews.pipeline.values.declarations",
+    "reviews.pipeline.parsing.mentions": "reviews.pipeline.values.mentions",
+    "reviews.pipeline.parsing.numbers": "reviews.pipeline.values.numbers",
+    "reviews.pipeline.parsing.parties": "reviews.pipeline.values.parties",
+    "reviews.pipeline.parsing.patterns": "reviews.pipeline.text.patterns",
+    "reviews.pipeline.parsing.project_ids": "reviews.pipeline.packs.carbon.project_ids",
+    "reviews.pipeline.parsing.quantities": "reviews.pipeline.values.quantities",
+    "reviews.pipeline.parsing.titles": "reviews.pipeline.packs.land_registry_uk.titles",
+    "reviews.pipeline.parsing.typed": "reviews.pipeline.values.typed",
+    "reviews.pipeline.project_details": "reviews.pipeline.packs.carbon.project_details",
+    "reviews.pipeline.years": "reviews.pipeline.values.years",
     "reviews.pipeline.engines.local.hub": "reviews.pipeline.models.hub",
     "documents.reading.formats.word.package": "documents.reading.formats.package",
     "documents.reading.formats.word.pictures": "documents.reading.formats.pictures",
@@ -19,6 +33,7 @@ MODULES: dict[str, str] = {
 
 # "old.module.name": "new.module:name". The old module may still exist, have moved, or be gone.
 NAMES: dict[str, str] = {
+    "checklists.spec.inference.limit_in": "reviews.pipeline.implied_rules:limit_in",
     "documents.reading.formats.word.runs.DELETED": "documents.reading.formats.runs:DELETED",
     "reviews.api.files.download_report": "reviews.api.reports:download_report",
     "reviews.views.requests.respond": "reviews.views.responses:respond",

@@ -13,21 +13,23 @@ from torch import Tensor
 from torch.nn import functional
 
 from reviews.pipeline.models import judge_format
+from reviews.pipeline.models.embedder import SentenceEmbedder
 from reviews.pipeline.models.hub import model_file
 from reviews.pipeline.models.judge_format import PairEncoder
+from reviews.pipeline.models.loading import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from training.blocks import Block, read_blocks
 from training.composing import OTHER, SHOWN, UNLABELLED, Composer, Example
+from training.neighbours import other_fields, other_questions
 from training.network import Network
 
-BASE_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 WEIGHTS = Path(judge_format.__file__).with_name("judge.safetensors")
 BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
-VALUE_SHARE = 0.4
+VALUE_SHARE = 0.5
 WARM_UP_STEPS = 40
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480
-VALUE_WORD_WEIGHT = 4.0  # Few of a passage's words are a value.
+VALUE_WORD_WEIGHT = 3.0  # Few of a passage's words are a value.
 SMOOTHING = 0.03  # The labels are a model's, and some are wrong.
 GROUPS = (judge_format.QUESTION_VERDICT, judge_format.PASSAGE_VERDICT, judge_format.VALUE_TAG)
 
@@ -42,7 +44,8 @@ def batches(
     encoder: PairEncoder, answers: Sequence[Block], values: Sequence[Block], seed: int
 ) -> Iterator[Batch]:
     chance = random.Random(seed)
-    composer = Composer([*answers, *values], seed)
+    embedder = SentenceEmbedder(EMBEDDING_MODEL)
+    composer = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
     answer_blocks, value_blocks = _endless(answers, chance), _endless(values, chance)
     while True:
         examples = [
@@ -148,8 +151,8 @@ def main() -> None:
     options = parser.parse_args()
 
     torch.manual_seed(options.seed)
-    encoder = PairEncoder(model_file(BASE_MODEL, ["tokenizer.json"]))
-    files = (model_file(BASE_MODEL, [name]) for name in ("config.json", "model.safetensors"))
+    encoder = PairEncoder(model_file(ENTAILMENT_MODEL, ["tokenizer.json"]))
+    files = (model_file(ENTAILMENT_MODEL, [name]) for name in ("config.json", "model.safetensors"))
     network = Network(*files, adapted_layers=options.layers)
     if options.start_from:
         earlier = load_file(options.start_from)

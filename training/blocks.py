@@ -1,9 +1,9 @@
 """Reads the example files. Each block is one requirement or field, with lines about one project."""
 
+import dataclasses
 import re
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass, field
 from pathlib import Path
 
 EXAMPLES = Path(__file__).with_name("examples")
@@ -11,18 +11,24 @@ HELD_OUT_SUBJECTS = 14  # One subject in this many is never trained on.
 _LINE = re.compile(r"([A-Z]\d?):\s*(.*)|([-+~?=!][\d*]?|0) (.*)")
 
 
-@dataclass(eq=False)
+@dataclasses.dataclass(eq=False)
 class Block:
     file: str
     subject: str
     language: str  # Of the lines.
-    entries: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    entries: dict[str, list[str]] = dataclasses.field(default_factory=lambda: defaultdict(list))
 
     def one(self, key: str) -> str:
         return next(iter(self.entries.get(key, [])), "")
 
     def lines(self, *keys: str) -> list[str]:
         return [line for key in keys for line in self.entries.get(key, [])]
+
+    @property
+    def field(self) -> tuple[str, str, str]:
+        """Of a block of values: the field's name, type and description."""
+        name, kind, description = (part.strip() for part in f"{self.one('F')}||".split("|")[:3])
+        return name.replace("_", " "), kind, description
 
     @property
     def held_out(self) -> bool:

@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
@@ -13,7 +13,7 @@ SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
 UNLABELLED = -100
 # How often each kind of passage is made.
-KINDS = {"sound": 42, "admission": 22, "promise": 8, "missing": 20, "foreign": 8}
+KINDS = {"sound": 42, "admission": 20, "promise": 6, "missing": 14, "foreign": 18}
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
 
 Line = tuple[str, int]
@@ -32,11 +32,11 @@ class Example:
 
 
 class Composer:
-    def __init__(self, blocks: Sequence[Block], seed: int) -> None:
-        self._random = random.Random(seed)
-        self._by_file: dict[str, list[Block]] = defaultdict(list)
-        for block in blocks:
-            self._by_file[block.file].append(block)
+    def __init__(self, neighbours: Mapping[Block, Sequence[Block]], seed: int) -> None:
+        self._random, self._neighbours = random.Random(seed), neighbours
+        self._by_project: dict[tuple[str, str], list[Block]] = defaultdict(list)
+        for block in neighbours:
+            self._by_project[block.file, block.subject].append(block)
 
     def _chance(self, share: float) -> bool:
         return self._random.random() < share
@@ -49,22 +49,25 @@ class Composer:
         [kind] = self._random.choices(list(KINDS), list(KINDS.values()))
         stranger, heading = self._stranger(block), block.one("H")
         if kind == "foreign" and stranger:
-            texts = self._some(stranger.lines("+*", "+1", "+2", "-1", "-2", "~1", "0"), 3, 1)
+            texts = self._some(stranger.lines("+*", "+1", "+2", "+3"), 2, 1)
+            texts += self._some(stranger.lines("-1", "-2", "~1", "?1"), self._chance(0.5))
             lines, verdicts = [(text, ABSENT) for text in texts], [ABSENT] * count
-            heading = stranger.one("H") if self._chance(0.7) else heading
+            heading = stranger.one("H") if self._chance(0.8) else heading
         else:
             lines, verdicts = self._own_lines(block, kind, count)
         aside = self._some(block.lines("0"), 2, 0 if lines else 1)
-        if stranger and self._chance(0.2):
+        if stranger and self._chance(0.3):
             aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
         lines += [(text, ABSENT) for text in aside]
         self._random.shuffle(lines)
-        example = self._ask(block, verdicts, {text for text, _ in lines})
+        example = self._ask(block, verdicts, {text for text, _ in lines}, stranger)
         example.passage = heading_words(heading) if self._chance(0.9) else []
         example.passage_verdicts = [UNLABELLED] * len(example.passage)
         for text, verdict in lines:
             example.passage += text.split()
-            known = verdict if example.verdict != UNLABELLED else UNLABELLED
+            known = verdict
+            if example.verdict == UNLABELLED:  # An admission shows what would defeat it.
+                known = SHOWN if verdict == CONTRADICTED else ABSENT
             example.passage_verdicts += [known] * len(text.split())
         return example
 
@@ -94,60 +97,64 @@ class Composer:
             lines.append((pick(sorted(near)), ABSENT))
         return lines, verdicts
 
-    def _ask(self, block: Block, verdicts: list[int], texts: set[str]) -> Example:
+    def _ask(
+        self, block: Block, verdicts: list[int], texts: set[str], stranger: Block | None
+    ) -> Example:
         """By the requirement's own words, by its parts, or by what would defeat it."""
         pieces = re.split(r"(?<=\])(\S*)", block.one("R"))
         fragments = [a + b for a, b in zip(pieces[::2], pieces[1::2], strict=False)]
         asked = [(block.one(f"P{n}"), verdict) for n, verdict in enumerate(verdicts, 1)]
         overall = min((verdict for verdict in verdicts if verdict != SHOWN), default=SHOWN)
         defeats = [n for n in range(1, len(verdicts) + 1) if block.one(f"D{n}")]
-        if defeats and self._chance(0.25):
+        other = self._stranger(block)
+        other = None if other is stranger else other  # The stranger's lines may be in the passage.
+        if defeats and self._chance(0.4):
             admitted = [n for n in defeats if texts & {*block.lines(f"-{n}")}]
             asked = [(block.one(f"D{n}"), SHOWN if n in admitted else ABSENT) for n in defeats]
+            foreign = self._some(other.lines("D1", "D2", "D3"), 2) if other else []
+            asked += [(text, ABSENT) for text in foreign]
+            self._random.shuffle(asked)
             overall = UNLABELLED
-        elif len(fragments) == len(verdicts) and self._chance(0.65):
+        elif len(fragments) == len(verdicts) and self._chance(0.55):
             fragments[-1] += pieces[-1]
             plain = [re.sub(r"[\[\]]", "", fragment) for fragment in fragments]
             asked = list(zip(plain, verdicts, strict=True))
-        topic = block.one("T") if self._chance(0.6) else ""
+        elif other and self._chance(0.6):
+            asked.insert(self._random.randint(0, len(asked)), (other.one("P1"), ABSENT))
+            overall = ABSENT if overall == SHOWN else overall
+        topic = block.one("T") if self._chance(0.6) and overall != UNLABELLED else ""
         question = answer_question(topic, [text for text, _ in asked])
         labels = [verdict for text, verdict in asked for _ in text.split()]
         labels[:0] = [UNLABELLED] * (len(question) - len(labels))
         return Example(question, verdict=overall, question_verdicts=labels)
 
     def _stranger(self, block: Block) -> Block | None:
-        """A block of the same file whose requirement is about something else."""
-        others = [
-            other
-            for other in self._by_file[block.file]
-            if other.language == block.language and len(_topic(other) & _topic(block)) < 2
-        ]
-        return self._random.choice(others) if others else None
+        return next(iter(self._some(self._neighbours[block], 1, 1)), None)
 
     def value(self, block: Block) -> Example:
-        name, _, description = (part.strip() for part in f"{block.one('F')}||".split("|")[:3])
+        name, kind, description = block.field
         example = Example(
             value_question(
-                name.replace("_", " "),
-                description if self._chance(0.5) else "",
-                block.one("R") if self._chance(0.85) else "",
+                name,
+                description if self._chance(0.7) else "",
+                block.one("R") if self._chance(0.65) else "",
             )
         )
-        heading, lines = block.one("H"), self._some(block.lines("-"), 2)
-        if self._chance(0.68):
-            lines += self._some(block.lines("="), 1 + self._chance(0.15), 1)
-        elif self._chance(0.4):
+        heading, lines = block.one("H"), self._some(block.lines("-"), 1)
+        is_stated = self._chance(0.6)
+        if is_stated:
+            lines += self._some(block.lines("="), 1, 1)
+        elif self._chance(0.25):
             lines += block.lines("?")[:1]
-        siblings = [
-            other
-            for other in self._by_file[block.file]
-            if other.subject == block.subject and other.one("F") != block.one("F")
-        ]
-        if siblings and (not lines or self._chance(0.4)):
-            sibling = self._random.choice(siblings)
-            heading = sibling.one("H") if not lines or self._chance(0.2) else heading
-            theirs = self._some(sibling.lines("="), 1 + (not lines), 1)
-            lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
+        project = self._by_project[block.file, block.subject]
+        siblings = [each for each in project if each is not block and each.field[1] == kind]
+        for _ in range(self._random.randint(not lines, 2 - is_stated)):
+            own = self._some(siblings, 1, 1) if self._chance(0.4) else []
+            for other in own or self._some(self._neighbours[block], 1, 1):
+                heading = other.one("H") if not lines or self._chance(0.3) else heading
+                theirs = self._some(other.lines("="), 1, 1)
+                lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
+        lines = lines or block.lines("-")[:1]
         self._random.shuffle(lines)
         example.passage = heading_words(heading) if self._chance(0.85) else []
         example.tags = [OTHER] * len(example.passage)
@@ -155,11 +162,6 @@ class Composer:
             example.passage.append(word)
             example.tags.append(tag)
         return example
-
-
-def _topic(block: Block) -> set[str]:
-    words = re.findall(r"\w{5,}", f"{block.one('T')} {block.one('R')}".lower())
-    return {word[:5] for word in words} | {block.one("T"), block.one("T").upper()}
 
 
 def _tagged(text: str) -> list[tuple[str, int]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.parts import fields_of
-from checklists.spec.rules import AgreementRule, RangeRule, Rule
+from checklists.spec.rules import AgreementRule, Rule
 
 TYPES_WITH_FIELDS = {ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT}
 
@@ -33,18 +33,6 @@ ASIDE = re.compile(
     r" (the |its |each )?(whole |entire |project )?$",
     re.I,
 )
-
-UNITS = {
-    FieldType.PERCENTAGE: r"%|per ?cent",
-    FieldType.YEARS: r"years?",
-    FieldType.AREA: r"ha\b|hectares?",
-}
-AT_LEAST = re.compile(r"at least|minimum|or more|(more|greater) than|exceed|[≥>]", re.I)
-AT_MOST = re.compile(r"at most|maximum|up to|or less|(less|fewer|lower) than|[≤<]", re.I)
-NEGATED = re.compile(r"\b(no|not|never|cannot) (be )?$", re.I)
-FIGURE = r"\d+(?:[.,]\d+)*"
-# Less leakage is always better, so a figure beside it is a ceiling however it is worded.
-CEILINGS = {"leakage_percentage": ["de minimis", "negligible"]}
 
 
 def with_inferred_fields(checklist: ChecklistSpec) -> ChecklistSpec:
@@ -90,46 +78,9 @@ def _asks_for(text: str, cue: str) -> bool:
 
 
 def _rules(requirement: RequirementSpec, field: FieldSpec) -> Iterator[Rule]:
-    """Without these, any stated value would pass a requirement that names a limit."""
-    if requirement.validation_type == ValidationType.CROSS_DOCUMENT:
-        if field.type != FieldType.TEXT:
-            yield AgreementRule(field=field.name, required=field.type == FieldType.NAME)
-    elif limit := limit_in(requirement.requirement_text, field):
-        yield limit
-
-
-def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
-    """The limit that a requirement's own words set on a field."""
-    unit = UNITS.get(field.type) or re.escape(field.unit)
-    if not unit:
-        return None
-    stated = re.findall(rf"(?:({FIGURE}) ?(?:and|to|-|–) ?)?({FIGURE})[ -]?(?:{unit})", text, re.I)
-    numbers = [_number(words) for pair in stated for words in pair]
-    figures = [number for number in numbers if number is not None]
-    if not figures:
-        return None
-    floor = _bounds(text, AT_LEAST, opposite=AT_MOST) and field.name not in CEILINGS
-    ceiling = _bounds(text, AT_MOST, opposite=AT_LEAST) or field.name in CEILINGS
-    return RangeRule(
-        field=field.name,
-        minimum=None if ceiling and not floor else min(figures),
-        maximum=None if floor and not ceiling else max(figures),
-        unless_declared=CEILINGS.get(field.name, []),
-        severity="warning",  # A guess may send a value to a person, but may not fail it.
-    )
-
-
-def _bounds(text: str, words: re.Pattern[str], *, opposite: re.Pattern[str]) -> bool:
-    """“At most” bounds from above, and so does “not more than”."""
-    return any(
-        bool(NEGATED.search(text[: found.start()])) == (pattern is opposite)
-        for pattern in (words, opposite)
-        for found in pattern.finditer(text)
-    )
-
-
-def _number(words: str) -> float | None:
-    try:
-        return float(re.sub(r",(?=\d{3}\b)", "", words).replace(",", "."))
-    except ValueError:
-        return None
+    """Limits in the text are not stored: the draft shows them as implied rules."""
+    if (
+        requirement.validation_type == ValidationType.CROSS_DOCUMENT
+        and field.type != FieldType.TEXT
+    ):
+        yield AgreementRule(field=field.name, required=field.type == FieldType.NAME)

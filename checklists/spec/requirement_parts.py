@@ -23,7 +23,7 @@ def parts_of(requirement: RequirementSpec) -> list[str]:
 def suggested_parts(text: str) -> list[str]:
     """The text, cut before each further thing that it asks for. Joined, they are the text."""
     text = " ".join(text.split())
-    conjunction = words_of(_language_of(text), "conjunctions")
+    conjunction = words_of(language_of_requirement(text), "conjunctions")
     joints = list(re.finditer(rf"(?<=[.;?]) (?=\w)|(?<=,) | (?={conjunction} )", fold(text)))
     cuts = [0]
     for joint in joints:
@@ -39,7 +39,7 @@ def suggested_parts(text: str) -> list[str]:
     return [text[a:b].strip() for a, b in zip(cuts, [*cuts[1:], len(text)], strict=True)]
 
 
-def _language_of(text: str) -> str:
+def language_of_requirement(text: str) -> str:
     """A sentence is too short for a detector, and the checklist format needs no model."""
     accented = {letter for letter in text.lower() if letter.isalpha() and not letter.isascii()}
     words = set(re.findall(r"\w+", text.lower()))

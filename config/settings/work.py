@@ -15,8 +15,12 @@ def _seconds(name: str, *, default: str) -> int:
 
 
 # Each is a name on the model hub or a folder. Set empty, the local engine does without it.
-ASSAY_EMBEDDING_MODEL = env.str("ASSAY_EMBEDDING_MODEL", "Xenova/all-MiniLM-L6-v2")
-ASSAY_ENTAILMENT_MODEL = env.str("ASSAY_ENTAILMENT_MODEL", "cross-encoder/nli-deberta-v3-xsmall")
+ASSAY_EMBEDDING_MODEL = env.str(
+    "ASSAY_EMBEDDING_MODEL", "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+)
+ASSAY_ENTAILMENT_MODEL = env.str(
+    "ASSAY_ENTAILMENT_MODEL", "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+)
 ASSAY_OCR_ENGINE = env.str("ASSAY_OCR_ENGINE", "") or "auto"
 # A worker renews its lease several times in this span. Once it lapses, the step is sent again.
 ASSAY_LEASE_SECONDS = _seconds("ASSAY_LEASE_SECONDS", default="60")

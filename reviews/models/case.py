@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from checklists.models import ChecklistVersion
 from checklists.spec.checklist import ReviewKind
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, Kind, kind_named
 from documents.models import Document, Reading
 from documents.reading.model import BoundaryLayer
 from reviews.models.base import Record
@@ -200,8 +200,8 @@ class SubmittedFile(Record):
         return Survey.model_validate(self.survey_data)
 
     @property
-    def kind(self) -> DocumentKind:
-        return DocumentKind(self.chosen_kind or self.survey_data.get("kind", DocumentKind.OTHER))
+    def kind(self) -> Kind:
+        return kind_named(self.chosen_kind or self.survey_data.get("kind", DocumentKind.OTHER))
 
     @property
     def layers(self) -> list[BoundaryLayer]:

@@ -3,10 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from checklists.spec.checklist import RequirementSpec, ValidationType
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.kinds import DocumentKind, Kind
+from checklists.spec.rules import RangeRule, Rule
 from reviews.pipeline.evidence import EVIDENCE, Evidence, EvidenceStatus, Stance
 from reviews.pipeline.findings import FileFacts
+from reviews.pipeline.implied_rules import rules_of
+from reviews.pipeline.packs.land_registry_uk.titles import titles_cited
+from reviews.pipeline.values.declarations import declared
 
 # How sure it is that nothing answers, when every document was searched and none did.
 NOTHING_FOUND = 0.8
@@ -31,18 +35,26 @@ def evidence_for(requirement: RequirementSpec, **fields: Any) -> Evidence:
 
 
 def assemble(
-    requirement: RequirementSpec, evidence: Sequence[Evidence], files: Sequence[FileFacts]
+    requirement: RequirementSpec,
+    evidence: Sequence[Evidence],
+    files: Sequence[FileFacts],
+    checklist: ChecklistSpec | None = None,
 ) -> list[Evidence]:
     """The plan's own section leads. What other documents say is supplementary to it."""
     kinds = {file.document: file.kind for file in files}
 
-    def kind(record: Evidence) -> DocumentKind | None:
+    def kind(record: Evidence) -> Kind | None:
         return kinds.get(record.citation.document) if record.citation else None
 
     def in_plan(record: Evidence) -> bool:
         return kind(record) is DocumentKind.PROJECT_PLAN
 
-    records = [r for r in evidence if r.accepted or kind(r) is not DocumentKind.FINISHED_REVIEW]
+    rules = rules_of(requirement, checklist) if checklist else requirement.rules
+    records = [
+        _typed(record, rules)
+        for record in evidence
+        if record.accepted or kind(record) is not DocumentKind.FINISHED_REVIEW
+    ]
     if any(record.primary and in_plan(record) for record in records):
         records = [
             record
@@ -64,6 +76,20 @@ def assemble(
             not in_plan(record),
         ),
     )
+
+
+def _typed(record: Evidence, rules: Sequence[Rule]) -> Evidence:
+    """What rules need of a quote, whoever found it: validation reads no quote again."""
+    if not record.citation:
+        return record
+    quote = record.citation.quote
+    declares = {
+        rule.field: phrase
+        for rule in rules
+        if isinstance(rule, RangeRule) and (phrase := declared(quote, rule.unless_declared))
+    }
+    typed = {"declares": declares | record.declares, "titles_cited": titles_cited(quote)}
+    return record.model_copy(update=typed)
 
 
 def _partial_if_alone(records: list[Evidence]) -> list[Evidence]:

@@ -6,10 +6,10 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from documents.reading.model import Reading, Role, Table
-from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.findings import EditionLabel, Survey
-from reviews.pipeline.parsing.dates import find_dates
-from reviews.pipeline.parsing.mentions import Conventions, Mention
+from reviews.pipeline.text.citations import cite_reading
+from reviews.pipeline.values.dates import find_dates
+from reviews.pipeline.values.mentions import Conventions, Mention
 
 COVER_LINES = 30  # Of the first page, which is the whole of a Word file.
 LONGEST_LABEL = 5  # Words beside a version or a date. More make a sentence about something else.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from documents.reading.model import Page
-from reviews.pipeline import citations
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.evidence import Citation, Evidence
+from reviews.pipeline.text import citations
 
 
 def in_new_edition(evidence: Sequence[Evidence], old: Source, new: Source) -> list[Evidence]:

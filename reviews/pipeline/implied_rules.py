@@ -1,48 +1,54 @@
 """Rules for a requirement that has none, read from its own words.
 
-A limit in the text is never ignored: where no range can be inferred from it, any other figure
-goes to a person.
+A limit in the text is never ignored: where it is not plain which way a figure points, any other
+figure goes to a person. The admin's pages show these rules on the draft.
 """
 
 import re
 
+from checklists.languages import fold, words_of
 from checklists.spec import parts
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
-from checklists.spec.fields import FieldSpec, FieldType
-from checklists.spec.inference import limit_in
+from checklists.spec.checklist import ChecklistSpec, Pack, RequirementSpec, ValidationType
+from checklists.spec.fields import FieldRole, FieldSpec
 from checklists.spec.kinds import DocumentKind
+from checklists.spec.requirement_parts import language_of_requirement
 from checklists.spec.rules import AgreementRule, DocumentRule, RangeRule, Rule, VersionRule
-from reviews.pipeline.parsing.mentions import Conventions
-from reviews.pipeline.parsing.quantities import find_mentions
+from reviews.pipeline.values.bounds import bound_at
+from reviews.pipeline.values.quantities import MEASURES, conventions_of, find_mentions
 
 
 class NamedFigure(RangeRule):
     """A figure that the text names without saying whether more, or less, would do."""
 
 
-_MEASURES = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA)
+# The papers that carbon registries' checklists ask for by these names.
 _DOCUMENTS = (
     (r"\b(?:deeds?|land titles?)\b", DocumentKind.LAND_TITLE, "a land title, lease or attestation"),
     (r"\b(?:GIS|shapefiles?|KML)\b", DocumentKind.BOUNDARY, "a GIS file of the boundary"),
     (r"\b(?:farm|management)[- ]records\b", DocumentKind.RECORDS, "a set of farm records"),
     (r"\b(?:satellite|time-?stamped) imag", DocumentKind.MAP, "a dated map or satellite image"),
 )
+_NO_FALL = ["de minimis", "negligible"]
 
 
 def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rule]:
     """The requirement's rules, or else those that its text implies."""
     if requirement.rules:
-        return requirement.rules
+        ruled = {name for rule in requirement.rules for name in parts.fields_of(rule)}
+        guessed = requirement.fields if requirement.fields_inferred else []
+        fields = [checklist.field(name) for name in guessed if name not in ruled]
+        limits = (limit_in(requirement.requirement_text, field) for field in fields)
+        return [*requirement.rules, *filter(None, limits)]
     rules: list[Rule] = [
         DocumentRule(any_of=[kind], description=description, severity="warning")
         for words, kind, description in _DOCUMENTS
-        if re.search(words, requirement.accepted_evidence, re.IGNORECASE)
+        if Pack.CARBON in checklist.packs and re.search(words, requirement.accepted_evidence, re.I)
     ]
     fields = [checklist.field(name) for name in requirement.fields]
     for field in fields:
-        if field.type in _MEASURES:
-            rules += _limits(field, requirement.requirement_text)
-        elif field.name == "methodology_version" and _names_its_version(checklist):
+        if field.type in MEASURES:
+            rules += filter(None, [limit_in(requirement.requirement_text, field)])
+        elif field.role is FieldRole.STANDARD_VERSION and _names_its_version(checklist):
             rules.append(
                 VersionRule(field=field.name, current=checklist.version, severity="warning")
             )
@@ -50,7 +56,7 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
         rules += [
             AgreementRule(field=field.name, required=field is fields[0])
             for field in fields
-            if field.name != "tenure_type"
+            if field.role is not FieldRole.TENURE
         ]
     return rules
 
@@ -61,18 +67,44 @@ def fields_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Fi
     return [checklist.field(name) for name in dict.fromkeys([*requirement.fields, *ruled])]
 
 
+def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
+    """The limit that a requirement's own words set on a field.
+
+    It is a guess, so it may send a value to a person but may not fail it.
+    """
+    language = language_of_requirement(text)
+    mentions = find_mentions(field, text, conventions_of(text, language))
+    bounded = [
+        (float(m.value), m.other_end, bound_at(text, m.start, m.end, language), text[: m.start])
+        for m in mentions
+        if not m.refusal and field.type in MEASURES
+    ]
+    # "One" in "each one" sets no limit on a count.
+    bounded = [each for each in bounded if each[2].side or each[1] is not None] or bounded
+    if not bounded:
+        return None
+    figure, lower_end, bound, before = bounded[0]
+    rule = RangeRule(field=field.name, severity="warning")
+    floors = [each[0] for each in bounded if each[2].side == "at least"]
+    ceilings = [each[0] for each in bounded if each[2].side == "at most"]
+    limits: dict[str, object]
+    if field.role is FieldRole.YIELD_FALL:  # Less is always better, however it is worded.
+        limits = {"maximum": figure, "unless_declared": _NO_FALL}
+    elif lower_end is not None:
+        limits = {"minimum": lower_end, "maximum": figure}
+    elif len(bounded) == 2 and re.search(rf"\b{words_of(language, 'between')} $", fold(before)):
+        limits = {"minimum": figure, "maximum": bounded[1][0]}
+    elif bound.side and len(floors) <= 1 and len(ceilings) <= 1:
+        limits = {"minimum": min(floors, default=None), "maximum": max(ceilings, default=None)}
+        limits["strict"] = any(each[2].strict for each in bounded)
+    elif re.search(rf"\b{words_of(language, 'exactly')} $", fold(before)):
+        limits = {"minimum": figure, "maximum": figure}
+    else:
+        named = figure if len(bounded) == 1 else None
+        return NamedFigure(field=field.name, minimum=named, maximum=named, severity="warning")
+    return rule.model_copy(update=limits)
+
+
 def _names_its_version(checklist: ChecklistSpec) -> bool:
     """Whether the checklist's version is the methodology's, and not merely its own."""
     return "." in checklist.version and checklist.version in checklist.methodology_id
-
-
-def _limits(field: FieldSpec, text: str) -> list[Rule]:
-    if limit := limit_in(text, field):
-        return [limit]
-    figures = [float(m.value) for m in find_mentions(field, text, Conventions()) if not m.refusal]
-    if not figures:
-        return []
-    # "More than twenty" is not met by twenty, and a bare sign is often the wrong way round.
-    compares = len(figures) > 1 or re.search(r"[<>]|\b(?:than|over|under|above|below|exceed)", text)
-    figure = None if compares else figures[0]
-    return [NamedFigure(field=field.name, minimum=figure, maximum=figure)]

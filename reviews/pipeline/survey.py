@@ -1,71 +1,60 @@
-"""What a document says of itself, whatever the checklist: its kind, its ids, what it claims."""
+"""What a document says of itself: its kind, its language, its ids, what it claims."""
 
 import heapq
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import Any
 
-from checklists.spec.kinds import DocumentKind
-from documents.reading.model import Form, Method, Reading, Role
-from reviews.pipeline import terms
-from reviews.pipeline.citations import cite_reading
-from reviews.pipeline.classification import classify
+from checklists.spec.checklist import Pack
+from checklists.spec.kinds import DocumentKind, Kind, KindSpec
+from documents.reading.model import Method, Reading, Role
 from reviews.pipeline.edition_labels import edition_label
 from reviews.pipeline.evidence import Citation, Value
-from reviews.pipeline.extraction.passages import Passage, passages_of
 from reviews.pipeline.findings import CitedValue, Claim, LeaseEnd, Survey
-from reviews.pipeline.parsing.mentions import Conventions
-from reviews.pipeline.parsing.project_ids import ProjectId, find_project_ids
-from reviews.pipeline.parsing.quantities import conventions_of
-from reviews.pipeline.parsing.titles import title_number
-from reviews.pipeline.project_details import propose_details
-from reviews.pipeline.years import years_covered
+from reviews.pipeline.models.loading import Models, load_models
+from reviews.pipeline.packs.carbon import papers, terms
+from reviews.pipeline.packs.carbon.project_details import propose_details
+from reviews.pipeline.packs.carbon.project_ids import ProjectId, find_project_ids
+from reviews.pipeline.packs.land_registry_uk import registers
+from reviews.pipeline.packs.land_registry_uk.titles import title_number
+from reviews.pipeline.packs.registry import hooks_of
+from reviews.pipeline.text.citations import cite_reading
+from reviews.pipeline.text.kinds import RULEBOOK, classify
+from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.text.search import Search
+from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.years import years_covered
 
 SURVEY_VERSION = "5"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4
 OPENING_WORDS = 40
+WORDS_OF_A_TITLE_PLAN = 800  # With its covering note, and the labels on the map.
 COVER_PAGES = 2  # After these, a registry's id with no label is likely to be another project's.
-_ATTACHED = re.compile(
-    r"\b(?:appended|attached|enclosed|annex\w*|appendix|accompan\w+|"
-    r"(?:provided|submitted|supplied|included|sent) (?:separately|with|alongside|as a separate))\b",
-    re.IGNORECASE,
-)
-_NOT_YET = re.compile(r"\b(?:no|not|never|will be|to be|cannot)\b", re.IGNORECASE)
-_DRAFT = re.compile(
-    r"\bDRAFT\b|^Draft\b|(?i:\bnot (?:yet )?(?:been )?signed|\bunsigned|\bawaiting signature|"
-    r"\[(?:to be signed|signature|insert)|\bsign(?:ed|ature):? ?(?:to follow|pending|tbc))",
-    re.MULTILINE,
-)
-_LAPSED = re.compile(
-    r"\b(?:title (?:is|was|has been) (?:closed|cancelled)|no longer (?:own|hold|the owner)|"
-    r"(?:lease|tenancy) has (?:expired|ended|been (?:terminated|surrendered)))",
-    re.IGNORECASE,
-)
-_UNSIGNED_LINE = re.compile(r"\bsign(?:ed|ature):?\s*[_.…]{4}", re.IGNORECASE)
-_CLAIMED = {
-    DocumentKind.LAND_TITLE: r"tenure|ownership|\btitles?\b|\bdeeds?\b|\blease|tenancy",
-    DocumentKind.RECORDS: r"\brecords\b|management (?:information|plans?|history|data)",
-    DocumentKind.MAP: r"\bmaps?\b|\bimage(?:s|ry)\b",
-    DocumentKind.BOUNDARY: r"\b(?:GIS|KML|KMZ|GeoJSON|shape ?files?)\b|boundary file",
-    DocumentKind.BASELINE_REPORT: r"baseline report",
-    DocumentKind.MONITORING_REPORT: r"monitoring report",
-    DocumentKind.EMISSIONS_REPORT: r"emissions? report",
-}
 
 
-def survey(document: str, reading: Reading) -> Survey:
-    kind, reason = classify(reading)
-    passages = passages_of(reading)
-    project_ids = _project_ids(document, reading)
-    conventions = conventions_of("\n".join(page.text for page in reading.pages))
-    is_plan, is_title = kind is DocumentKind.PROJECT_PLAN, kind is DocumentKind.LAND_TITLE
-    of_land = kind in (DocumentKind.LAND_TITLE, DocumentKind.MAP)
+def survey(
+    document: str,
+    reading: Reading,
+    own_kinds: Sequence[KindSpec] = (),
+    packs: Sequence[Pack] = tuple(Pack),
+    models: Models | None = None,
+) -> Survey:
+    search = Search.of(reading, models or load_models())
+    kind, reason = _kind(search, own_kinds, packs)
+    is_rulebook = kind == RULEBOOK
+    kind = DocumentKind.OTHER if is_rulebook else kind
+    project_ids = [] if is_rulebook else _project_ids(document, reading)
+    of_land = kind in (DocumentKind.LAND_TITLE, DocumentKind.MAP) and Pack.LAND_REGISTRY_UK in packs
     numbers = [title_number(page.text) for page in reading.pages if of_land]
+    reader = FieldReader(search, kind, hooks_of(packs))
     found = Survey(
         kind=kind,
         kind_reason=reason,
+        is_rulebook=is_rulebook,
+        language=search.language,
         opening=_opening(document, reading),
         pages=len(reading.pages),
         unread_pages=[page.number for page in reading.pages if page.method is Method.FAILED],
@@ -73,16 +62,43 @@ def survey(document: str, reading: Reading) -> Survey:
         project_ids=project_ids,
         title_numbers=list(dict.fromkeys(filter(None, numbers))),
         years=years_covered(reading, kind),
-        start_year=terms.start_year(passages, conventions) if is_plan else None,
-        crediting_end=terms.crediting_end(passages, conventions) if is_plan else None,
-        lease_end=_lease_end(document, reading, passages, conventions) if is_title else None,
-        flaw=_flaw(reading) if is_title else "",
-        claims=list(_claims(document, reading, passages)),
         sketch=_sketch(reading),
-        details=propose_details(kind, passages, project_ids),
+        details=propose_details(kind, search.passages, project_ids),
+        **_of_a_carbon_project(document, reader)
+        if Pack.CARBON in packs and not is_rulebook
+        else {},
     )
-    edition = edition_label(document, reading, conventions, found)
+    edition = edition_label(document, reading, reader.conventions, found)
     return found.model_copy(update={"edition": edition})
+
+
+def _kind(search: Search, own_kinds: Sequence[KindSpec], packs: Sequence[Pack]) -> tuple[Kind, str]:
+    reading = search.reading
+    is_short = sum(len(page.words) for page in reading.pages) <= WORDS_OF_A_TITLE_PLAN
+    if Pack.LAND_REGISTRY_UK in packs and is_short and registers.is_title_plan(reading):
+        return DocumentKind.MAP, "It is the plan of a land title, and names no owner."
+    if Pack.LAND_REGISTRY_UK in packs and registers.opens_as_a_register(reading):
+        return DocumentKind.LAND_TITLE, "It is laid out as a register of title."
+    return classify(reading, search.models, own_kinds)
+
+
+def _of_a_carbon_project(document: str, reader: FieldReader) -> dict[str, Any]:
+    def cited(passage: Passage) -> Citation:
+        return cite_reading(document, reader.reading, passage.page, passage.words)
+
+    if reader.kind in (DocumentKind.PROJECT_PLAN, DocumentKind.OTHER):  # It may be the plan.
+        return {
+            "start_year": terms.start_year(reader),
+            "crediting_end": terms.crediting_end(reader),
+            "claims": [Claim(kind=kind, citation=cited(at)) for kind, at in papers.claims(reader)],
+        }
+    if reader.kind is DocumentKind.LAND_TITLE:
+        lease = terms.lease_end(reader)
+        return {
+            "lease_end": lease and LeaseEnd(day=lease[0], citation=cited(lease[1])),
+            "flaw": papers.flaw(reader),
+        }
+    return {}
 
 
 def _opening(document: str, reading: Reading) -> Citation | None:
@@ -119,42 +135,6 @@ def _project_ids(document: str, reading: Reading) -> list[CitedValue]:
                         citation=cite_reading(document, reading, page.number, quoted),
                     )
     return list(found.values())
-
-
-def _lease_end(
-    document: str, reading: Reading, passages: Sequence[Passage], conventions: Conventions
-) -> LeaseEnd | None:
-    if not (found := terms.lease_end(passages, conventions)):
-        return None
-    day, passage = found
-    return LeaseEnd(day=day, citation=cite_reading(document, reading, passage.page, passage.words))
-
-
-def _flaw(reading: Reading) -> str:
-    for page in reading.pages:
-        # Ink can lie over a printed line, so an empty one counts only where there is no print.
-        if _DRAFT.search(page.text) or (
-            page.form is Form.FLOW and _UNSIGNED_LINE.search(page.text)
-        ):
-            return "seems to be an unsigned draft"
-        if lapsed := _LAPSED.search(" ".join(page.text.split())):
-            return f"says “{lapsed[0]}”"
-    return ""
-
-
-def _claims(document: str, reading: Reading, passages: Sequence[Passage]) -> Iterator[Claim]:
-    attaching = [
-        passage
-        for passage in passages
-        if (claim := _ATTACHED.search(passage.text))
-        and not _NOT_YET.search(passage.text, 0, claim.start())
-    ]
-    for kind, words in _CLAIMED.items():
-        passage = next((p for p in attaching if re.search(words, p.text, re.IGNORECASE)), None)
-        if passage:
-            yield Claim(
-                kind=kind, citation=cite_reading(document, reading, passage.page, passage.words)
-            )
 
 
 def _sketch(reading: Reading) -> list[int]:

@@ -8,7 +8,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from checklists.spec.kinds import DocumentKind
+from django.conf import settings
+
+from checklists.spec.checklist import ChecklistSpec
+from checklists.spec.kinds import kind_named
 from documents import services as documents
 from documents.models import Document
 from documents.reading.limits import MB
@@ -51,7 +54,9 @@ def first_step(run: Run, file: SubmittedFile, companions: dict[str, str]) -> Ste
     reading = documents.reading_key(
         file.document.pk, companions, ocr_every_page=file.ocr_every_page, layers=file.chosen_layers
     )
-    step.key = _key(step.phase, reading, survey.SURVEY_VERSION)
+    sorting = run.checklist.model_dump(mode="json", include={"document_kinds", "packs"})
+    models = settings.ASSAY_EMBEDDING_MODEL, settings.ASSAY_ENTAILMENT_MODEL
+    step.key = _key(step.phase, reading, survey.SURVEY_VERSION, sorting, models)
     step.queue = LONG if file.ocr_every_page or file.document.size > _LONG_READ_BYTES else SHORT
     return step
 
@@ -63,9 +68,11 @@ def last_step(run: Run) -> Step:
 
 def perform(step: Step) -> Outcome:
     if step.phase == Step.Phase.READ:
-        return _read(step.given)
+        return _read(step.given, step.run.checklist)
+    if step.phase == Step.Phase.MAP and step.given.get("is_rulebook"):
+        return Outcome(MappingResult().model_dump(mode="json"), reusable=True)
     engine, checklist = engines.engine_for(step.run), step.run.checklist
-    source = source_of(step.given["reading"], DocumentKind(step.given["kind"]))
+    source = source_of(step.given["reading"], kind_named(step.given["kind"]))
     result = (
         engine.map(source, checklist)
         if step.phase == Step.Phase.MAP
@@ -89,6 +96,7 @@ def next_step(step: Step, outcome: Outcome) -> Step | None:
             "reading": outcome.result["reading"],
             "kind": step.given["chosen_kind"] or found.kind.value,
             "pages": found.pages,
+            "is_rulebook": found.is_rulebook and not step.given["chosen_kind"],
         }
     else:
         mappings = _with_overrides(step, MappingResult.model_validate(outcome.result).mappings)
@@ -115,7 +123,7 @@ def mappings_given(step: Step) -> list[Mapping]:
     return [Mapping.model_validate(each) for each in step.given["mappings"]]
 
 
-def _read(given: dict[str, Any]) -> Outcome:
+def _read(given: dict[str, Any], checklist: ChecklistSpec) -> Outcome:
     document = Document.objects.get(pk=given["document"])
     try:
         reading = documents.read(
@@ -126,9 +134,12 @@ def _read(given: dict[str, Any]) -> Outcome:
         )
     except UnreadableFile as error:
         return Outcome(error=str(error))
-    found = survey.survey(document.pk, reading.content())
+    models = engines.local_models()
+    found = survey.survey(
+        document.pk, reading.content(), checklist.document_kinds, checklist.packs, models
+    )
     result = {"reading": str(reading.pk), "survey": found.model_dump(mode="json")}
-    return Outcome(result, reusable=reading.complete)
+    return Outcome(result, reusable=reading.complete and not models.failed)
 
 
 def _with_overrides(step: Step, proposed: list[Mapping]) -> list[Mapping]:

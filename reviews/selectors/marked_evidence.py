@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, Kind
 from checklists.spec.rules import DocumentRule
 from reviews.models import EvidenceMark
 from reviews.models.findings import Verdict
@@ -71,7 +71,7 @@ def apply_marks(
     )
 
 
-def kinds_asked_for(requirement: RequirementSpec, checklist: ChecklistSpec) -> set[DocumentKind]:
+def kinds_asked_for(requirement: RequirementSpec, checklist: ChecklistSpec) -> set[Kind]:
     """A file of such a kind counts for the requirement by being there."""
     rules = rules_of(requirement, checklist)
     return {kind for rule in rules if isinstance(rule, DocumentRule) for kind in rule.any_of}

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from reviews.errors import Invalid
 from reviews.models import SubmittedFile
-from reviews.pipeline import citations
 from reviews.pipeline.evidence import Citation
+from reviews.pipeline.text import citations
 from reviews.selectors.files import source_of
 
 

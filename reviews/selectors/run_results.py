@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from checklists.spec.checklist import ReviewKind
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, kind_named
 from documents.models import Reading
 from reviews.models import Run, Step
 from reviews.pipeline.calculations.periods import with_periods
@@ -99,7 +99,7 @@ def _facts(run: Run, step: Step) -> FileFacts:
     return FileFacts(
         document=step.given["document"] or "",
         name=str(step.file),
-        kind=DocumentKind(step.given["chosen_kind"] or survey.kind),
+        kind=kind_named(step.given["chosen_kind"] or survey.kind),
         failure=step.error,
         survey=survey,
         shared=step.file is not None and step.file.review_id != run.review_id,

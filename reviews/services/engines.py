@@ -16,6 +16,7 @@ from reviews.services.model_calls import RunLedger
 
 if TYPE_CHECKING:
     from reviews.pipeline.engines.local import LocalEngine
+    from reviews.pipeline.models.loading import Models
 
 
 def choose_engine(project: Project, wanted: str = "") -> str:
@@ -41,7 +42,12 @@ def engine_for(run: Run) -> Engine:
 
 def warm_up(checklist: ChecklistSpec) -> None:
     """For a process that has just started: get ready while its first files are being read."""
-    threading.Thread(target=lambda: _local_engine().warm_up(checklist), daemon=True).start()
+    # No daemon: a model that is still at work when the interpreter ends aborts the process.
+    threading.Thread(target=lambda: _local_engine().warm_up(checklist)).start()
+
+
+def local_models() -> "Models":
+    return _local_engine().models
 
 
 def closeness(texts: Sequence[str], queries: Sequence[str]) -> Sequence[float]:

@@ -133,7 +133,7 @@ def _judge(
     counted = with_shared_corrections(requirement, run.checklist, marked.counted, marks, documents)
     if run.checklist.review_kind is ReviewKind.ISSUANCE:
         counted = for_this_period(counted, marked.files)
-    evidence = assemble(requirement, counted, marked.files)
+    evidence = assemble(requirement, counted, marked.files, run.checklist)
     found = validation.validate(
         requirement,
         run.checklist,

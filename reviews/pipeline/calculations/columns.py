@@ -20,8 +20,8 @@ from reviews.pipeline.calculations.table_rows import (
     number_in,
     rows_of,
 )
-from reviews.pipeline.citations import cite_reading
 from reviews.pipeline.evidence import Citation
+from reviews.pipeline.text.citations import cite_reading
 
 FEWEST_ROWS = 2
 

@@ -9,8 +9,8 @@ from documents.reading.model import Form, Reading, Table
 from reviews.pipeline.calculations.headings import Closeness, likeness
 from reviews.pipeline.calculations.records import PeriodClues, YearSpan
 from reviews.pipeline.calculations.table_rows import ROWS_SAMPLED
-from reviews.pipeline.parsing.dates import date_conventions, find_dates, spell
-from reviews.pipeline.parsing.mentions import Conventions
+from reviews.pipeline.values.dates import date_conventions, find_dates, spell
+from reviews.pipeline.values.mentions import Conventions
 
 # A label is compared with these by meaning, in any language.
 THE_PERIOD = ("monitoring period", "monitoring year", "reporting period", "vintage")

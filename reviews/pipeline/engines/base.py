@@ -5,22 +5,12 @@ in the submission, so a later round, or another farm under the same plan, reuses
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Protocol
 
 from checklists.spec.checklist import ChecklistSpec
-from checklists.spec.kinds import DocumentKind
-from documents.reading.model import Reading
 from reviews.pipeline.evidence import Evidence, Record
-
-
-@dataclass(frozen=True)
-class Source:
-    document: str  # The file's SHA-256.
-    kind: DocumentKind
-    reading: Reading
-    path: Path  # The file itself, for page images and the pixel check.
+from reviews.pipeline.source import Memo as Memo
+from reviews.pipeline.source import Source as Source
 
 
 class Mapping(Record):
@@ -44,14 +34,6 @@ class ExtractionResult(Record):
     unchecked: dict[str, str] = {}
     notes: list[str] = []
     rejected: list[str] = []  # Why each refused proposal of a model was refused.
-
-
-class Memo(Protocol):
-    """Keeps costly results, such as embeddings and model replies, by a key made of their inputs."""
-
-    def get(self, key: str) -> bytes | None: ...
-
-    def put(self, key: str, value: bytes) -> None: ...
 
 
 class EngineStopped(Exception):

@@ -20,10 +20,10 @@ from checklists.spec.fields import FieldSpec, FieldType
 from documents.reading import pixels
 from documents.reading.model import Box, Form, Page, UnreadableFile, Word
 from documents.reading.pixels import Printed
-from reviews.pipeline.citations import cite
-from reviews.pipeline.engines.base import Memo, Source
 from reviews.pipeline.evidence import Citation, Evidence, Value
 from reviews.pipeline.extraction.quotes import read_values
+from reviews.pipeline.source import Memo, Source
+from reviews.pipeline.text.citations import cite
 
 Place = tuple[int, int]  # A page's number, and a word's offset on it.
 PrintReader = Callable[[Path, Sequence[tuple[int, Box]]], list[Printed | None]]

@@ -1,42 +1,45 @@
-"""The values in words that a model, or a reviewer, has pointed at."""
+"""The values in words that a language model, or a reviewer, has pointed at. It needs no model."""
 
-from checklists.spec.fields import FieldSpec, FieldType
-from reviews.pipeline.engines.base import Source
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.evidence import Citation, Value
-from reviews.pipeline.extraction import owners
-from reviews.pipeline.extraction.document import Document
-from reviews.pipeline.extraction.figures import figures_in
-from reviews.pipeline.extraction.passages import Passage
-from reviews.pipeline.extraction.phrases import find_phrases, phrases_at
-from reviews.pipeline.extraction.statements import Statement, Tie
-from reviews.pipeline.parsing.mentions import Mention
-from reviews.pipeline.parsing.parties import parties_at
-from reviews.pipeline.parsing.project_ids import find_project_ids
-from reviews.pipeline.parsing.titles import title_number
+from reviews.pipeline.models.loading import load_models
+from reviews.pipeline.packs.carbon.project_ids import find_project_ids
+from reviews.pipeline.packs.land_registry_uk.registers import find_title_owners, numbers_by_page
+from reviews.pipeline.source import Source
+from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.text.search import Search
+from reviews.pipeline.values.candidates import candidates_in
+from reviews.pipeline.values.mentions import Mention
+from reviews.pipeline.values.options import options_named
+from reviews.pipeline.values.parties import company_number, parties_at
+from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.statements import Statement
 
 
 def read_values(source: Source, field: FieldSpec, citation: Citation) -> list[Value]:
     """Every value of the field's type that lies in the quote, the likeliest first."""
-    document, cited = Document.of(source), set(citation.words)
-    page = source.reading.pages[citation.page - 1]
-    # The passages around the quote know its labels: a column's unit, a register's parts.
-    around = [p for p in document.passages if p.page == page.number and cited & set(p.words)]
-    statements = [
-        *document.statements(field),
-        *(
-            s
-            for passage in [*around, Passage.of(page, citation.words)]
-            for s in _any_in(field, passage, document)
-        ),
-    ]
+    reader = FieldReader(Search.of(source.reading, load_models("", "")), source.kind)
+    page, cited = source.reading.pages[citation.page - 1], set(citation.words)
+    is_holder = field.role is FieldRole.LAND_HOLDER
+    statements = find_title_owners(source.reading) if is_holder else []
+    statements += reader.statements(field) if source.reading.boundary else []
+    # The passages around the quote know its labels, such as a column's unit.
+    for index, passage in enumerate(reader.passages):
+        if passage.page == page.number and not cited.isdisjoint(passage.words):
+            statements += _any_in(field, passage, reader, reader.passages[:index])
+    statements += _any_in(field, Passage.of(page, citation.words), reader, [])
     values: dict[float | str, Value] = {}
-    for statement in statements:
+    read: set[int] = set()
+    for statement in sorted(statements, key=lambda each: each.mention.bare):
         inside = statement.passage.page == page.number and cited.issuperset(_telling(statement))
-        if inside and not statement.mention.refusal:
-            value = statement.as_value(field)
-            if field.name == "owner_name" and not value.title:
-                value = value.model_copy(update={"title": title_number(page.text)})
+        has_no_unit_after_all = statement.mention.bare and read.intersection(statement.words)
+        if inside and not statement.mention.refusal and not has_no_unit_after_all:
+            value = statement.as_value(field, page)
+            if is_holder:
+                title = numbers_by_page(source.reading)[page.number]
+                value = value.model_copy(update={"title": title})
             values.setdefault(value.value, value)
+            read.update(statement.words)
     return list(values.values())
 
 
@@ -52,24 +55,34 @@ def _telling(statement: Statement) -> list[int]:
     return with_digits or statement.words
 
 
-def _any_in(field: FieldSpec, passage: Passage, document: Document) -> list[Statement]:
-    if field.name == "tenure_type":
-        mentions = owners.tenures_in(passage.text)
-    elif field.type is FieldType.NAME:
-        mentions = owners.holders_in(passage) + _every_name(passage)
-    elif field.type is FieldType.TEXT:
-        mentions = [statement.mention for statement in find_phrases(field, [passage])]
-        mentions += phrases_at(field, passage.text, 0)
-    elif field.name == "project_id":
-        mentions = find_project_ids(passage.text)
+def _any_in(
+    field: FieldSpec, passage: Passage, reader: FieldReader, above: list[Passage]
+) -> list[Statement]:
+    text, language = passage.text, reader.search.language
+    if field.type is FieldType.NAME:
+        return [
+            Statement(passage, name, company_number=company_number(text[name.end :], language))
+            for name in _every_name(passage)
+        ]
+    if field.type is FieldType.TEXT:
+        mentions = options_named(field, text) if field.options else _entry(text)
     else:
-        return figures_in(field, passage, document.conventions)
-    return [Statement(passage, mention, Tie.HINT) for mention in mentions]
+        mentions = find_project_ids(text) if field.role is FieldRole.PROJECT_ID else []
+        mentions += candidates_in(field, passage, reader.conventions, above)
+    return [Statement(passage, mention) for mention in mentions]
+
+
+def _entry(text: str) -> list[Mention]:
+    """What follows a label, and the whole."""
+    starts = dict.fromkeys([max(text.find(mark), -2) + 2 for mark in (": ", "| ") if mark in text])
+    words = {start: text[start:].rstrip(" .") for start in (*starts, 0)}
+    return [Mention(start, start + len(each), each) for start, each in words.items() if each]
 
 
 def _every_name(passage: Passage) -> list[Mention]:
+    """Those of several words first: one capitalised word may only open a sentence."""
     names: list[Mention] = []
     for start in passage.starts:
         if not names or start >= names[-1].end:
             names += parties_at(passage.text, start)
-    return names
+    return [name for name in names if " " in str(name.value)] or names

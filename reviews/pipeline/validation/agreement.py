@@ -7,11 +7,11 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
-from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
 from reviews.pipeline.findings import Status
-from reviews.pipeline.parsing.project_ids import ProjectId
+from reviews.pipeline.packs.carbon.project_ids import ProjectId
 from reviews.pipeline.validation import names
 from reviews.pipeline.validation.boundaries import measured_together
 from reviews.pipeline.validation.case import Case, Stated
@@ -36,7 +36,7 @@ def same_value(field: FieldSpec, one: float | str, other: float | str) -> bool:
         )
     if field.type is FieldType.VERSION:
         return version_parts(first) == version_parts(second)
-    if field.name == "project_id":
+    if field.role is FieldRole.PROJECT_ID:
         return not ProjectId.of(first).conflicts_with(ProjectId.of(second))
     return re.sub(r"\W", "", first).casefold() == re.sub(r"\W", "", second).casefold()
 

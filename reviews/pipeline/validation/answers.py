@@ -3,14 +3,15 @@
 from collections.abc import Iterator, Sequence
 
 from reviews.pipeline.evidence import Citation, Evidence, EvidenceStatus, Stance
-from reviews.pipeline.findings import Status
+from reviews.pipeline.findings import PartVerdict, Status
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import CERTAIN, IN_DOUBT, NOT_FOUND, Lack, Outcome
+from reviews.pipeline.validation.parts import ENOUGH_TO_PASS, judge_parts, shows
 from reviews.pipeline.validation.wording import sentence
 
-ENOUGH_TO_PASS = 0.5
 # An adverse answer that is less sure than this goes to a person: a fail is sent to the proponent.
 ENOUGH_TO_FAIL = 0.75
+LIKELIEST = 3  # Passages that a person is shown, where none settles it.
 
 
 def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
@@ -35,7 +36,7 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
         if f.accepted or (f.primary and not vouched)
     ]
     if empty:
-        sure = empty[0].accepted or (not answered and empty[0].confidence >= ENOUGH_TO_PASS)
+        sure = empty[0].accepted or (not answered and empty[0].confidence >= ENOUGH_TO_FAIL)
         reason = empty[0].reason or "The section that should answer this gives no answer."
         yield _objection(Status.FAIL if sure else Status.NEEDS_REVIEW, reason, empty, Lack.ANSWER)
     unclear = [found for found in _with_stance(case, Stance.UNCLEAR) if found.primary]
@@ -45,31 +46,46 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
 
 
 def presence(case: Case) -> Outcome:
-    """Whether some words meet the requirement, with enough confidence."""
+    """Whether words show every part of the requirement, with enough confidence."""
     support = _support(case)
     if not support:
         related = [found.citation for found in case.evidence if found.citation]
         if related:
-            message = "Related text was found, but none that answers the requirement."
-            return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, related[:1])
-        message = "Nothing in the documents answers the requirement."
+            message = "Related text was found, but none that surely answers the requirement."
+            return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, related[:LIKELIEST])
+        message = "Nothing in the documents is near the subject of the requirement."
         return _short_of_words(Status.FAIL, message, NOT_FOUND, [])
     full = [found for found in support if found.status is EvidenceStatus.FOUND or found.accepted]
     best = max(
         full or support,
-        key=lambda found: (found.accepted, found.confidence >= ENOUGH_TO_PASS, found.primary),
+        key=lambda found: (found.accepted, shows(found, case), found.primary),
     )
     cited = _citations([best])
     place = _place(case, cited[0])
+    parts = judge_parts(case)
+    lacking = [part.text for part in parts if part.verdict is not PartVerdict.SHOWN]
+    if lacking and shows(best, case):
+        message = sentence(f"Part is shown in {place}, but this was not found: {' '.join(lacking)}")
+        return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
     if best.accepted:
         return Outcome(Status.PASS, f"A reviewer accepted the answer in {place}.", CERTAIN, cited)
-    if best.confidence < ENOUGH_TO_PASS:
+    if best.confidence < ENOUGH_TO_PASS or case.is_stray(case.file_of(cited[0])):
         message = f"The text in {place} may answer the requirement, but the match is weak."
         return _short_of_words(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
     if not full:
         message = f"The requirement is only partly answered in {place}."
         return _short_of_words(Status.WARNING, message, best.confidence, cited)
-    return Outcome(Status.PASS, f"The requirement is answered in {place}.", best.confidence, cited)
+    shown = [found for found in support if shows(found, case)]
+    # The weakest part decides how sure the pass is.
+    confidence = min(
+        (max(f.confidence for f in shown if not f.parts or part.text in f.parts) for part in parts),
+        default=best.confidence,
+    )
+    cited += [part.citations[0] for part in parts]
+    message = (
+        f"{f'All {len(parts)} parts are shown' if len(parts) > 1 else 'It is shown'} in {place}."
+    )
+    return Outcome(Status.PASS, message, confidence, cited)
 
 
 def _short_of_words(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
-from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
+from checklists.spec.kinds import DocumentKind, Kind
 from reviews.pipeline.calculations.period_values import periods_back
 from reviews.pipeline.calculations.periods import REPORTS
 from reviews.pipeline.calculations.records import ApprovedPeriod
@@ -25,6 +25,7 @@ class Stated:
     citation: Citation
     file: FileFacts
     evidence: Evidence
+    stray: bool = False  # See `Case.is_stray`.
 
     @property
     def vouched(self) -> bool:
@@ -34,8 +35,7 @@ class Stated:
     def doubt(self) -> str:
         if self.vouched:
             return ""
-        # A rulebook, or a stray report, gives figures of these names that are not the project's.
-        if self.file.kind is DocumentKind.OTHER and self.value.field in BUILT_IN_FIELDS:
+        if self.stray:
             return f"{self.file.name} was not recognised as one of the project's own documents"
         return self.value.doubt
 
@@ -55,6 +55,11 @@ class Stated:
     def shown(self, field: FieldSpec) -> str:
         if field.type is FieldType.DATE and self.value.doubt and not self.value.corrected:
             return self.value.raw  # "May 2020" is not the first of May.
+        if self.value.other_end is not None and not self.value.corrected:
+            ends = (wording.shown(field, end) for end in (self.value.other_end, self.value.value))
+            return " to ".join(ends)
+        if self.value.doubt and self.value.raw.replace(",", "").replace(".", "").isdigit():
+            return self.value.raw  # It may not be in the field's unit.
         return f"{self.value.bound} {wording.shown(field, self.value.value)}".strip()
 
 
@@ -92,13 +97,25 @@ class Case:
         evidence = [found for found in self.evidence if found.method == method]
         return Case(self.requirement, self.checklist, evidence, self.all_files, self.approved)
 
-    def of_kind(self, *kinds: DocumentKind) -> list[FileFacts]:
+    def of_kind(self, *kinds: Kind) -> list[FileFacts]:
         return [file for file in reversed(self.files.values()) if file.kind in kinds]
 
     @property
+    def plans(self) -> list[FileFacts]:
+        """Where none was recognised, the documents of no known kind stand in."""
+        unknown = [file for file in self.of_kind(DocumentKind.OTHER) if not file.survey.is_rulebook]
+        return self.of_kind(DocumentKind.PROJECT_PLAN) or unknown
+
+    @property
     def crediting_end(self) -> date | None:
-        plans = self.of_kind(DocumentKind.PROJECT_PLAN)
-        return next(filter(None, (plan.survey.crediting_end for plan in plans)), None)
+        return next(filter(None, (plan.survey.crediting_end for plan in self.plans)), None)
+
+    def is_stray(self, file: FileFacts) -> bool:
+        """Beside a plan, a document of no known kind may be about another project altogether."""
+        return file.kind is DocumentKind.OTHER and file not in self.plans
+
+    def in_role(self, role: FieldRole) -> list[Stated]:
+        return [s for field in self.fields if field.role is role for s in self.stated(field.name)]
 
     def file_of(self, citation: Citation) -> FileFacts:
         unlisted = FileFacts(document=citation.document, name="a file", kind=DocumentKind.OTHER)
@@ -141,10 +158,11 @@ class Case:
     def _stated_anywhere(self, field: str) -> list[Stated]:
         """The field's values, best first: a reviewer's, then the plan's own section."""
         found = [
-            Stated(value, evidence.citation, self.file_of(evidence.citation), evidence)
+            Stated(value, evidence.citation, file, evidence, self.is_stray(file))
             for evidence in self.evidence
             for value in evidence.values
             if evidence.citation and value.field == field
+            if (file := self.file_of(evidence.citation))
         ]
         vouched = [stated for stated in found if stated.vouched]
         # A reviewer has read these words, so an engine's other reading of them is settled.
@@ -157,7 +175,6 @@ class Case:
                 not s.vouched,
                 s.file.kind is not DocumentKind.PROJECT_PLAN,
                 s.file.kind is DocumentKind.OTHER,
-                not s.evidence.primary,
             ),
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from checklists.spec import parts
 from checklists.spec.checklist import ValidationType
-from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.rules import AfterCreditingRule, AgreementRule, ColumnRule, DocumentRule, Rule
 from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import answers
@@ -12,12 +12,10 @@ from reviews.pipeline.validation.agreement import check_agreement
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.formulas import check_baselines
 from reviews.pipeline.validation.outcome import IN_DOUBT, Outcome
-from reviews.pipeline.validation.reservations import reservation_in
 from reviews.pipeline.validation.rules import apply_rule
 from reviews.pipeline.validation.verdicts import not_stated
 
 _ANSWERED_BY_VALUES = (ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT)
-_PROMISED = (FieldType.DATE, FieldType.YEARS, FieldType.PERCENTAGE, FieldType.VERSION)
 
 
 def check_words(case: Case) -> list[Outcome]:
@@ -62,21 +60,19 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
             )
             yield Outcome(Status.PASS, message, stated[0].confidence, [stated[0].citation])
         elif case.approved_value(field) is None:
-            yield not_stated(field, Status.FAIL)
-    if stated and (doubt := _doubt(field, stated[0])):
+            yield not_stated(field, Status.FAIL, case)
+    if stated and (doubt := _doubt(stated[0])):
         message = f"The {field.title} seems to be {stated[0].shown(field)}, but {doubt}."
         yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [stated[0].citation])
     # A project can have several owners, and hold its fields on different terms.
-    if not any(compares) and field.type is not FieldType.NAME and field.name != "tenure_type":
+    is_worded = field.type in (FieldType.NAME, FieldType.TEXT) and not field.options
+    if not any(compares) and not is_worded and field.role is not FieldRole.TENURE:
         one_value = AgreementRule(field=field.name, required=False, severity="warning")
         agreement = check_agreement(one_value, case)
         if agreement and agreement.status is not Status.PASS:
             yield agreement
 
 
-def _doubt(field: FieldSpec, stated: Stated) -> str:
+def _doubt(stated: Stated) -> str:
     """A reservation keeps a figure from passing, and does not excuse one that breaks a rule."""
-    if stated.doubt or stated.vouched or field.type not in _PROMISED:
-        return stated.doubt
-    words = reservation_in(stated.citation.quote)
-    return f"the document qualifies it with “{words}”" if words else ""
+    return stated.doubt or ("" if stated.vouched else stated.value.reservation)

@@ -39,6 +39,13 @@ def check_document(rule: DocumentRule, case: Case) -> Outcome:
                     "refers to such an attachment, but it is not among the files."
                 )
                 return Outcome(Status.WARNING, message, COUNTED, [claim.citation], Lack.FILE)
+    unknown = [file for file in case.of_kind(DocumentKind.OTHER) if not file.survey.is_rulebook]
+    if unknown and broken(rule) is Status.FAIL:
+        names = listed((file.name for file in unknown), "or")
+        message = (
+            f"The checklist asks for {wanted}, and no file was recognised as one; is it {names}?"
+        )
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, _openings(unknown, case), Lack.FILE)
     message = f"The checklist asks for {wanted}, and the submission holds none."
     return Outcome(broken(rule), message, COUNTED, lacks=Lack.FILE)
 
@@ -46,8 +53,7 @@ def check_document(rule: DocumentRule, case: Case) -> Outcome:
 def _shortfall(rule: DocumentRule, years: set[int], case: Case) -> str:
     if len(years) < rule.years_covered:
         return f"{rule.years_covered} years are wanted"
-    plans = case.of_kind(DocumentKind.PROJECT_PLAN)
-    start = next((plan.survey.start_year for plan in plans if plan.survey.start_year), None)
+    start = next((plan.survey.start_year for plan in case.plans if plan.survey.start_year), None)
     if start:
         near = range(start - rule.years_covered - YEARS_OF_SLACK, start + YEARS_OF_SLACK)
         if len(years.intersection(near)) < rule.years_covered:

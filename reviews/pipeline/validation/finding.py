@@ -12,7 +12,9 @@ from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.checks import check_files, check_words
 from reviews.pipeline.validation.editions import check_rival_editions
 from reviews.pipeline.validation.engines import disagreement
+from reviews.pipeline.validation.languages import with_languages
 from reviews.pipeline.validation.outcome import CERTAIN, Lack, Outcome, worst_first
+from reviews.pipeline.validation.parts import judge_parts
 from reviews.pipeline.validation.ranges import breaking_first
 from reviews.pipeline.validation.unread import with_gaps
 from reviews.pipeline.validation.wording import sentence
@@ -31,7 +33,9 @@ def validate(
     """`unchecked` gives the cause of each failed step that should have brought evidence."""
     case = Case(requirement, checklist, evidence, files, approved)
     open_choices = [*check_layers(case), *check_rival_editions(case)]
-    outcomes = worst_first(with_gaps([*open_choices, *_outcomes(case)], case, unchecked))
+    outcomes = worst_first(
+        with_gaps([*open_choices, *with_languages(_outcomes(case), case)], case, unchecked)
+    )
     status = outcomes[0].status
     deciding = [outcome.confidence for outcome in outcomes if outcome.status is status]
     values = {
@@ -50,6 +54,7 @@ def validate(
         citations=_citations(case, outcomes),
         values=values,
         calculations=[each for outcome in outcomes for each in outcome.calculations],
+        parts=judge_parts(case),
     )
 
 
@@ -90,7 +95,7 @@ def _message(
 
 
 def _citations(case: Case, outcomes: Sequence[Outcome]) -> list[Citation]:
-    """The words that decide, then the rest. Mere context only where there is nothing else."""
+    """The words that decide, then the rest. Mere context only for a person to decide by."""
     located = [(found, found.citation) for found in case.evidence if found.citation]
     telling = [
         citation
@@ -101,7 +106,7 @@ def _citations(case: Case, outcomes: Sequence[Outcome]) -> list[Citation]:
     if not outcomes[0].citations:  # Where a value is missing, show where it should have been.
         cited[:0] = [c for found, c in located if found.primary and not found.values][:1]
     cited += telling
-    if not telling or case.requirement.validation_type is ValidationType.MANUAL:
+    if not telling or outcomes[0].status is Status.NEEDS_REVIEW:
         cited += [citation for _, citation in located]
     kept: list[Citation] = []
     for citation in cited:

@@ -12,8 +12,8 @@ from functools import cache
 from nicknames import NickNamer
 from rapidfuzz import fuzz
 
-from reviews.pipeline.parsing.parties import BUSINESS_WORDS, COMPANY_FORMS, HONORIFICS
-from reviews.pipeline.parsing.patterns import word_set
+from reviews.pipeline.text.patterns import word_set
+from reviews.pipeline.values.parties import BUSINESS_WORDS, COMPANY_FORMS, HONORIFICS
 
 # Whole names this alike may be one name mistyped.
 CLOSE = 0.80

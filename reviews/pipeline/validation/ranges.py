@@ -5,11 +5,10 @@ from checklists.spec.rules import RangeRule
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.findings import Status
 from reviews.pipeline.implied_rules import NamedFigure
-from reviews.pipeline.parsing.declarations import declared
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.outcome import CERTAIN, Outcome, broken
 from reviews.pipeline.validation.verdicts import in_doubt, not_stated, verdict
-from reviews.pipeline.validation.wording import shown
+from reviews.pipeline.validation.wording import listed, shown
 
 
 def check_range(rule: RangeRule, case: Case) -> Outcome:
@@ -18,7 +17,7 @@ def check_range(rule: RangeRule, case: Case) -> Outcome:
     limits = _limits(rule, field)
     wanted = f"{limits} is required" if limits else "it should be stated"
     if not stated:
-        return _declaration(rule, case, field) or not_stated(field, broken(rule), wanted)
+        return _declaration(rule, case, field) or not_stated(field, broken(rule), case, wanted)
     wrong = [s for s in stated if not _inside(rule, float(s.value.value))]
     subject = f"The {field.title} is {(wrong or stated)[0].shown(field)}"
     if isinstance(rule, NamedFigure) and (wrong or not limits):
@@ -29,7 +28,9 @@ def check_range(rule: RangeRule, case: Case) -> Outcome:
         bound = unsettled[0].shown(field)
         return in_doubt(f"The {field.title} is given only as {bound}; {wanted}.", unsettled)
     if wrong:
-        return verdict(rule, stated, wrong, f"{subject}; {wanted}.")
+        others = listed(s.shown(field) for s in stated if s not in wrong)
+        also = f", and is also given as {others}" if others else ""
+        return verdict(rule, stated, wrong, f"{subject}{also}; {wanted}.")
     exact = limits == stated[0].shown(field) or not limits
     return verdict(
         rule, stated, wrong, f"{subject}{', as required' if exact else f', and {wanted}'}."
@@ -48,6 +49,8 @@ def breaking_first(stated: list[Stated], case: Case) -> list[Stated]:
 
 
 def _inside(rule: RangeRule, value: float) -> bool:
+    if rule.strict and value in (rule.minimum, rule.maximum):
+        return False
     return (rule.minimum is None or value >= rule.minimum) and (
         rule.maximum is None or value <= rule.maximum
     )
@@ -60,6 +63,9 @@ def _ceiling(rule: RangeRule, field: FieldSpec) -> float | None:
 def _bound_settles(rule: RangeRule, field: FieldSpec, stated: Stated) -> bool:
     """Whether every figure that 'at least 5%' allows falls on the same side of the rule."""
     value, ceiling = float(stated.value.value), _ceiling(rule, field)
+    if (low := stated.value.other_end) is not None and not stated.value.corrected:
+        spans_it = rule.minimum is not None and low < rule.minimum <= value
+        return _inside(rule, low) == _inside(rule, value) and not spans_it
     if stated.vouched or not stated.value.bound:
         return True
     if stated.value.bound == "at least":
@@ -73,14 +79,16 @@ def _limits(rule: RangeRule, field: FieldSpec) -> str:
         low, high = shown(field, floor), shown(field, ceiling)
         return low if floor == ceiling else f"between {low} and {high}"
     if floor is not None:
-        return f"at least {shown(field, floor)}"
-    return "" if rule.maximum is None else f"at most {shown(field, rule.maximum)}"
+        return f"{'more than' if rule.strict else 'at least'} {shown(field, floor)}"
+    if rule.maximum is None:
+        return ""
+    return f"{'less than' if rule.strict else 'at most'} {shown(field, rule.maximum)}"
 
 
 def _declaration(rule: RangeRule, case: Case, field: FieldSpec) -> Outcome | None:
     for found in sorted(case.evidence, key=lambda found: (not found.accepted, not found.primary)):
         cited = found.citation if found.stance is Stance.SUPPORTS else None
-        if cited and (phrase := declared(cited.quote, rule.unless_declared)):
+        if cited and (phrase := found.declares.get(rule.field)) in rule.unless_declared:
             message = (
                 f"The {field.title} is declared as “{phrase}”, which is accepted in place of a "
                 f"figure of {_limits(rule, field) or 'any size'}."

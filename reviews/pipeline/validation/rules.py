@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from checklists.spec.fields import FieldRole
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import (
     AfterCreditingRule,
@@ -64,7 +65,7 @@ def _pattern(rule: PatternRule, case: Case) -> Outcome:
     field, stated = case.checklist.field(rule.field), case.stated(rule.field)
     form = f"the form of {rule.example}" if rule.example else f"the form {rule.pattern}"
     if not stated:
-        return not_stated(field, broken(rule), f"one in {form} is wanted")
+        return not_stated(field, broken(rule), case, f"one in {form} is wanted")
     wrong = [s for s in stated if not re.fullmatch(rule.pattern, _plain(s.value.value))]
     has = "does not have" if wrong else "has"
     message = f"The {field.title}, {(wrong or stated)[0].shown(field)}, {has} {form}."
@@ -78,7 +79,7 @@ def _plain(value: float | str) -> str:
 def _version(rule: VersionRule, case: Case) -> Outcome:
     field, stated = case.checklist.field(rule.field), case.stated(rule.field)
     if not stated:
-        return not_stated(field, broken(rule), f"the current one, {rule.current}, is wanted")
+        return not_stated(field, broken(rule), case, f"the current one, {rule.current}, is wanted")
     wrong = [
         s for s in stated if version_parts(_plain(s.value.value)) != version_parts(rule.current)
     ]
@@ -93,7 +94,7 @@ def _date_distance(rule: DateDistanceRule, case: Case) -> Outcome:
     stated, others = case.stated(rule.field), case.stated(rule.other_field)
     wanted = f"within {rule.maximum_days} days of the {other_field.title}"
     if not stated:
-        return not_stated(field, broken(rule), f"one {wanted} is wanted")
+        return not_stated(field, broken(rule), case, f"one {wanted} is wanted")
     best = stated[0]
     subject = f"The {field.title} is {best.shown(field)}"
     if not others:
@@ -115,11 +116,12 @@ def _date_distance(rule: DateDistanceRule, case: Case) -> Outcome:
 
 
 def _agreement(rule: AgreementRule, case: Case) -> Iterator[Outcome | None]:
-    if rule.field == "owner_name" and case.of_kind(DocumentKind.LAND_TITLE):
+    is_holder = case.checklist.field(rule.field).role is FieldRole.LAND_HOLDER
+    if is_holder and case.of_kind(DocumentKind.LAND_TITLE):
         yield from tenure.check_tenure(rule, case)
     elif rule.required and not case.stated(rule.field):
         yield not_stated(
-            case.checklist.field(rule.field), broken(rule), "two documents should give it"
+            case.checklist.field(rule.field), broken(rule), case, "two documents should give it"
         )
     else:
         yield check_agreement(rule, case)

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, OwnKind
 from reviews.pipeline.findings import FileFacts, Status, SubmissionCheck
-from reviews.pipeline.parsing.project_ids import ProjectId
+from reviews.pipeline.packs.carbon.project_ids import ProjectId
 from reviews.pipeline.validation.copies import nearly_same
 from reviews.pipeline.validation.editions import check_editions
+from reviews.pipeline.validation.languages import check_languages
 from reviews.pipeline.validation.wording import listed, pages
 
 
@@ -23,7 +24,10 @@ def check_submission(files: Sequence[FileFacts]) -> list[SubmissionCheck]:
         return [*nothing, _unread(files)]
     found = [_project_id(files), _duplicates(read), _hidden_text(read), _unread(files)]
     found += check_editions(read)
-    if not any(file.kind is DocumentKind.PROJECT_PLAN for file in read):
+    found += check_languages(read)
+    if not any(
+        file.kind is DocumentKind.PROJECT_PLAN or isinstance(file.kind, OwnKind) for file in read
+    ):
         message = "No file was recognised as a project plan; send it, or correct a file's kind."
         found.append(SubmissionCheck(name="project_plan", status=Status.WARNING, message=message))
     reviews = [file.name for file in read if file.kind is DocumentKind.FINISHED_REVIEW]

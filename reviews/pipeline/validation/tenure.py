@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from checklists.spec.fields import FieldRole
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
-from reviews.pipeline.evidence import Citation
+from reviews.pipeline.evidence import Citation, Value
 from reviews.pipeline.findings import Status
-from reviews.pipeline.parsing.dates import spell
-from reviews.pipeline.parsing.titles import titles_cited
 from reviews.pipeline.validation import names
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.names import Likeness
 from reviews.pipeline.validation.outcome import IN_DOUBT, NOT_FOUND, Lack, Outcome, broken
 from reviews.pipeline.validation.wording import listed
+from reviews.pipeline.values.dates import spell
+from reviews.pipeline.values.options import options_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +26,7 @@ class _Title:
 
     def likeness(self, declared: Sequence[Stated]) -> Likeness:
         return max(
-            (
-                names.compare(str(owner.value.value), str(party.value.value))
-                for owner in self.owners
-                for party in declared
-            ),
+            (_likeness(owner.value, party.value) for owner in self.owners for party in declared),
             default=Likeness.DIFFERENT,
         )
 
@@ -37,10 +34,20 @@ class _Title:
         """Whether an owner's address is the farm that the plan gives as the owner."""
         farms = [str(party.value.value).casefold().removesuffix("s") for party in declared]
         return any(
-            f" of {farm}" in owner.citation.quote.casefold()
+            f"of {farm}" in owner.value.address.casefold()
             for owner in self.owners
             for farm in farms
         )
+
+
+def _likeness(one: Value, other: Value) -> Likeness:
+    """A company can change its name, and another can take it. Its number stays."""
+    by_name = names.compare(str(one.value), str(other.value))
+    if not one.company_number or not other.company_number:
+        return by_name
+    return (
+        Likeness.SAME if one.company_number == other.company_number else min(by_name, Likeness.NEAR)
+    )
 
 
 def check_tenure(rule: AgreementRule, case: Case) -> Iterator[Outcome]:
@@ -104,7 +111,7 @@ def _check_each_has_a_title(rule: AgreementRule, case: Case) -> Iterator[Outcome
     by_sentence: dict[str, list[Stated]] = defaultdict(list)
     for party in _declared(stated):
         if party.evidence.primary and not party.file.shared:
-            by_sentence[party.citation.quote].append(party)
+            by_sentence[party.citation.model_dump_json()].append(party)
     without = [p for p in by_sentence.values() if not any(title.likeness(p) for title in titles)]
     if 0 < len(without) < len(by_sentence) and all(title.owners for title in titles):
         parties = [party for each in without for party in each]
@@ -120,7 +127,7 @@ def _check_cited_titles_came(case: Case) -> Iterator[Outcome]:
         number: found.citation
         for found in case.evidence
         if found.citation and found.primary and case.file_of(found.citation) in plans
-        for number in titles_cited(found.citation.quote)
+        for number in found.titles_cited
         if number not in sent
     }
     if sent and absent:
@@ -138,11 +145,15 @@ def _check_in_force(case: Case) -> Iterator[Outcome]:
 
 def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
     """Land that the plan says is owned where every title is of a lease, and the reverse."""
-    stated = case.stated("tenure_type")
+    field = next((field for field in case.fields if field.role is FieldRole.TENURE), None)
+    if field is None or len(field.options) < 2:
+        return
+    owned, leased, *_ = options_of(field)
+    stated = case.stated(field.name)
     on_titles = [s for s in stated if s.file.kind is DocumentKind.LAND_TITLE]
     declared = [s for s in stated if s not in on_titles]
     claimed, shown = ({s.value.value for s in side} for side in (declared, on_titles))
-    if claimed == {"owned"} and shown == {"leased"}:
+    if claimed == {owned} and shown == {leased}:
         message = (
             f"The land is declared as owned, but {on_titles[0].file.name} shows a lease; the "
             "landlord's consent is wanted."
@@ -152,7 +163,7 @@ def _check_owned_or_leased(case: Case) -> Iterator[Outcome]:
     papers = case.of_kind(DocumentKind.LAND_TITLE)
     # A paper that is no register may be the lease or the consent, in any words.
     only_registers = papers and all(paper.survey.title_numbers for paper in papers)
-    if claimed == {"leased"} and "leased" not in shown and only_registers:
+    if claimed == {leased} and leased not in shown and only_registers:
         message = "The land is declared as leased, but the titles that were sent show no lease."
         yield Outcome(Status.WARNING, message, IN_DOUBT, [declared[0].citation], Lack.FILE)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from checklists.spec.fields import FieldRole
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
 from reviews.pipeline.findings import FileFacts, Status
-from reviews.pipeline.parsing.patterns import any_case
+from reviews.pipeline.text.patterns import any_case
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.outcome import Lack, Outcome
 from reviews.pipeline.validation.wording import listed, pages, sentence
@@ -28,7 +29,7 @@ def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> 
         holding = [file for file in case.all_files if _may_hold(file, outcome)]
         gaps += holding
         standing += [] if holding else [outcome]
-    if "owner_name" in case.requirement.fields:
+    if any(field.role is FieldRole.LAND_HOLDER for field in case.fields):
         gaps += [file for file in case.all_files if file.failure and _may_be_a_title(file)]
     if _compares_areas(case):
         gaps += [f for f in case.all_files if f.failure and _NAMED_AS_BOUNDARY.search(f.name)]
@@ -45,8 +46,8 @@ def _may_be_a_title(file: FileFacts) -> bool:
 
 
 def _compares_areas(case: Case) -> bool:
-    compared = any(isinstance(r, AgreementRule) and r.field == "area_hectares" for r in case.rules)
-    return compared and bool(case.stated("area_hectares"))
+    stated = {each.value.field for each in case.in_role(FieldRole.LAND_AREA)}
+    return any(isinstance(rule, AgreementRule) and rule.field in stated for rule in case.rules)
 
 
 def _unread_plan(case: Case) -> list[FileFacts]:

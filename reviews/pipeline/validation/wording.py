@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from checklists.spec.fields import FieldSpec, FieldType
-from reviews.pipeline.parsing.dates import spell
+from reviews.pipeline.values.dates import spell
 
 LONGEST_LIST = 12  # A farm can have a dozen titles.
 _UNITS = {FieldType.PERCENTAGE: "%", FieldType.YEARS: "years", FieldType.AREA: "ha"}

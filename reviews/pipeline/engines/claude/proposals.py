@@ -5,7 +5,6 @@ from typing import Any
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from documents.reading.model import Method
-from reviews.pipeline import citations
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.engines.claude import quotes, values
@@ -20,6 +19,7 @@ from reviews.pipeline.evidence import (
     Value,
 )
 from reviews.pipeline.implied_rules import fields_of
+from reviews.pipeline.text import citations
 
 METHOD = "claude"
 # A model's own figure for its confidence means little, so confidence follows the quote's rank.

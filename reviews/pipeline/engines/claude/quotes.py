@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from documents.reading.model import EVIDENCE_ROLES, Page, Role
-from reviews.pipeline import citations
+from reviews.pipeline.text import citations
 
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 LEADING_MARK = re.compile(r"^\s*\[(template|contents|margin|picture|sheet)\]", re.MULTILINE)

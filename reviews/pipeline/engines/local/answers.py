@@ -1,153 +1,225 @@
-"""Decides where a document answers a requirement, and gathers the verdicts on what it says."""
+"""Finds where a document answers a requirement, and has the judge weigh each of its parts."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
 
-from checklists.spec.checklist import ValidationType
-from checklists.spec.kinds import DocumentKind
-from reviews.pipeline.engines.base import Mapping, Source
-from reviews.pipeline.engines.local.judge import judge, shows_it_is_met
-from reviews.pipeline.engines.local.objections import admissions, objections
-from reviews.pipeline.engines.local.passages import Part, Passage
-from reviews.pipeline.engines.local.query import Query
-from reviews.pipeline.engines.local.search import Hit, Place, Search
-from reviews.pipeline.engines.local.verdict import CERTAIN, DOUBTFUL, LIKELY, SURE, WEAK, Verdict
-from reviews.pipeline.engines.local.words import shares
-from reviews.pipeline.evidence import Evidence, Stance
+import numpy as np
 
-RIGHT_PLACE = 0.53  # The score at which a plan's section is the one meant to answer.
-SURE_PLACE = 0.62  # Below this, it may be a section on a neighbouring subject.
-PLAIN_PLACE = 0.8  # From this on, its heading all but names the requirement.
-RIGHT_PLACE_FOR_VALUE = 0.68  # A value is found wherever it stands, so a guess is not needed.
-# Other documents follow no template of the registry's, so their headings must leave no doubt.
-RIGHT_PLACE_ELSEWHERE = 0.72
-SECOND_PLACE = 0.85  # A section with this share of the best score is supplementary.
-TIE = 0.02  # Sections that score this nearly alike are both meant to answer.
-BEARS_ON = 0.55  # Closeness at which a passage alone maps its document.
-SOME_WORDS = 0.3  # It comes that close only with this share of the words that are looked for.
-MAY_ANSWER = 0.42  # Closeness at which a passage of the plan is worth weighing.
-WORTH_SHOWING = 0.33  # And at which a person should see it before the plan is called silent.
-NEIGHBOURS = 3  # Passages on each side of it that could take back what it says.
-LOOSE_PASSAGES = 3  # How many such passages are weighed.
-# In these the proponent speaks of the project, so what they admit anywhere counts.
-OWN_ACCOUNTS = (
-    DocumentKind.PROJECT_PLAN,
-    DocumentKind.BASELINE_REPORT,
-    DocumentKind.MONITORING_REPORT,
-)
+from reviews.pipeline.engines.local import word_lists
+from reviews.pipeline.engines.local.questions import Questions
+from reviews.pipeline.evidence import Stance
+from reviews.pipeline.models.interfaces import AnswerQuestion, Judgement
+from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.text.search import Hit, Search
+from reviews.pipeline.values.declarations import declared
+
+# Thresholds on the search's scores, and then on the judge's chances. See docs/answers.md.
+NEAR = 0.18  # Below this, a window is not even near the subject.
+ON_THE_SUBJECT = 0.5  # What a supplementary document must reach.
+READ_WITHIN = 0.15  # Of the best window's score.
+ANSWERS_WITHIN = 0.12  # A window further off can count against a requirement, but not for it.
+WINDOWS_READ, WINDOWS_OF_ONE_SECTION, SECTIONS_SHOWN = 4, 5, 3
+CLOSE_TO_A_DEFEAT = 0.55
+EMPTY_SECTION_HEADING = 0.75
+SHOWN = 0.6
+OBJECTS = 0.5
+OBJECTS_FROM_AFAR = 0.8
+DEFEATED = 0.7
+SURE_ENOUGH_TO_FAIL = 0.9
+LIKELY = 0.7  # The confidence of an objection that a person must confirm.
+DEFEATS_AT_ONCE = 6
 
 
-def right_places(source: Source, search: Search, query: Query) -> list[Place]:
-    """The part that is meant to answer, and at most one more beside it."""
-    floor = RIGHT_PLACE_FOR_VALUE if query.requirement.fields else RIGHT_PLACE
-    if source.kind is not DocumentKind.PROJECT_PLAN:
-        floor = RIGHT_PLACE_ELSEWHERE
-    places = [place for place in search.places(query) if place.score >= floor]
-    others = [
-        other
-        for other in places[1:]
-        if other.score >= SECOND_PLACE * places[0].score
-        and other.part not in places[0].part.lineage()
-        and places[0].part not in other.part.lineage()
-    ]
-    return places[:1] + others[:1]
+@dataclass
+class Note:
+    """What some words do for a requirement."""
+
+    passage: Passage
+    stance: Stance
+    confidence: float
+    reason: str
+    primary: bool = False
+    parts: list[str] = field(default_factory=list)
+    declares: dict[str, str] = field(default_factory=dict)
 
 
-def loose_hits(source: Source, search: Search, query: Query) -> list[Hit]:
-    """Passages that bear on the requirement, in whatever section they stand."""
-    passages = search.document.passages
-    if source.kind is DocumentKind.PROJECT_PLAN:
-        shortlist = search.shortlist([*query.wanted, *query.criteria.mentions], passages)
-        floor = WORTH_SHOWING
-    else:
-        shortlist = [
-            passage
-            for passage in search.shortlist(query.wanted, passages, LOOSE_PASSAGES)
-            if any(shares(passage.text, text)[0] >= SOME_WORDS for text in query.wanted)
-        ]
-        floor = BEARS_ON
-    hits = search.hits(query.wanted, [passage for passage in shortlist if passage.stands_alone])
-    return [hit for hit in hits if hit.score >= floor][:LOOSE_PASSAGES]
+class Answer:
+    """One document's answer to one requirement."""
 
+    def __init__(self, search: Search, questions: Questions, least_score: float) -> None:
+        self._search, self._questions = search, questions
+        self._all = search.hits(questions.query)
+        self.hits = _worth_reading(self._all, least_score, least_score < ON_THE_SUBJECT)
+        self._is_main = least_score < ON_THE_SUBJECT
 
-def admitted(
-    source: Source, search: Search, query: Query, judged: Sequence[Passage]
-) -> Iterator[Verdict]:
-    if source.kind in OWN_ACCOUNTS and query.criteria.defeats:
-        seen = set(judged)
-        yield from admissions(search, query, [p for p in search.document.passages if p not in seen])
+    def notes(self) -> list[Note]:
+        """Objections first, then what shows a part, then where else a person might look."""
+        found = [*self._empty_section(), *self._defeats()]
+        if self._questions.parts and self._search.models.can_judge:
+            found += self._on_parts()
+        found += self._declarations()
+        found += self._on_word_lists(found)
+        return found + list(self._likeliest(found))
 
+    def _judge(self, hit: Hit, statements: Sequence[str], topic: str = "") -> Judgement:
+        sentences = tuple(passage.labelled_text for passage in hit.window.passages)
+        question = AnswerQuestion(hit.window.heading, sentences, topic, tuple(statements))
+        return self._search.models.judge.judge(question)
 
-def verdicts(source: Source, search: Search, query: Query, mapping: Mapping) -> list[Verdict]:
-    chosen = [Place(CERTAIN, part) for part in _chosen_parts(search, mapping)]
-    places = chosen or right_places(source, search, query)
-    if places:
-        found = [_tempered(verdict, places[0]) for verdict in judge(search, query, places[0].part)]
-        for place in places[1:]:
-            beside = _tempered(judge(search, query, place.part)[0], place)
-            if beside.stance in (Stance.SUPPORTS, Stance.CONTRADICTS):
-                found.append(replace(beside, primary=places[0].score - place.score < TIE))
-    else:
-        found = _without_a_section(source, search, query, mapping)
-    judged = [passage for place in places for passage in place.part.passages]
-    return [*found, *admitted(source, search, query, judged)]
+    def _is_primary(self, hit: Hit) -> bool:
+        return bool(self.hits) and _is_where_it_answers(hit, self.hits[0])
 
+    def _on_parts(self) -> Iterator[Note]:
+        parts, topic = self._questions.parts, self._questions.requirement.category
+        judged = [(hit, self._judge(hit, parts, topic)) for hit in self.hits]
+        shown: dict[str, Note] = {}
+        for index, part in enumerate(parts):
+            answering = [(hit, j) for hit, j in judged if self._is_primary(hit)]
+            best = max(answering, key=lambda each: each[1].statements[index].shown, default=None)
+            if best and (chance := best[1].statements[index].shown) >= SHOWN:
+                passage = self._passage(best[0], [s.shown for s in best[1].sentences], part)
+                shown[part] = Note(
+                    passage, Stance.SUPPORTS, chance, f"It shows: {part}", True, [part]
+                )
+        for hit, judgement in judged:
+            yield from self._objections(hit, judgement, settled=len(shown) == len(parts))
+        yield from shown.values() if len(shown) == len(parts) else self._met() or shown.values()
 
-def without_its_value(
-    source: Source, search: Search, query: Query, values: Sequence[Evidence]
-) -> list[Verdict]:
-    """A figure mentioned elsewhere does not fill the section that is there to give it."""
-    places = right_places(source, search, query)
-    is_value = query.requirement.validation_type is ValidationType.STRUCTURED_FIELD
-    if not (is_value and values and places and places[0].score >= PLAIN_PLACE):
+    def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
+        primary, parts = self._is_primary(hit), self._questions.parts
+        least = OBJECTS if primary and self._is_main else OBJECTS_FROM_AFAR
+        for verdict, stance, words in (
+            ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
+            ("put_off", Stance.UNANSWERED, "The document puts this off"),
+        ):
+            chances = [getattr(each, verdict) for each in judgement.statements]
+            if max(chances) >= least and (primary or stance is Stance.CONTRADICTS):
+                against = [p for p, chance in zip(parts, chances, strict=True) if chance >= least]
+                of_sentences = [getattr(each, verdict) for each in judgement.sentences]
+                sure = hit is self.hits[0] and not settled and max(chances) >= SURE_ENOUGH_TO_FAIL
+                yield Note(
+                    hit.window.passages[int(np.argmax(of_sentences))],
+                    stance,
+                    max(chances) if sure else min(max(chances), LIKELY),
+                    f"{words}: {' '.join(against)}",
+                    primary,
+                    against,
+                )
+
+    def _met(self) -> list[Note]:
+        """By a statement that the checklist accepts for the whole requirement."""
+        meets = self._questions.meets
+        for hit in filter(self._is_primary, self.hits[:2]):
+            if self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
+                reason = "The answer is that there is none."
+                return [Note(hit.window.passages[0], Stance.SUPPORTS, LIKELY, reason, True)]
+            for statement in meets:
+                judgement = self._judge(hit, [statement])
+                if (chance := judgement.statements[0].shown) >= SHOWN:
+                    passage = self._passage(hit, [s.shown for s in judgement.sentences], statement)
+                    return [Note(passage, Stance.SUPPORTS, chance, f"It shows: {statement}", True)]
         return []
-    part = places[0].part
-    passages = part.passages
-    if part.parent and not part.name[0].isdigit():
-        passages = part.parent.passages
-    cited = {(found.citation.page, found.citation.words[0]) for found in values if found.citation}
-    words = {(span.page, word) for p in passages for span in p.spans for word in span.words}
-    if not passages or cited & words or any(re.search(r"\d", p.text) for p in passages):
+
+    def _is_a_bare_no(self, hit: Hit) -> bool:
+        text = " ".join(passage.text for passage in hit.window.passages)
+        return len(text.split()) <= 3 and self._search.models.closeness([text], ["None."])[0] > 0.75
+
+    def _defeats(self) -> Iterator[Note]:
+        """In the answer itself, and wherever else a sentence is close to a defeat."""
+        defeats = self._questions.defeats
+        if not defeats or not self._search.passages or not self._search.models.can_judge:
+            return
+        closeness = self._search.closeness(defeats)
+        close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
+        afar = [h for h in self._all if any(h.window.holds(at) for at in close) and self._is_main]
+        for hit in dict.fromkeys([*filter(self._is_primary, self.hits[:2]), *afar]):
+            texts = [passage.labelled_text for passage in hit.window.passages]
+            nearest = self._search.models.closeness(defeats, texts).argsort()[::-1]
+            asked = [defeats[at] for at in nearest[:DEFEATS_AT_ONCE]]
+            judgement = self._judge(hit, asked)
+            chance, defeat = max(zip((s.shown for s in judgement.statements), asked, strict=True))
+            if chance >= (DEFEATED if self._is_primary(hit) else OBJECTS_FROM_AFAR):
+                passage = self._passage(hit, [s.shown for s in judgement.sentences], defeat)
+                reason = f"The document seems to admit this: {defeat}"
+                yield Note(passage, Stance.CONTRADICTS, LIKELY, reason, self._is_primary(hit))
+
+    def _declarations(self) -> Iterator[Note]:
+        language, can_judge = self._search.language, self._search.models.can_judge
+        for declaration in self._questions.declarations:
+            for hit in filter(self._is_primary, self.hits[:2]):
+                judgement = self._judge(hit, [declaration.statement])
+                verdicts = judgement.statements[0]
+                spelt = {
+                    p: declared(p.text, declaration.phrases, language) for p in hit.window.passages
+                }
+                passage = next((p for p, phrase in spelt.items() if phrase), None)
+                is_undisputed = max(verdicts.contradicted, verdicts.put_off) < OBJECTS
+                if verdicts.shown >= SHOWN or (passage and (is_undisputed or not can_judge)):
+                    shown = [s.shown for s in judgement.sentences]
+                    passage = passage or self._passage(hit, shown, declaration.statement)
+                    phrase = spelt[passage] or declaration.phrases[0]
+                    reason = f"It declares the {declaration.title} as “{phrase}”."
+                    confidence = max(verdicts.shown, LIKELY)
+                    yield Note(
+                        passage,
+                        Stance.SUPPORTS,
+                        confidence,
+                        reason,
+                        True,
+                        [],
+                        {declaration.field: phrase},
+                    )
+                    break
+
+    def _on_word_lists(self, found: Sequence[Note]) -> Iterator[Note]:
+        answer = [p for hit in self.hits if self._is_primary(hit) for p in hit.window.passages]
+        if any(note.stance is Stance.SUPPORTS for note in found) and self._is_main:
+            doubt = word_lists.doubt(self._questions, answer, self._search.language)
+            if doubt:
+                yield Note(doubt[0], Stance.UNCLEAR, LIKELY, doubt[1], True)
+
+    def _empty_section(self) -> Iterator[Note]:
+        """The section that is most plainly meant for the answer has none."""
+        search = self._search
+        if not search.empty_sections or not self._is_main:
+            return
+        closeness = search.heading_closeness(self._questions.query)
+        best = int(closeness.argmax())
+        filled = [c for at, c in enumerate(closeness) if at not in search.empty_sections]
+        if closeness[best] >= EMPTY_SECTION_HEADING and closeness[best] > max(filled, default=0):
+            reason = f"The section “{search.reading.sections[best].name}” is empty."
+            if heading := search.heading_of(best):
+                yield Note(heading, Stance.UNANSWERED, float(closeness[best]), reason, True)
+
+    def _likeliest(self, found: Sequence[Note]) -> Iterator[Note]:
+        cited = {note.passage.section for note in found}
+        for hit in self.hits if self._is_main else self.hits[: not found]:
+            if hit.window.section not in cited and len(cited) < SECTIONS_SHOWN:
+                cited.add(hit.window.section)
+                passage = self._passage(hit, [], self._questions.requirement.requirement_text)
+                confidence, primary = min(hit.score, LIKELY), hit is self.hits[0]
+                yield Note(passage, Stance.CONTEXT, confidence, "It is on the subject.", primary)
+
+    def _passage(self, hit: Hit, chances: Sequence[float], statement: str) -> Passage:
+        """The one that the judge points to and that is closest to the statement."""
+        texts = [passage.labelled_text for passage in hit.window.passages]
+        scores = self._search.models.closeness(texts, [statement]) + np.array(chances or 0)
+        return hit.window.passages[int(scores.argmax())]
+
+
+def _worth_reading(hits: Sequence[Hit], least_score: float, in_full: bool) -> list[Hit]:
+    if not hits or hits[0].score < least_score:
         return []
-    reason = f"Section “{part.name}” does not give the value that it is there for."
-    return [Verdict(Stance.UNANSWERED, LIKELY, reason, passages[0].spans)]
+    best = hits[0]
+    near = [hit for hit in hits if hit.score >= max(least_score, best.score - READ_WITHIN)]
+    if not in_full:
+        return near[:1]
+    section = best.window.section
+    same = [hit for hit in hits if section is not None and hit.window.section == section]
+    others = [hit for hit in near if hit not in same][: WINDOWS_READ - bool(same)]
+    return sorted([*same[:WINDOWS_OF_ONE_SECTION], *others], key=lambda hit: -hit.score)
 
 
-def _tempered(verdict: Verdict, place: Place) -> Verdict:
-    """A section that may not be the right one cannot fail a requirement, nor pass it lightly."""
-    if place.score >= SURE_PLACE:
-        return verdict
-    if verdict.stance is Stance.SUPPORTS and verdict.confidence < SURE:
-        return replace(verdict, confidence=WEAK)
-    stance = Stance.UNCLEAR if verdict.stance is Stance.UNANSWERED else verdict.stance
-    return replace(verdict, stance=stance, confidence=min(verdict.confidence, LIKELY))
-
-
-def _chosen_parts(search: Search, mapping: Mapping) -> list[Part]:
-    sections = {part.section: part for part in search.document.parts if part.is_section}
-    return [sections[at] for at in mapping.sections if mapping.by_reviewer and at in sections]
-
-
-def _without_a_section(
-    source: Source, search: Search, query: Query, mapping: Mapping
-) -> list[Verdict]:
-    """With no section meant for it, a passage counts only if it says what is wanted outright."""
-    hits = loose_hits(source, search, query)
-    if mapping.by_reviewer:
-        hits = search.hits(query.wanted, search.document.passages)[:LOOSE_PASSAGES]
-    if mapping.by_reviewer or source.kind is DocumentKind.PROJECT_PLAN:
-        for score, passage in hits if not query.requirement.fields else ():
-            if score >= MAY_ANSWER and shows_it_is_met(search, query, passage):
-                reason = "No section is meant for this requirement, but this passage answers it."
-                support = Verdict(Stance.SUPPORTS, LIKELY, reason, passage.spans, primary=False)
-                return objections(search, query, _around(search, passage)) or [support]
-    reason = "No section is meant for this requirement; this is the nearest passage."
-    return [Verdict(Stance.CONTEXT, DOUBTFUL, reason, hit.passage.spans, False) for hit in hits[:1]]
-
-
-def _around(search: Search, passage: Passage) -> list[Passage]:
-    passages = search.document.passages
-    at = passages.index(passage)
-    near = passages[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
-    return [other for other in near if other.section == passage.section]
+def _is_where_it_answers(hit: Hit, best: Hit) -> bool:
+    same_section = hit.window.section is not None and hit.window.section == best.window.section
+    return same_section or hit.score >= best.score - ANSWERS_WITHIN

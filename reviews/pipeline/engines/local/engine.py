@@ -1,36 +1,44 @@
 """Maps one document to a checklist, and extracts its evidence."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
-from checklists.spec.checklist import ChecklistSpec, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule
-from documents.reading.isolation import usable_cores
-from reviews.pipeline import extraction
 from reviews.pipeline.assemble import evidence_for
-from reviews.pipeline.citations import cite
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
-from reviews.pipeline.engines.local.answers import (
-    admitted,
-    loose_hits,
-    right_places,
-    verdicts,
-    without_its_value,
+from reviews.pipeline.engines.local.answers import NEAR, ON_THE_SUBJECT, Answer, Note
+from reviews.pipeline.engines.local.questions import questions_for
+from reviews.pipeline.evidence import Evidence, EvidenceStatus, Record, Stance
+from reviews.pipeline.extraction import values
+from reviews.pipeline.implied_rules import rules_of
+from reviews.pipeline.models.loading import (
+    EMBEDDING_MODEL,
+    ENTAILMENT_MODEL,
+    Models,
+    load_models,
+    side_by_side,
 )
-from reviews.pipeline.engines.local.meaning import Meaning, Models, load_models
-from reviews.pipeline.engines.local.query import Query, query_for
-from reviews.pipeline.engines.local.search import Search
-from reviews.pipeline.engines.local.verdict import DOUBTFUL, LIKELY, WEAK, Verdict
-from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance
+from reviews.pipeline.text.citations import cite
+from reviews.pipeline.text.search import Search
+from reviews.pipeline.values.reader import SUPPLEMENTARY
 
-VERSION = 2
-EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"
-ENTAILMENT_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
-
-MOST_THREADS = 4
+VERSION = 3
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
+MOST_CONFIDENT = 0.95
+_WORST_FIRST = (
+    Stance.CONTRADICTS,
+    Stance.UNANSWERED,
+    Stance.UNCLEAR,
+    Stance.SUPPORTS,
+    Stance.CONTEXT,
+)
+
+
+class _Found(Record):
+    mappings: list[Mapping] = []
+    evidence: list[Evidence] = []
 
 
 class LocalEngine:
@@ -45,124 +53,158 @@ class LocalEngine:
         self._names = model, entailment_model
 
     @property
-    def _models(self) -> Models:
+    def models(self) -> Models:
         return load_models(*self._names)
 
     @property
     def version(self) -> str:
-        return f"{VERSION}:{self._models.name}"
+        return f"{VERSION}:{self.models.name}"
 
     def warm_up(self, checklist: ChecklistSpec) -> None:
         """Load the models and embed the checklist, which need not wait for a document."""
-        if embedder := self._models.embedder:
-            for requirement in checklist.requirements:
-                query = query_for(requirement, checklist)
-                for text in (*query.headings, *query.wanted):
-                    embedder.embed(text)
+        for requirement in checklist.requirements:
+            query = questions_for(requirement, checklist).query
+            self.models.vectors([*query.headings, *query.texts])
 
     def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Sequence[float]:
         """For each text, how close in meaning it is to the nearest query."""
-        if not (embedder := self._models.embedder):
-            return [0] * len(texts)
-        return [max(float(embedder.embed(t) @ embedder.embed(q)) for q in queries) for t in texts]
+        return (
+            self.models.closeness(texts, queries).tolist()
+            if self.models.can_translate
+            else [0] * len(texts)
+        )
 
     def map(self, source: Source, checklist: ChecklistSpec) -> MappingResult:
-        if source.kind is DocumentKind.FINISHED_REVIEW:
-            return MappingResult()
-        search, queries = self._prepare(source, checklist)
-        mappings = [_map(source, checklist, search, query) for query in queries.values()]
-        return MappingResult(mappings=list(filter(None, mappings)), notes=self._models.notes)
+        return MappingResult(
+            mappings=self._found(source, checklist).mappings, notes=self.models.notes
+        )
 
     def extract(
         self, source: Source, checklist: ChecklistSpec, mappings: Sequence[Mapping]
     ) -> ExtractionResult:
-        search, queries = self._prepare(source, checklist)
-        evidence: list[Evidence] = []
-        asked = [queries[mapping.requirement_id] for mapping in mappings]
-        # The models let go of the interpreter, so requirements are judged side by side.
-        with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:
-            judged = pool.map(partial(verdicts, source, search), asked, mappings)
-            stated = [
-                extraction.extract_values(source, checklist, query.requirement, self._memo)
-                for query in asked
+        wanted = {mapping.requirement_id for mapping in mappings}
+        chosen = {mapping.requirement_id for mapping in mappings if mapping.by_reviewer}
+        found = self._found(source, checklist).evidence
+        evidence = [each for each in found if each.requirement_id in wanted - chosen]
+        # A document that a reviewer mapped is read in full, however far off it seems.
+        forced = [each for each in checklist.requirements if each.requirement_id in chosen]
+        evidence += self._read(source, checklist, forced, 0).evidence if forced else []
+        return ExtractionResult(evidence=evidence, notes=self.models.notes)
+
+    def _found(self, source: Source, checklist: ChecklistSpec) -> _Found:
+        """Whether a document bears on a requirement shows only in reading it, so both phases
+        are done at once, and kept."""
+        if source.kind is DocumentKind.FINISHED_REVIEW:
+            return _Found()
+        passages = Search.of(source.reading, self.models).passages
+        inputs = self.version, source.document, source.kind.value, checklist.model_dump_json()
+        content = [(passage.page, passage.words[0], passage.text) for passage in passages]
+        key = hashlib.sha256(repr((inputs, content)).encode()).hexdigest()
+        if kept := self._memo.get(key):
+            return _Found.model_validate_json(kept)
+        # By spelling alone, nothing can be said to be far from the subject.
+        near = NEAR if self.models.can_translate else 0
+        least_score = ON_THE_SUBJECT if source.kind in SUPPLEMENTARY else near
+        found = self._read(source, checklist, checklist.requirements, least_score)
+        self._memo.put(key, found.model_dump_json().encode())
+        return found
+
+    def _read(
+        self,
+        source: Source,
+        checklist: ChecklistSpec,
+        requirements: Sequence[RequirementSpec],
+        least_score: float,
+    ) -> _Found:
+        search = Search.of(source.reading, self.models)
+        answers = [Answer(search, questions_for(r, checklist), least_score) for r in requirements]
+        judged = side_by_side(Answer.notes, answers)
+        values.read_all_print(source, checklist, self._memo, self.models)
+        found = _Found()
+        for requirement, answer, notes in zip(requirements, answers, judged, strict=True):
+            stated = values.extract_values(source, checklist, requirement, self._memo, self.models)
+            taken = [each.citation.words for each in stated if each.citation]
+            notes = [
+                n for n in notes if n.stance is not Stance.CONTEXT or n.passage.words not in taken
             ]
-            for query, values, found in zip(asked, stated, judged, strict=True):
-                evidence += values
-                for verdict in (*found, *without_its_value(source, search, query, values)):
-                    evidence += _evidence(source, query, verdict)
-        if source.kind is DocumentKind.OTHER:
-            chosen = {mapping.requirement_id for mapping in mappings if mapping.by_reviewer}
-            evidence = [e if e.requirement_id in chosen else _unvouched(e) for e in evidence]
-        return ExtractionResult(evidence=evidence, notes=self._models.notes)
-
-    def _prepare(self, source: Source, checklist: ChecklistSpec) -> tuple[Search, dict[str, Query]]:
-        queries = {r.requirement_id: query_for(r, checklist) for r in checklist.requirements}
-        meaning = Meaning(self._models, self._memo)
-        return Search(source.reading, meaning, list(queries.values())), queries
+            evidence = [*stated, *_evidence(source, requirement, notes)]
+            if mapping := _mapping(source, checklist, requirement, answer, evidence):
+                found.mappings.append(mapping)
+                found.evidence.extend(evidence)
+        return found
 
 
-def _map(source: Source, checklist: ChecklistSpec, search: Search, query: Query) -> Mapping | None:
-    requirement = query.requirement
-    places = right_places(source, search, query)
-    hits = [] if places else loose_hits(source, search, query)
-    fields = extraction.stated_fields(source, checklist, requirement)
-    rules = [rule for rule in requirement.rules if isinstance(rule, DocumentRule)]
-    if places:
-        score, reason = places[0].score, f"Section “{places[0].part.name}” is on this subject."
-    elif any(source.kind in rule.any_of for rule in rules):
+def _mapping(
+    source: Source,
+    checklist: ChecklistSpec,
+    requirement: RequirementSpec,
+    answer: Answer,
+    evidence: Sequence[Evidence],
+) -> Mapping | None:
+    rules = [rule for rule in rules_of(requirement, checklist) if isinstance(rule, DocumentRule)]
+    sections = [hit.window.section for hit in answer.hits if hit.window.section is not None]
+    if any(source.kind in rule.any_of for rule in rules):
         score, reason = NAMED_BY_RULE, f"The requirement asks for this kind: {source.kind.label}."
-    elif fields:
-        score, reason = NAMED_BY_RULE, f"It gives the {fields[0][0].title}."
-    elif hits:
-        page = hits[0].passage.spans[0].page
-        score, reason = hits[0].score * LIKELY, f"A passage on page {page} is close in meaning."
-    elif any(admitted(source, search, query, [])):
-        score, reason = DOUBTFUL, "A passage may count against the requirement."
+    elif answer.hits:
+        best = answer.hits[0]
+        score, reason = (
+            best.score,
+            f"A passage on page {best.window.passages[0].page} is close in meaning.",
+        )
+        if best.window.section is not None:
+            reason = (
+                f"Section “{source.reading.sections[best.window.section].name}” is on this subject."
+            )
+    elif evidence:
+        score, reason = NAMED_BY_RULE, evidence[0].reason
     else:
         return None
-    sections = [place.part.section for place in places] or [hit.passage.section for hit in hits]
-    sections += [section for _, section in fields]
     return Mapping(
         requirement_id=requirement.requirement_id,
-        score=round(min(score, 1.0), 3),
+        score=round(min(max(score, 0), 1), 3),
         reason=reason,
-        sections=[section for section in dict.fromkeys(sections) if section is not None],
+        sections=list(dict.fromkeys(sections)),
     )
 
 
-def _evidence(source: Source, query: Query, verdict: Verdict) -> Iterator[Evidence]:
-    requirement = query.requirement
-    settles = verdict.stance in (Stance.SUPPORTS, Stance.CONTRADICTS)
-    citations = [cite(source, *span) for span in verdict.spans]
-    # OCR can lose a "not", so an adverse answer on a scan is for a person to confirm.
-    misreadable = verdict.stance is Stance.CONTRADICTS and any(cited.ocr for cited in citations)
-    for citation in citations:
-        record = evidence_for(
+def _evidence(
+    source: Source, requirement: RequirementSpec, notes: Sequence[Note]
+) -> Iterator[Evidence]:
+    """One record for each passage, so that a reviewer accepts or rejects its words once."""
+    for passage in dict.fromkeys(note.passage for note in notes):
+        own = [note for note in notes if note.passage is passage]
+        stance = min((note.stance for note in own), key=_WORST_FIRST.index)
+        alike = [note for note in own if note.stance is stance]
+        citation = cite(source, passage.page, passage.words)
+        confidence = (min if stance is Stance.SUPPORTS else max)(note.confidence for note in alike)
+        # OCR can lose a "not", so an adverse answer on a scan is for a person to confirm.
+        misreadable = stance is Stance.CONTRADICTS and citation.ocr
+        settles = stance in (Stance.SUPPORTS, Stance.CONTRADICTS)
+        parts = [part for note in alike for part in note.parts]
+        is_whole = not all(note.parts for note in alike)
+        extra = {}
+        if requirement.validation_type is ValidationType.MANUAL and alike[0].primary:
+            extra["suggested_answer"] = _suggestion(alike[0], citation.quote)
+        yield evidence_for(
             requirement,
             status=EvidenceStatus.FOUND if settles else EvidenceStatus.PARTIAL,
-            confidence=min(verdict.confidence, LIKELY) if misreadable else verdict.confidence,
+            confidence=round(min(confidence, 0.7 if misreadable else MOST_CONFIDENT), 2),
             method=LocalEngine.name,
             citation=citation,
-            stance=verdict.stance,
-            reason=verdict.reason,
-            primary=verdict.primary,
+            stance=stance,
+            reason=f"It shows: {' '.join(parts)}"
+            if len(alike) > 1 and stance is Stance.SUPPORTS and not is_whole
+            else alike[0].reason,
+            primary=any(note.primary for note in alike),
+            parts=[] if is_whole else list(dict.fromkeys(parts)),
+            declares={name: words for note in alike for name, words in note.declares.items()},
+            **extra,
         )
-        if requirement.validation_type is ValidationType.MANUAL and verdict.primary:
-            suggestion = _suggestion(verdict, " ".join(cited.quote for cited in citations))
-            record = record.model_copy(update={"suggested_answer": suggestion})
-        yield record
 
 
-def _unvouched(record: Evidence) -> Evidence:
-    """A document of no known kind may be a rulebook, or about another project altogether."""
-    if record.stance is not Stance.SUPPORTS:
-        return record
-    return record.model_copy(update={"confidence": min(record.confidence, WEAK)})
-
-
-def _suggestion(verdict: Verdict, quote: str) -> str:
-    if verdict.stance is Stance.SUPPORTS and verdict.confidence > LIKELY:
+def _suggestion(note: Note, quote: str) -> str:
+    if note.stance is Stance.SUPPORTS:
         return f"It seems to be met: the document says “{quote}”"
-    if verdict.stance is Stance.CONTRADICTS:
+    if note.stance is Stance.CONTRADICTS:
         return f"It seems not to be met: the document says “{quote}”"
-    return verdict.reason if verdict.stance is Stance.UNANSWERED else f"The document says “{quote}”"
+    return note.reason if note.stance is Stance.UNANSWERED else f"The document says “{quote}”"

@@ -5,9 +5,9 @@ import pytest
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form, Method
 from reviews.pipeline.assemble import evidence_for
-from reviews.pipeline.citations import cite
 from reviews.pipeline.evidence import Stance, Value
 from reviews.pipeline.findings import FileFacts, Status
+from reviews.pipeline.text.citations import cite
 from reviews.pipeline.validation import validate
 from tests.reviews.pipeline.values.drafting import (
     checklist_of,

@@ -4,13 +4,13 @@ import textwrap
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
+from reviews.pipeline.extraction.registers import find_title_owners
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.reader import read_file
 from reviews.pipeline.engines.base import Source
-from reviews.pipeline.extraction.passages import passages_of
-from reviews.pipeline.extraction.registers import find_title_owners
 from reviews.pipeline.survey import survey
+from reviews.pipeline.text.passages import passages_of
 from tests.reviews.pipeline.values.drafting import document, reading_of, values_in
 
 NUMBER, DATE, TEXT = 50, 80, 175  # Where each column begins, in points.

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from checklists.spec.fields import BUILT_IN_FIELDS
 from reviews.pipeline.extraction import parse_typed
-from reviews.pipeline.parsing.dates import find_dates
-from reviews.pipeline.parsing.declarations import declared
-from reviews.pipeline.parsing.mentions import Conventions
-from reviews.pipeline.parsing.numbers import find_numbers
-from reviews.pipeline.parsing.quantities import conventions_of
+from reviews.pipeline.values.dates import find_dates
+from reviews.pipeline.values.declarations import declared
+from reviews.pipeline.values.mentions import Conventions
+from reviews.pipeline.values.numbers import find_numbers
+from reviews.pipeline.values.quantities import conventions_of
 from tests.reviews.pipeline.values.drafting import document, values_in
 
 SPELLINGS = ["%Y-%m-%d", "%d/%m/%Y", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y", "%d-%b-%Y", "%d%b%Y"]

@@ -10,9 +10,9 @@ from checklists.spec.kinds import DocumentKind
 from documents.reading import pixels
 from documents.reading.model import Box, Form, Section, UnreadableFile
 from documents.reading.reader import read_file
-from reviews.pipeline.citations import cite, sentences
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.extraction import read_values
+from reviews.pipeline.text.citations import cite, sentences
 from tests.reviews.pipeline.values.drafting import (
     Memo,
     checklist_of,

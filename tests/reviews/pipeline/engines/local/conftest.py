@@ -1,8 +1,8 @@
 import pytest
+from reviews.pipeline.engines.local.meaning import load_models
 
 from reviews.pipeline.engines.local import LocalEngine
 from reviews.pipeline.engines.local.engine import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from reviews.pipeline.engines.local.meaning import load_models
 from tests.reviews.pipeline.values.drafting import Memo
 
 

@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-
 from reviews.pipeline.engines.local.meaning import Meaning
+
 from tests.reviews.pipeline.engines.local.plans import (
     bundled,
     checklist_of,

@@ -1,0 +1,94 @@
+"""Loads the two models once in a process, and says what stands in for one that does not load."""
+
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from typing import Any, TypeVar
+
+import numpy as np
+
+from documents.reading.isolation import usable_cores
+from reviews.pipeline.models.interfaces import Array, Embedder, Judge
+from reviews.pipeline.models.spelling import LabelJudge, SpellingEmbedder
+
+EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
+MOST_THREADS = 4
+
+logger = logging.getLogger(__name__)
+Given = TypeVar("Given")
+Made = TypeVar("Made")
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True, eq=False)
+class Models:
+    name: str
+    embedder: Embedder
+    judge: Judge
+    notes: list[str]  # For the run's page.
+    failed: bool = False  # A model is set and did not load, so results should not be kept.
+
+    @property
+    def can_judge(self) -> bool:
+        return not isinstance(self.judge, LabelJudge)
+
+    @property
+    def can_translate(self) -> bool:
+        return not isinstance(self.embedder, SpellingEmbedder)
+
+    def vectors(self, texts: Sequence[str]) -> Array:
+        if not texts:
+            return np.zeros((0, len(self.embedder.embed("."))), dtype=np.float32)
+        return np.stack([self.embedder.embed(text) for text in texts])
+
+    def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Array:
+        """For each text, how close it is to the nearest query: 1 for the same meaning."""
+        return (self.vectors(texts) @ self.vectors(queries).T).max(axis=1, initial=0)
+
+
+def side_by_side(work: Callable[[Given], Made], items: Sequence[Given]) -> list[Made]:
+    """The models let go of the interpreter, so threads share their work among the cores."""
+    if len(items) < 2:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:
+        return list(pool.map(work, items))
+
+
+def load_models(embedding: str = EMBEDDING_MODEL, entailment: str = ENTAILMENT_MODEL) -> Models:
+    """Each is a name on the hub, a folder, or "" for none."""
+    with _loading:
+        return _load_models(embedding, entailment)
+
+
+@cache
+def _load_models(embedding: str, entailment: str) -> Models:
+    embedder, no_embedder = _attempt("embedder", "SentenceEmbedder", embedding)
+    judge, no_judge = _attempt("judge", "TrainedJudge", entailment)
+    names = embedding if embedder else "words", f"{entailment}@{judge.digest}" if judge else ""
+    notes = (
+        no_embedder and f"Passages were ranked by their words alone, as {no_embedder}.",
+        no_judge and f"Answers were not judged, and go to a person, as {no_judge}.",
+    )
+    return Models(
+        "+".join(filter(None, names)),
+        embedder or SpellingEmbedder(),
+        judge or LabelJudge(),
+        list(filter(None, notes)),
+        failed=bool((embedding and no_embedder) or (entailment and no_judge)),
+    )
+
+
+def _attempt(module: str, loader: str, model: str) -> tuple[Any, str]:
+    if not model:
+        return None, "no model is set"
+    try:
+        # Imported here, since only a process that loads a model should pay for its libraries.
+        return getattr(import_module(f"{__package__}.{module}"), loader)(model), ""
+    except Exception as error:  # A damaged file fails inside whichever library opens it.
+        logger.warning("The model %s did not load: %s", model, error)
+        return None, f"the model {model} did not load ({error})"

@@ -1,0 +1,1 @@
+"""Knowledge that is particular to one field or country. A checklist selects its packs."""

@@ -1,0 +1,1 @@
+"""Carbon crediting: buffers, crediting periods, project ids and papers of tenure."""

@@ -1,0 +1,1 @@
+"""The layout of HM Land Registry's registers and transfers."""

@@ -1,0 +1,122 @@
+"""Numbers in digits, with either decimal mark, and in words."""
+
+import re
+import unicodedata
+from dataclasses import replace
+from functools import cache
+
+from checklists.languages import any_of, fold, spoken, words_of
+from reviews.pipeline.values.mentions import Conventions, Mention
+from reviews.pipeline.values.number_words import SCALES, cardinals, plain
+
+_FRACTION_SIGN = "[¼-¾⅐-⅞]"
+# In digits. Numbers in words depend on the language: see `find_numbers`.
+NUMBER = (
+    r"(?<![\w/])(?<!\d[.,])(?:(?<![^\s(])[-−])?"
+    r"(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,·]\d+)*|(?<!\S)\.\d+|"
+    rf"(?={_FRACTION_SIGN}))(?: ?{_FRACTION_SIGN})?(?!/?\d|[.,]\d)"
+)
+CLEAR_MAJORITY = 2  # Tables pasted from elsewhere bring a few decimals of the other kind.
+_NUMBER = re.compile(NUMBER)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")  # Indian 5,35,052 as well.
+# A unit, a leading zero or both marks together tell a decimal from a section number or a list.
+_DECIMAL = (
+    r"(?<![\d.,])(?:0{mark}\d|\d{{1,3}}(?:{group}\d{{3}})+{mark}\d|\d{{1,3}}(?:{group}\d{{3}}){{2}}|"
+    r"\d+{mark}\d{{1,2}} ?\(?(?:%|(?:ha|he[ck]t\w+|t|m|kg)\b|ton|tCO))"
+)
+_DECIMAL_COMMA = re.compile(_DECIMAL.format(mark=",", group=r"\."))
+_DECIMAL_POINT = re.compile(_DECIMAL.format(mark=r"\.", group=","))
+_GAP = r"[\s\-‐]+"
+
+
+def uses_decimal_comma(text: str) -> bool | None:
+    """None unless nearly all of the text's decimals agree."""
+    commas, points = len(_DECIMAL_COMMA.findall(text)), len(_DECIMAL_POINT.findall(text))
+    return commas > points if max(commas, points) > CLEAR_MAJORITY * min(commas, points) else None
+
+
+def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
+    """In order. One that is repeated in brackets, as in "ten (10)", counts once."""
+    folded, code = fold(text), conventions.language
+    in_digits = (read_number(match, 0, conventions) for match in _NUMBER.finditer(text))
+    in_words = (
+        Mention(*match.span(), _from_words(match[0], code))
+        for match in _in_words(code).finditer(folded)
+    )
+    found: list[Mention] = []
+    for number in sorted([*filter(None, in_digits), *in_words], key=lambda each: each.start):
+        gap = text[found[-1].end : number.start] if found else "?"
+        if gap == " " and number.value in SCALES[1:] and text[number.start].isalpha():
+            scaled = float(found[-1].value) * float(number.value)
+            found[-1] = replace(found[-1], end=number.end, value=scaled)
+        elif _repeats(text, found[-1:], number):
+            words = text[found[-1].start : number.end + 1]
+            doubt = f"the words and the digits differ in “{words}”"
+            same = found[-1].value == number.value
+            found[-1] = replace(found[-1], end=number.end + 1, doubt="" if same else doubt)
+        else:
+            found.append(number)
+    return found
+
+
+def _repeats(text: str, earlier: list[Mention], number: Mention) -> bool:
+    return any(
+        text[first.end : number.start].strip() == "("
+        and text[number.end : number.end + 1] == ")"
+        and text[first.start].isalpha() != text[number.start].isalpha()
+        for first in earlier
+    )
+
+
+def read_number(match: re.Match[str], group: int | str, conventions: Conventions) -> Mention | None:
+    """The number in a group that matched `NUMBER`, with the span of the whole match."""
+    text = match.group(group).replace("−", "-").replace("·", ".")
+    part = sum(map(unicodedata.numeric, re.findall(_FRACTION_SIGN, text)))
+    digits = re.sub(r"[^\d.,]", "", text)
+    marks = re.sub(r"\d", "", digits)
+    doubt = ""
+    if not digits and not part:
+        return None
+    if len(marks) == 1 and _GROUPED.fullmatch(digits):
+        decimal = marks == ("," if conventions.decimal_comma else ".")
+        if decimal and (conventions.decimal_comma is None or digits.endswith("000")):
+            doubt = f"{digits} can be a decimal or a number of thousands"
+    else:
+        decimal = bool(marks) and marks.count(marks[-1]) == 1
+    whole, fraction = digits.rsplit(marks[-1], 1) if decimal else (digits, "0")
+    if whole and not whole.isdigit() and not _GROUPED.fullmatch(whole):
+        return None  # A version or a section number.
+    value = float(f"{re.sub('[.,]', '', whole)}.{fraction}") + part
+    return Mention(*match.span(), -value if text.startswith("-") else value, doubt)
+
+
+@cache
+def _word(code: str, least: float = 0) -> str:
+    words = (words for words, number in cardinals(code).items() if number >= least)
+    return any_of(words).replace(r"\ ", _GAP)
+
+
+@cache
+def _in_words(code: str) -> re.Pattern[str]:
+    # Some languages write "ten-year" as one word.
+    years = any_of(word for language in spoken(code) for word in language.units.get("year", []))
+    word, large = rf"{_word(code)}(?=\b|{years}\b)", rf"{_word(code, SCALES[0])}\b"
+    joint = rf"{_GAP}(?:{words_of(code, 'conjunctions')} )?"
+    return re.compile(
+        rf"\b(?:(?:{word}{_GAP})?{large}(?:{joint}(?={word})|(?={_GAP}{large})))*"
+        rf"(?:(?:{word}{_GAP})?{large}|{word})(?: {words_of(code, 'and_a_half')}\b)?"
+    )
+
+
+def _from_words(text: str, code: str) -> float:
+    text, halves = re.subn(rf" {words_of(code, 'and_a_half')}$", "", text)
+    total = group = 0.0
+    for words in re.findall(rf"\b{_word(code)}\b", text):
+        number = cardinals(code)[plain(words)]
+        if number == SCALES[0]:
+            group = max(group, 1) * number
+        elif number in SCALES:
+            total, group = total + max(group, 1) * number, 0
+        else:
+            group += number
+    return total + group + halves / 2

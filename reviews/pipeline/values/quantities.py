@@ -1,0 +1,211 @@
+"""Every candidate for a field in a text: the values of its type, brought to its unit."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from checklists.languages import fold, spoken, words_of
+from checklists.spec.fields import FieldSpec, FieldType
+from reviews.pipeline.values import dates
+from reviews.pipeline.values.bounds import bound_at
+from reviews.pipeline.values.mentions import Conventions, Mention
+from reviews.pipeline.values.numbers import find_numbers, uses_decimal_comma
+from reviews.pipeline.values.shares import find_shares
+from reviews.pipeline.values.units import (
+    Unit,
+    convert,
+    currency_before,
+    unit_at,
+    unit_named,
+    units_in,
+)
+
+MEASURES = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA)
+DECIMALS_KEPT = 4  # Of a converted value; 1 m² in hectares.
+_OWN_UNITS = {FieldType.PERCENTAGE: "%", FieldType.YEARS: "years", FieldType.AREA: "ha"}
+_BEFORE_UNIT = re.compile(r"[-‐–\s|]{0,3}[(\[]?")
+_ADJECTIVE = re.compile(r" ([^\W\d_A-Z]{4,}) ")  # As in "30 calendar days".
+_CALENDAR = ("day", "week", "month", "year")
+_VERSION = re.compile(
+    r"(?:(?<![\w./])|(?<=\b[vV])|(?<=\b[vV]\.))\d{1,2}(?:\.\d{1,3})*(?![\d/%]|[.,]\d)"
+)
+_IDENTIFIER = re.compile(
+    r"(?<![\w/-])(?:(?!ID|NO)[A-Z]{2,5} (?=\d))?(?=[\w/.-]*\d)[^\W_](?:[\w/-]|\.(?=\w))*[^\W_]"
+)
+_A_YEAR = re.compile(r"(?:19|20)\d\d")
+
+Labels = Callable[[int], Sequence[str]]  # What may name the unit of the number at a place.
+
+
+def conventions_of(text: str, language: str = "") -> Conventions:
+    """What the text shows, or else what is usual in its language."""
+    comma = uses_decimal_comma(text)
+    if comma is None and len(spoken(language)) == 1:
+        comma = spoken(language)[0].decimal_comma
+    return replace(dates.date_conventions(text, language), decimal_comma=comma)
+
+
+def may_hold_a_figure(text: str) -> bool:
+    return bool(find_numbers(text, Conventions()) or any(find_shares(text, [], "")))
+
+
+def unit_of(field: FieldSpec) -> Unit:
+    unit = unit_named(field.unit)
+    return unit if unit.is_known else unit_named(_OWN_UNITS.get(field.type, ""))
+
+
+def find_mentions(
+    field: FieldSpec, text: str, conventions: Conventions, labels: Labels | None = None
+) -> list[Mention]:
+    """In order. Names and text have none. With `labels`, numbers without a unit are listed too."""
+    found: list[Mention] = []
+    if field.type is FieldType.DATE:
+        found = dates.find_dates(text, conventions)
+    elif field.type in MEASURES:
+        found = list(_measures(field, text, conventions, labels))
+    elif field.type is FieldType.VERSION:
+        found = [Mention(*match.span(), match[0]) for match in _VERSION.finditer(text)]
+    elif field.type is FieldType.IDENTIFIER:
+        codes = (m for m in _IDENTIFIER.finditer(text) if not _A_YEAR.fullmatch(m[0]))
+        found = [Mention(*match.span(), match[0]) for match in codes]
+    if field.type in (FieldType.VERSION, FieldType.IDENTIFIER):
+        found = _outside(found, dates.find_dates(text, conventions))
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def in_named_unit(
+    field: FieldSpec, number: Mention, label: str, language: str = ""
+) -> Mention | None:
+    """A bare number in the unit that its label names, as under the heading 'Area (acres)'."""
+    converted = (_converted(field, number, unit) for unit in units_in(label, language))
+    return next(filter(None, converted), None)
+
+
+def in_field_unit(field: FieldSpec, hectares: float) -> float:
+    return round(convert(hectares, Unit("ha"), unit_of(field)) or hectares, DECIMALS_KEPT)
+
+
+def _measures(
+    field: FieldSpec, text: str, conventions: Conventions, labels: Labels | None
+) -> Iterator[Mention]:
+    language, wanted = conventions.language, unit_of(field)
+    numbers = _outside(find_numbers(text, conventions), dates.find_dates(text, conventions))
+    found: list[Mention] = []
+    read_to = 0
+    for number in _with_ranges(_with_articles(text, numbers, language), text, language):
+        unit = _unit_of_number(text, number, language)
+        if number.start < read_to:
+            continue  # It is part of the unit before it, as in "CO 2".
+        if unit.is_known:
+            read_to, number = unit.end, replace(number, end=max(unit.end, number.end))
+            mention = _converted(field, number, unit) if field.unit or wanted.is_known else number
+        elif wanted.is_known:
+            mention = _without_unit(field, text, number, labels, language) if labels else None
+        else:
+            mention = number
+        if mention and found and _continues(text, found[-1], mention, unit, language):
+            earlier = found.pop()
+            total = float(earlier.value) + float(mention.value)
+            mention = replace(earlier, end=mention.end, value=round(total, DECIMALS_KEPT))
+        found += [_bounded(text, mention, unit, language)] if mention else []
+    yield from found
+    if wanted.measure == "percent":
+        shares = find_shares(text, numbers, language)
+        yield from _outside(list(shares), [each for each in found if not each.bare])
+    elif convert(1, Unit("year"), wanted) is not None:
+        periods = [period.years for period in dates.find_periods(text, conventions)]
+        for period in periods or dates.find_year_ranges(text, language):
+            yield period if period.refusal else _converted(field, period, Unit("year")) or period
+
+
+def _unit_of_number(text: str, number: Mention, language: str) -> Unit:
+    gap = _BEFORE_UNIT.match(text, number.end)
+    unit = unit_at(text, gap.end() if gap else number.end, language)
+    unit = unit if unit.is_known else Unit()
+    if unit.is_known and text[unit.end : unit.end + 1] in (")", "]") and gap and gap[0].strip():
+        unit = replace(unit, end=unit.end + 1)
+    if not unit.is_known and (adjective := _ADJECTIVE.match(text, number.end)):
+        after = unit_at(text, adjective.end(), language)
+        is_small_word = re.fullmatch(words_of(language, "per"), fold(adjective[1]))
+        unit = after if after.measure in _CALENDAR and not is_small_word else unit
+    # The next cell gives a number's unit only if it holds nothing else.
+    if gap and "|" in gap[0] and re.match(r" ?[^\s|]", text[unit.end : unit.end + 2]):
+        unit = Unit()
+    return replace(unit, thing=currency_before(text, number.start, language) or unit.thing)
+
+
+def _without_unit(
+    field: FieldSpec, text: str, number: Mention, labels: Labels, language: str
+) -> Mention | None:
+    """A number never borrows the field's unit. One that has none at all goes to a person."""
+    printed = text[number.start : number.end]
+    followed = re.match(r"[- ]?[^\W\d]", text[number.end : number.end + 2])
+    is_entry = not followed and not re.search(r"[^\W\d] ?\($", text[: number.start])
+    for label in labels(number.start) if is_entry else ():
+        if units_in(label, language):
+            return in_named_unit(field, number, label, language)
+    if _A_YEAR.fullmatch(printed) or not printed[-1].isdigit():
+        return None
+    if followed and field.type is not FieldType.NUMBER:
+        return None
+    return replace(number, bare=True, doubt=f"{printed} is given without that unit")
+
+
+def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
+    def in_unit(figure: float | None) -> float | None:
+        value = None if figure is None else convert(figure, unit, unit_of(field))
+        return None if value is None else round(value, DECIMALS_KEPT)
+
+    value = in_unit(float(number.value))
+    if value is None:
+        return None
+    return replace(number, value=value, other_end=in_unit(number.other_end))
+
+
+def _with_articles(text: str, numbers: list[Mention], language: str) -> list[Mention]:
+    """ "A decade" is one decade."""
+    articles = [
+        Mention(*match.span(), 1.0)
+        for match in re.finditer(rf"\b{words_of(language, 'one')}(?= )", fold(text))
+        if unit_at(text, match.end() + 1, language).measure == "ten_years"
+    ]
+    return sorted([*numbers, *_outside(articles, numbers)], key=lambda number: number.start)
+
+
+def _with_ranges(numbers: list[Mention], text: str, language: str) -> list[Mention]:
+    """ "10 to 15 cm" is one value, whose unit holds for both ends."""
+    found: list[Mention] = []
+    for number in numbers:
+        if found and 0 <= float(found[-1].value) < float(number.value):
+            low = found[-1]
+            between = re.search(rf"\b{words_of(language, 'between')} $", fold(text[: low.start]))
+            joint = words_of(language, "conjunctions" if between else "until")
+            gap = fold(text[low.end : number.start])
+            is_a_year = _A_YEAR.fullmatch(text, low.start, low.end)
+            if not is_a_year and re.fullmatch(rf" ?[-–] ?| {joint} ", gap):
+                found[-1] = replace(number, start=low.start, other_end=float(low.value))
+                continue
+        found.append(number)
+    return found
+
+
+def _continues(text: str, earlier: Mention, mention: Mention, unit: Unit, language: str) -> bool:
+    """As in "9 years and 6 months" and "5 ft 6 inches"."""
+    joint = rf",? (?:{words_of(language, 'conjunctions')} )?"
+    return (
+        unit.measure in ("month", "inch")
+        and not earlier.bare
+        and float(mention.value) < float(earlier.value)
+        and re.fullmatch(joint, fold(text[earlier.end : mention.start])) is not None
+    )
+
+
+def _bounded(text: str, mention: Mention, unit: Unit, language: str) -> Mention:
+    bound = bound_at(text, mention.start, mention.end, language)
+    # Before a length of time, a preposition such as "over" mostly means "during".
+    is_time = convert(1, unit, Unit("year")) is not None if bound.strict else False
+    return mention if is_time and bound.words.isalpha() else replace(mention, bound=bound.side)
+
+
+def _outside(found: list[Mention], others: Sequence[Mention]) -> list[Mention]:
+    return [m for m in found if not any(o.start < m.end and m.start < o.end for o in others)]

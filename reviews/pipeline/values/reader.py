@@ -1,0 +1,85 @@
+"""One document, read once for all the fields that are asked of it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
+from checklists.spec.kinds import DocumentKind, Kind
+from reviews.pipeline.models.interfaces import AnswerQuestion
+from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.text.search import Search
+from reviews.pipeline.values.choosing import Effort, choose
+from reviews.pipeline.values.mentions import Conventions, Mention
+from reviews.pipeline.values.quantities import conventions_of, find_mentions, in_field_unit
+from reviews.pipeline.values.statements import Statement
+
+# These thresholds were set on the held-out submissions.
+ACCEPTED = 0.5  # From this chance up, a candidate is a value.
+CLEAR_LEAD = 0.3  # A different figure that is this much less likely than the best is no rival.
+IN_FULL, IN_PASSING = Effort(8, 0.22), Effort(3, 0.42)
+PAGES_FOR_CONVENTIONS = 200
+# These bear on a few requirements each. Any other kind may answer them all.
+SUPPLEMENTARY = frozenset(DocumentKind) - {DocumentKind.PROJECT_PLAN, DocumentKind.OTHER}
+
+# A pack's way of reading a field. None leaves it to `FieldReader.generic`.
+Hook = Callable[[FieldSpec, "FieldReader"], list[Statement] | None]
+
+
+class FieldReader:
+    def __init__(self, search: Search, kind: Kind, hooks: Sequence[Hook] = ()) -> None:
+        self.search, self.kind, self._hooks = search, kind, hooks
+        self.reading, self.passages = search.reading, search.passages
+        self._candidates: dict[tuple[str, str], list[Statement]] = {}
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        """Headers and covers are no evidence, but they do show how the author writes a date."""
+        pages = self.reading.pages[:PAGES_FOR_CONVENTIONS]
+        text = "\n".join(page.text[:20_000] for page in pages)
+        return conventions_of(text, self.search.language)
+
+    def statements(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
+        """What the document gives for the field, best first."""
+        if self.reading.boundary:
+            return self._measured(field, self.reading.boundary.area_hectares)
+        for hook in self._hooks:
+            if (found := hook(field, self)) is not None:
+                return found
+        return self.generic(field, requirement)
+
+    def generic(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
+        accepted = [s for s in self.candidates(field, requirement) if s.chance >= ACCEPTED]
+        # A figure with its unit, or a date with its day, is better than one without.
+        accepted = [s for s in accepted if not s.mention.bare] or accepted
+        if not accepted or field.type is FieldType.NAME:
+            return accepted
+        least = accepted[0].chance - CLEAR_LEAD
+        likely = {s.mention.value for s in accepted if s.chance >= least}
+        return [s for s in accepted if s.mention.value in likely]
+
+    def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
+        """Also those that are too unlikely to be taken for the value."""
+        key = field.model_dump_json(), requirement if field.role is FieldRole.NONE else ""
+        if key not in self._candidates:
+            about_holding = field.role in (FieldRole.LAND_HOLDER, FieldRole.TENURE)
+            is_its_paper = about_holding and self.kind is DocumentKind.LAND_TITLE
+            effort = IN_PASSING if self.kind in SUPPLEMENTARY and not is_its_paper else IN_FULL
+            self._candidates[key] = choose(field, key[1], self.search, self.conventions, effort)
+        return self._candidates[key]
+
+    def chance_that(self, statement: str, passages: Sequence[Passage]) -> float:
+        sentences = tuple(passage.labelled_text for passage in passages)
+        question = AnswerQuestion(passages[0].heading, sentences, "", (statement,))
+        return self.search.models.judge.judge(question).statements[0].shown
+
+    def _measured(self, field: FieldSpec, hectares: float) -> list[Statement]:
+        """A boundary's page states the area that was measured when it was read."""
+        page = self.reading.pages[0]
+        if field.role is not FieldRole.LAND_AREA or not hectares or not page.words:
+            return []
+        whole = Passage.of(page, range(len(page.words)))
+        for passage in (*self.passages, whole):
+            for mention in find_mentions(field, passage.text, self.conventions):
+                area = Mention(mention.start, mention.end, round(in_field_unit(field, hectares), 2))
+                return [Statement(passage, area)]
+        return []

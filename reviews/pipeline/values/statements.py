@@ -1,0 +1,54 @@
+"""A value that a passage gives for a field, and how likely it is to be the project's own."""
+
+from dataclasses import dataclass
+
+from checklists.spec.fields import FieldSpec
+from documents.reading.model import Page
+from reviews.pipeline.evidence import Value
+from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.values.mentions import Mention
+
+# OCR that is less sure than this of a word is as likely to be wrong as right about its digits.
+LEGIBLE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    passage: Passage
+    mention: Mention
+    chance: float = 1.0
+    reserved: bool = False  # It is given as provisional, conditional or set aside.
+    primary: bool = False  # In a section whose heading is on the field's subject.
+    title: str = ""  # These three are for an owner: see `Value`.
+    company_number: str = ""
+    address: str = ""
+
+    @property
+    def words(self) -> list[int]:
+        return self.passage.words_in(self.mention.start, self.mention.end)
+
+    def as_value(self, field: FieldSpec, page: Page) -> Value:
+        mention, words = self.mention, self.words
+        raw = self.passage.text[mention.start : mention.end]
+        doubt, note = mention.doubt, ""
+        if any(page.words[word].stored for word in words):
+            note = f"The cell shows {page.quote(words)} and holds {raw}, which was used."
+        if min((page.words[word].confidence for word in words), default=1) < LEGIBLE:
+            doubt = doubt or f"“{raw}” is hard to read on the page"
+        for annotation in page.annotations_on(words):
+            doubt = f"a {annotation.kind.value} on it says “{annotation.text}”"
+        return Value(
+            field=field.name,
+            value=mention.value,
+            raw=raw,
+            doubt=doubt,
+            note=note,
+            words=words,
+            bound=mention.bound,
+            other_end=mention.other_end,
+            first_day=mention.first_day,
+            reservation="the document gives it with a reservation" if self.reserved else "",
+            title=self.title,
+            company_number=self.company_number,
+            address=self.address,
+        )

@@ -1,0 +1,57 @@
+"""For each block, the blocks that ask for something else: near enough to be hard, but not the same.
+
+A passage that answers another question well is the commonest false pass, and another field's
+figure is the commonest wrong value.
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from reviews.pipeline.models.interfaces import Embedder
+from training.blocks import Block
+
+SAME_QUESTION = 0.55  # Two questions that are closer than this may have one answer.
+SAME_FIELD = 0.6
+NEAREST = 60
+
+
+def other_questions(blocks: Sequence[Block], embedder: Embedder) -> dict[Block, list[Block]]:
+    def asked(block: Block) -> list[str]:
+        return [block.one("T"), *block.lines("P1", "P2", "P3")]
+
+    return _neighbours(blocks, embedder, asked, SAME_QUESTION, lambda block: "")
+
+
+def other_fields(blocks: Sequence[Block], embedder: Embedder) -> dict[Block, list[Block]]:
+    def asked(block: Block) -> list[str]:
+        name, _, description = block.field
+        return [name, description or block.one("R")]
+
+    return _neighbours(blocks, embedder, asked, SAME_FIELD, lambda block: block.field[1])
+
+
+def _neighbours(
+    blocks: Sequence[Block],
+    embedder: Embedder,
+    asked: Callable[[Block], list[str]],
+    same: float,
+    sort: Callable[[Block], str],
+) -> dict[Block, list[Block]]:
+    """The nearest, and as many again from further off."""
+    texts = [asked(block) for block in blocks]
+    vectors = np.stack([embedder.embed(text) for each in texts for text in each])
+    starts = np.cumsum([0, *map(len, texts)])[:-1]
+    closeness = np.maximum.reduceat(
+        np.maximum.reduceat(vectors @ vectors.T, starts), starts, axis=1
+    )
+    found = {}
+    for block, row in zip(blocks, closeness, strict=True):
+        others = [
+            blocks[at]
+            for at in row.argsort()[::-1]
+            if row[at] < same and sort(blocks[at]) == sort(block)
+        ]
+        others = [other for other in others if other.language == block.language] or others
+        found[block] = others[:NEAREST] + others[NEAREST :: len(others) // NEAREST + 1]
+    return found
