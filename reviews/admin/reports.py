@@ -4,6 +4,7 @@ from io import BytesIO
 from uuid import UUID
 
 from django.contrib import admin, messages
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -18,7 +19,6 @@ from reviews.admin.trials import SHOWN, SearchForm
 from reviews.forms.reports import LetterheadForm, TemplateForm, TemplateTrialForm
 from reviews.models import Letterhead, ReportTemplate, Review
 from reviews.reports.placeholders import described_fields
-from reviews.reports.starter import starter_template
 from reviews.selectors.queues import named_by
 from reviews.services import report_design
 from reviews.services.exports import stored_bytes
@@ -85,6 +85,8 @@ class ReportPages(Pages):
         search = SearchForm(request.GET)
         words = search.cleaned_data["q"] if search.is_valid() else ""
         reviews = Review.objects.exclude(current_run=None).filter(named_by(words))
+        of_its_checklist = Q(version__checklist=template.checklist_id)
+        reviews = reviews.alias(own=of_its_checklist).order_by("-own", "-created_at")
         return self.page(
             request,
             "reports/trial.html",
@@ -92,7 +94,7 @@ class ReportPages(Pages):
             word_template=template,
             words=words,
             reviews=reviews.select_related("project", "version")[:SHOWN],
-            blocks=filled and [(isinstance(each, str), each) for each in filled.blocks],
+            blocks=filled and [(isinstance(each, str), each) for each in filled.text],
         )
 
     @method_decorator(require_POST)
@@ -114,6 +116,8 @@ class ReportPages(Pages):
         return downloads.stored(template.document, template.name)
 
     def starter(self, request: HttpRequest) -> HttpResponseBase:
+        from reviews.reports.starter import starter_template  # python-docx is slow to load.
+
         content = starter_template(stored_bytes(Letterhead.current().logo_id or ""))
         return downloads.attachment(BytesIO(content), "report-template.docx")
 

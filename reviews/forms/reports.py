@@ -58,7 +58,9 @@ class LetterheadForm(forms.Form):
 
 class TemplateForm(forms.Form):
     checklist = forms.ModelChoiceField(
-        Checklist.objects.all(), empty_label=None, help_text="It serves every version."
+        Checklist.objects.order_by("-is_default", "key"),
+        empty_label=None,
+        help_text="The template serves all its versions.",
     )
     file = forms.FileField(label="Word file", widget=forms.FileInput({"accept": ".docx"}))
 

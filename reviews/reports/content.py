@@ -160,6 +160,7 @@ class Report(Record):
     issues: list[LoggedIssue] = []
     requests: list[RequestDetails] = []
     claim: CreditClaim | None = None  # For an issuance.
+    superseded: bool = False  # It was sealed, and the review has since been reopened.
     annex: bool = True
     public: bool = False
 

@@ -58,9 +58,14 @@ def _cover(report: Report) -> Cover:
         team=printable(report.team),
         kind=report.kind + (", public report" if report.public else ""),
         subject=printable(report.subject),
-        status=Line(report.outcome, _TONES.get(report.status, Style.STRONG)),
+        status=_outcome(report),
         facts=facts_table(report.details),
     )
+
+
+def _outcome(report: Report) -> Line:
+    tone = Style.BAD if report.superseded else _TONES.get(report.status, Style.STRONG)
+    return Line(report.outcome, tone)
 
 
 def outcome_section(report: Report) -> Section:
@@ -68,7 +73,7 @@ def outcome_section(report: Report) -> Section:
     note = {"Approved with conditions": "Conditions:", "Rejected": "Reason:"}.get(report.status)
     by_assay = not report.summary_by
     body = lines(
-        Line(report.outcome, _TONES.get(report.status, Style.STRONG)),
+        _outcome(report),
         Line(report.outcome_note, lead=note or "Note:"),
         Line(report.summary, Style.MACHINE if by_assay else Style.PLAIN),
         Line("" if by_assay else f"Summary by {report.summary_by}.", Style.NOTE),

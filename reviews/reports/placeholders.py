@@ -87,7 +87,7 @@ class ReportFields(BaseModel):
     reviewer: str = _text("Who made the decisions")
     approver: str = _text("The approver")
     date: str = _text("The day of the seal, or of the draft")
-    status: str = _text("Draft, Approved, Approved with conditions or Rejected")
+    status: str = _text("Draft, Approved, Approved with conditions, Rejected or Superseded")
     outcome: str = _text("The status, with who gave it and when")
     conditions: str = _text("The approver's conditions, reason or note")
     summary: str = _text("The summary")
@@ -120,7 +120,7 @@ def fields_of(report: Report) -> dict[str, Any]:
         reviewer=detail("Reviewer", ""),
         approver=detail("Approver", ""),
         date=spelled(report.as_of),
-        status=report.status,
+        status="Superseded" if report.superseded else report.status,
         outcome=report.outcome,
         conditions=report.outcome_note,
         summary=report.summary,

@@ -13,7 +13,7 @@ from documents.services import local_path
 from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Letterhead, Review
 from reviews.permissions import Actor
-from reviews.reports import archive, markdown, pdf, placeholders, spreadsheet, templating, word
+from reviews.reports import archive, markdown, placeholders, templating
 from reviews.reports.content import Report, report_of
 from reviews.reports.editions import Edition, edition_of
 from reviews.reports.wording import spelled
@@ -90,9 +90,8 @@ def current_report(
     if approval and superseded:
         caution = _reopening(approval)
     report = report_of(snapshot, approval.snapshot_hash if approval else "", caution)
-    changes = {"team": _letterhead(snapshot).name}
-    if superseded:
-        changes |= {"title": f"Superseded: {report.title}", "status": "Superseded"}
+    title = f"Superseded: {report.title}" if superseded else report.title
+    changes = {"team": _letterhead(snapshot).name, "title": title, "superseded": superseded}
     return snapshot, report.model_copy(update=changes), approval
 
 
@@ -145,6 +144,8 @@ def _fill(template: bytes, report: Report) -> bytes:
 
 
 def _render(report: Report, format: str, logo: bytes) -> bytes:
+    from reviews.reports import pdf, spreadsheet, word  # Their libraries are slow to load.
+
     match format:
         case "docx":
             return word.render(report, logo)

@@ -1,12 +1,12 @@
 """What an admin sets for all reports: the team's letterhead, and each checklist's Word template."""
 
 import tempfile
+from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 from typing import IO
 
 from django.db import transaction
-from PIL import Image, ImageOps
 
 from accounts.models import User
 from audit import trail
@@ -26,6 +26,12 @@ _LOGO_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 _LOGO_PIXELS = (900, 330)  # 380 dots an inch, as large as the cover prints it.
 _MAX_LOGO_PIXELS = 50_000_000
 _SHOWS_A_DRAFT = {"title", "status", "outcome"}
+
+
+@dataclass(frozen=True)
+class Trial:
+    content: bytes
+    text: list[templating.TextBlock]
 
 
 def set_letterhead(
@@ -70,18 +76,19 @@ def add_template(
 
 def try_template(
     *, template: ReportTemplate, review: Review, actor: User, edition: Edition = Edition.SHORT
-) -> templating.Filled:
+) -> Trial:
     with holding(review):
         snapshot, report, _ = current_report(review)
         audit(review, actor, "report.exported", f"Tried the report template {template}")
     fields = placeholders.fields_of(edition_of(report, edition, snapshot))
     try:
-        filled = templating.fill_and_read(stored_bytes(template.document_id), fields)
+        filled = templating.fill(stored_bytes(template.document_id), fields)
+        trial = Trial(filled, templating.text_of(filled))
     except templating.TemplateFault as fault:
         raise Invalid(f"The template failed on {review}. {fault}") from fault
     template.tried_on = review
     template.save(update_fields=["tried_on"])
-    return filled
+    return trial
 
 
 @transaction.atomic
@@ -122,6 +129,8 @@ def _check(file: bytes) -> None:
 
 
 def _as_png(content: IO[bytes]) -> bytes:
+    from PIL import Image, ImageOps  # Slow to load.
+
     png = BytesIO()
     try:
         with Image.open(content, formats=_LOGO_FORMATS) as image:

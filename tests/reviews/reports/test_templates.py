@@ -7,6 +7,8 @@ import pypdfium2
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from PIL import Image
 
 from reviews.errors import Conflict
@@ -82,6 +84,20 @@ def test_a_sealed_report_keeps_the_template_that_it_was_sealed_with(browsing, re
         exported(review, "docx", template="latest", edition="public")
     use(browsing, stop="")
     assert not ReportTemplate.objects.filter(in_use=True).exists()
+
+
+def test_a_trial_shows_what_stands_in_a_forms_content_controls(browsing, reviewer):
+    review, form, content = make.reviewed(reviewer), docx.Document(), BytesIO()
+    table = form.add_table(1, 1)
+    for piece in ("{{ sta", "tus }} of {{ pro", "ject }}"):  # As Word splits what is typed.
+        table.cell(0, 0).paragraphs[0].add_run(piece)
+    control = parse_xml(f"<w:sdt {nsdecls('w')}><w:sdtContent/></w:sdt>")
+    table._tbl.addprevious(control)
+    control[0].append(table._tbl)
+    form.save(content)
+    upload(browsing, make.version(methodology_id="another"), content.getvalue())
+    page = try_on(browsing, review)
+    assert "Draft of Invented Meadow" in page and "will not use this template" in page
 
 
 def test_a_faulty_template_is_refused_with_its_cause(browsing, monkeypatch):

@@ -51,7 +51,9 @@ def test_queries_do_not_grow_with_reviews_rows_or_files(browsing, reviewer, appr
     few = counts(factories.reviewed(reviewer, approver))
     rows = factories.CHECKLIST["requirements"]
     more = [row | {"requirement_id": f"{row['requirement_id']}-{n}"} for row in rows for n in "12"]
-    files = {f"title{n}.md": factories.title(f"Owner {name}") for n, name in enumerate("ABC")}
+    # Other titles than the first review holds, or a clash between them would add a query.
+    titles = [factories.title(f"Owner {name}").replace(b"XX1", b"YY1") for name in "ABC"]
+    files = {f"title{n}.md": title for n, title in enumerate(titles)}
     large = factories.reviewed(
         reviewer,
         factories.user("other", "approver"),

@@ -105,7 +105,11 @@ def test_an_earlier_sealed_report_can_be_had_after_reopening(browsing, review, r
     earlier = download(browsing, review, seal=first.pk)
     assert earlier["title"] == f"Superseded: {sealed['title']}"
     assert earlier["outcome"].startswith(f"{sealed['outcome']} The review was reopened on")
-    assert {key for key in sealed if sealed[key] != earlier[key]} == {"title", "status", "outcome"}
+    assert {key for key in sealed if sealed[key] != earlier[key]} == {
+        "title",
+        "superseded",
+        "outcome",
+    }
     archive = zipfile.ZipFile(BytesIO(download(browsing, review, "zip", seal=first.pk)))
     assert archive.read("sealed-snapshot.json").decode() == first.snapshot
     foreign = {"seal": first.pk}
