@@ -41,6 +41,10 @@ class FileDetails(Record):
     pages: int
     round: int
 
+    @property
+    def in_use(self) -> bool:
+        return self.status not in ("replaced", "set_aside", "superseded")
+
 
 class Said(Record):
     by: str

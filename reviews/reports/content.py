@@ -27,7 +27,6 @@ KIND_OF_REVIEW = "Registration review"
 _KINDS = {ReviewKind.REGISTRATION: KIND_OF_REVIEW, ReviewKind.ISSUANCE: "Credit issuance review"}
 _FLAGGED = (Status.FAIL, Status.WARNING, Status.NOT_CHECKED)
 _IN_USE = (SubmittedFile.Status.READ, SubmittedFile.Status.PARTLY_READ)
-_ENDED = (SubmittedFile.Status.REPLACED, SubmittedFile.Status.SET_ASIDE)
 
 
 class Quote(Record):
@@ -261,7 +260,7 @@ def _submitted(file: FileDetails) -> Submitted:
         status=f"{status.label}: {file.note}" if file.note else status.label,
         round=file.round,
         sha256=file.sha256,
-        in_use=status not in _ENDED,
+        in_use=file.in_use,
         read_whole=status in (status.READ, status.PART) and not file.note,
     )
 

@@ -5,7 +5,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, Field
 
-from reviews.reports.blocks import Cell, printable
+from reviews.reports.blocks import Cell, printable, said_line
 from reviews.reports.content import Entry, LoggedIssue, Quote, Report
 from reviews.reports.file_names import FileNames
 from reviews.reports.layout import comments_on, thread_of
@@ -80,6 +80,9 @@ class ReportFields(BaseModel):
     proponent: str = _text("The proponent")
     location: str = _text("The project's location; empty in a public report")
     crediting_period: str = _text("The crediting period")
+    period_claimed: str = _text("For an issuance: its monitoring period")
+    credits_claimed: str = _text("For an issuance: the credits claimed")
+    credits_approved: str = _text("For an issuance: the credits approved")
     submitted_on: str = _text("The date of submission")
     protocol: str = _text("The checklist's protocol")
     methodology: str = _text("The checklist's name and version")
@@ -94,6 +97,8 @@ class ReportFields(BaseModel):
     annex: bool = Field(False, description="Whether the annex is wanted")
     public: bool = Field(False, description="Whether this is the public report")
     required_actions: list[str] = _list("One sentence for each")
+    comments: list[str] = _list("People's comments on the review as a whole")
+    replies: list[str] = _list("What the proponent wrote that belongs to no issue")
     details: list[FactFields] = _list("All the facts of Assay's own cover")
     documents: list[DocumentFields] = _list("Every file, whatever became of it")
     requirements: list[RequirementFields] = _list("The checklist")
@@ -113,6 +118,9 @@ def fields_of(report: Report) -> dict[str, Any]:
         proponent=detail("Proponent", ""),
         location=detail("Location", ""),
         crediting_period=detail("Crediting period", ""),
+        period_claimed=detail("Period claimed", ""),
+        credits_claimed=detail("Credits claimed", ""),
+        credits_approved=detail("Credits approved", ""),
         submitted_on=detail("Date of submission", ""),
         protocol=detail("Protocol", ""),
         methodology=detail("Methodology", ""),
@@ -127,6 +135,8 @@ def fields_of(report: Report) -> dict[str, Any]:
         annex=report.annex,
         public=report.public,
         required_actions=report.required_actions,
+        comments=[str(said_line(each)) for each in report.comments],
+        replies=[str(said_line(r.reply)) for r in report.requests if r.reply and r.reply.text],
         details=_facts(report.details),
         documents=[
             DocumentFields(name=names.short(d.name), kind=d.kind, status=d.status, sha256=d.sha256)

@@ -47,7 +47,7 @@
   bullet: words => list(words),
   note: words => par(text(8pt, muted, words)),
   machine: words => par(text(rgb("#1f4e8c"), emph(words))),
-  quote: words => block(sticky: true, below: 0.5em, inset: (left: 8pt), text(9pt, words)),
+  quote: words => block(below: 0.5em, inset: (left: 8pt), text(9pt, words)),
   place: words => block(above: 0.5em, inset: (left: 8pt), text(8pt, muted, words)),
   bar: words => par(text(8pt, accent, font: "DejaVu Sans Mono", words)),
   hash: words => par(text(7pt, font: "DejaVu Sans Mono", words)),
@@ -57,6 +57,7 @@
 }
 
 // Each row and its notes are one cell of an outer table, so that they stay on one page.
+// Nothing in a cell may be sticky: Typst would push a row that is longer than a page off the paper.
 #let drawn(data, inset: 5pt) = {
   let columns = data.widths.map(width => width * 1%)
   let across(cells, fill: none) = grid(columns: columns, inset: inset, fill: fill, ..cells)
@@ -69,7 +70,7 @@
     ..for (row, notes, unbroken) in data.rows.zip(data.notes, data.unbroken) {
       let fill = (x, y) => if data.notes.any(each => each.len() > 0) or (names.len() == 0 and x == 0) { shade }
       (table.cell(breakable: not unbroken, {
-        block(spacing: 0pt, sticky: notes.len() > 0, across(row.map(lines), fill: fill))
+        block(spacing: 0pt, across(row.map(lines), fill: fill))
         if notes.len() > 0 { block(spacing: 0pt, inset: inset, width: 100%, lines(notes)) }
       }),)
     },

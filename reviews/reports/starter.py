@@ -21,6 +21,8 @@ def starter_template(logo: bytes = b"") -> bytes:
     outcome = Line("{{ outcome }}", Style.STRONG)
     cover = Cover("{{ team }}", "{{ kind }}", "{{ project }}", outcome, facts_table(_COVER))
     conditions = [Line("{%p if conditions %}"), Line("{{ conditions }}"), Line("{%p endif %}")]
+    credits = Line("Credits approved: {{ credits_approved }} of {{ credits_claimed }} claimed.")
+    conditions += [Line("{%p if credits_approved %}"), credits, Line("{%p endif %}")]
     sections = [
         Section("Outcome", [outcome, *conditions, Line("{{ summary }}")], new_page=True),
         Section(
@@ -63,7 +65,8 @@ def _checklist() -> Table:
 def _issues() -> Cell:
     heading = "{{ issue.number }} {{ issue.kind }}: {{ issue.state }}"
     body = [Line(heading, Style.STRONG), Line("{{ issue.thread }}")]
-    return _each("issue", "issues", body, "No issue was raised.")
+    replies = _each("reply", "replies", [Line("{{ reply }}")])
+    return _each("issue", "issues", body, "No issue was raised.") + replies
 
 
 def _annex() -> Cell:

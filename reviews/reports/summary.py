@@ -2,13 +2,12 @@
 
 from collections import Counter
 
-from reviews.models import Decision, Issue, SubmittedFile
+from reviews.models import Decision, Issue
 from reviews.pipeline.findings import Status
 from reviews.reports.wording import counted, listed
 from reviews.snapshot import RowDetails, Snapshot
 
 _NAMED_ROWS = 6
-_NOT_REVIEWED = (SubmittedFile.Status.REPLACED, SubmittedFile.Status.SET_ASIDE)
 _FINDINGS = {
     Status.PASS: "passed {}",
     Status.WARNING: "warned of {}",
@@ -24,7 +23,7 @@ def drafted_summary(snapshot: Snapshot) -> str:
 
 
 def _scope(snapshot: Snapshot) -> str:
-    files = sum(file.status not in _NOT_REVIEWED for file in snapshot.files)
+    files = sum(file.in_use for file in snapshot.files)
     rounds = f", over {snapshot.round} rounds" if snapshot.round > 1 else ""
     return (
         f"The submission of {counted(files, 'file')} was checked against "

@@ -4,6 +4,7 @@ import zipfile
 from io import BytesIO
 
 import openpyxl
+import pypdfium2
 import pytest
 
 from reviews.errors import Conflict
@@ -97,6 +98,19 @@ def test_the_archive_holds_reports_originals_and_a_trail_that_can_be_checked(rev
     provenance = json.loads(archive.read("report.json"))["provenance"]
     assert provenance["Audit chain head"] in hashes
     assert [provenance["Sealed snapshot hash"], "sealed-snapshot.json"] in listed
+
+
+def test_no_word_of_a_row_that_is_longer_than_a_page_is_lost(reviewer):
+    def words(name):
+        return [f"{name}{number}x" for number in range(1500)]
+
+    [first, *_] = make.CHECKLIST["requirements"]
+    long = make.version(requirements=[first | {"accepted_evidence": " ".join(words("rule"))}])
+    review = make.reviewed(reviewer, checklist=long)
+    make.decide(review, reviewer, "BUFFER", comment="\n".join(words("why")[:200]))
+    with pypdfium2.PdfDocument(exported(review, "pdf", edition="short")) as pages:
+        on_paper = " ".join(page.get_textpage().get_text_bounded() for page in pages)
+    assert {*words("rule"), *words("why")[:200]} <= set(on_paper.split())
 
 
 def test_only_a_row_that_fits_on_a_page_is_kept_unbroken():

@@ -14,7 +14,7 @@ from PIL import Image
 from reviews.errors import Conflict
 from reviews.models import ReportTemplate
 from reviews.reports import templating
-from reviews.services import issues, moves
+from reviews.services import issues, moves, requests
 from tests import factories as make
 from tests.reports import exported, found_in, shown
 
@@ -53,6 +53,10 @@ def use(client, **more):
 def test_the_starter_is_tried_then_used_and_gives_each_edition(browsing, reviewer):
     review = make.reviewed(reviewer, name=AWKWARD)
     issues.raise_issue(review=review, actor=reviewer, kind="clarification", text="Why?\x07\nSay.")
+    link = requests.send_request(
+        review=review, actor=reviewer, questions={}, issue_ids=[review.issues.get().pk]
+    )
+    requests.answer_request(request=link.request, answers={}, reply="We are looking into it.")
     starter = browsing.get(reverse("admin:starter_template")).getvalue()
     upload(browsing, review.version, starter)
     assert "Try the template on a review first" in use(browsing)
@@ -60,7 +64,7 @@ def test_the_starter_is_tried_then_used_and_gives_each_edition(browsing, reviewe
     assert "Clarification: Open" not in shown(exported(review, "docx"), "docx")
 
     use(browsing)
-    short = [AWKWARD, "CL-1 Clarification: Open", "Why? Say.", "Neighbours were consulted", "Draft"]
+    short = [AWKWARD, "CL-1 Clarification: Open", "Why? Say.", "looking into it", "Draft"]
     annex = ["Annex", "The farm will put 20%", review.files.first().document_id]
     assert found_in(exported(review, "docx", edition="short"), "docx", short + annex) == short
     assert found_in(exported(review, "docx"), "docx", [*short, *annex, "{%"]) == short + annex
