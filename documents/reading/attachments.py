@@ -7,6 +7,7 @@ A format that can hold files has a module, named in `_MODULES`, with a function
 import mmap
 import re
 import uuid
+import zlib
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path, PurePosixPath
@@ -25,10 +26,12 @@ _MODULES = {
     Format.OUTLOOK: "formats.mail.outlook",
     **dict.fromkeys(_OFFICE, "formats.embedded"),
 }
-# An upload need not wait for a reader if its bytes show that it holds nothing. A file that hides
-# these signs is still caught when it is read, by `names_in`.
+# No reader need open every page of a file whose bytes show that it holds nothing.
 _SIGNS = {Format.PDF: re.compile(rb"/(?:EmbeddedFile|FileAttachment|Collection\b)")}
 _SIGNS |= dict.fromkeys(_OFFICE, re.compile(rb"/embeddings/"))
+# A PDF may keep its signs in compressed streams of objects.
+_OBJECT_STREAM = re.compile(rb"/ObjStm\b.{0,500}?stream\r?\n", re.DOTALL)
+_MOST_INFLATED = 20 * limits.MB  # Of all those streams. With more, a reader looks.
 
 
 class Attached(NamedTuple):
@@ -42,7 +45,7 @@ def unpack(path: Path, into: Path, *, depth: int = 0) -> list[Member]:
         kind = detect(path)
     except UnreadableFile:  # It is reported when the file itself is read.
         return []
-    if kind not in _MODULES or (kind in _SIGNS and not _shows(path, _SIGNS[kind])):
+    if not _may_hold_files(path, kind):
         return []
     into.mkdir(parents=True, exist_ok=True)
     arguments = (path.absolute(), kind, into.absolute(), depth)
@@ -53,14 +56,29 @@ def unpack(path: Path, into: Path, *, depth: int = 0) -> list[Member]:
 
 
 def names_in(path: Path, kind: Format) -> list[str]:
-    if kind not in _MODULES:
+    if not _may_hold_files(path, kind):
         return []
     return readers.run(_names, path.absolute(), kind, seconds=limits.FILE_SECONDS)
 
 
-def _shows(path: Path, signs: re.Pattern[bytes]) -> bool:
+def _may_hold_files(path: Path, kind: Format) -> bool:
+    if kind not in _SIGNS:
+        return kind in _MODULES
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return signs.search(content) is not None
+        if _SIGNS[kind].search(content):
+            return True
+        room = _MOST_INFLATED
+        for start in [stream.end() for stream in _OBJECT_STREAM.finditer(content)]:
+            packed = content[start : max(start, content.find(b"endstream", start, start + room))]
+            inflating = zlib.decompressobj()
+            try:
+                objects = inflating.decompress(packed, room)
+            except zlib.error:  # Encrypted, or packed in another way.
+                return True
+            room -= len(objects)
+            if not inflating.eof or room <= 0 or _SIGNS[kind].search(objects):
+                return True
+    return False
 
 
 def _names(path: Path, kind: Format) -> list[str]:

@@ -15,7 +15,7 @@ What a page means beyond its plain words is carried alike in every format:
   text (m², 10⁶, 12½), and ordinals are plain (1st). A format only writes what is raised with
   `raised.as_raised`; `read_file` then tells these apart.
 - Files inside a file are named in `Reading.attachments`. Intake adds each to the submission as
-  "outer.pdf/inner.pdf": see `attachments`. One that is not there has not been read.
+  "outer.pdf/inner.pdf": see `attachments`. One that cannot be taken out is a refused file.
 """
 
 import math

@@ -95,7 +95,13 @@ def _shared(areas: np.ndarray, area: Area) -> np.ndarray:
 def _without_doubles(words: list[Found]) -> list[Found]:
     """Where two blocks of a page overlap, the engine reads the same ink twice."""
     surest = {word.area: word for word in sorted(words, key=lambda word: word.confidence)}
-    return list(surest.values())
+    areas = np.array(list(surest)).reshape(-1, 4)
+    # The dot of an i may also be read as a word of its own.
+    return [
+        word
+        for word in surest.values()
+        if _letters(word) or (_shared(areas, word.area) == 1).sum() < 2
+    ]
 
 
 def _crosses(area: Area, walls: np.ndarray) -> bool:

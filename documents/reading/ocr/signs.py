@@ -16,7 +16,7 @@ COMMA_TAIL = 0.14  # A comma hangs at least this far below the line.
 RAISED = 0.3  # A footnote's mark stands at least this far above the line.
 RAISED_SIZE = 0.35  # And is at least this high, as a comma is not.
 # In heights of the usual letter.
-BULLET = (0.3, 0.85)
+BULLET = (0.3, 1.0)
 LONE_DASH = (0.25, 1.9)
 SOLID = 0.7  # The share of its box that a disc fills, and a small o does not.
 

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 
 import pypdfium2 as pdfium
 from reportlab.pdfbase.pdfdoc import PDFArray, PDFDictionary, PDFName, PDFStream, PDFString
@@ -59,6 +60,30 @@ def test_clipped_files_get_names_of_their_own_and_one_that_is_only_named_is_refu
     assert (first.name, second.name) == ("Sent.pdf/Notes.txt", "Sent.pdf/Notes (2).txt")
     assert (first.path.read_text(), second.path.read_text()) == ("One", "Two")
     assert "does not hold it" in named.refusal
+
+
+def test_a_file_is_found_where_only_compressed_objects_name_it(tmp_path):
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R/Names<</EmbeddedFiles<</Names[(a) 4 0 R]>>>>>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 99 99]>>",
+        b"<</Type/Filespec/F(Lease.txt)/EF<</F 5 0 R>>>>",
+    ]
+    index = b"1 0 2 100 3 200 4 300 "
+    packed = zlib.compress(index + b"".join(each.ljust(100) for each in objects))
+    data, table = b"%PDF-1.5\n", b"\0\0\0\0" + b"".join(bytes([2, 0, 6, n]) for n in range(4))
+    for number, entries, content in [
+        (5, b"", b"A lease"),
+        (6, b"/Type/ObjStm/N 4/First %d/Filter/FlateDecode" % len(index), packed),
+        (7, b"/Type/XRef/Size 8/W[1 2 1]/Root 1 0 R", None),
+    ]:
+        start = len(data)
+        table += b"\1" + start.to_bytes(2) + b"\0"
+        stream = (number, entries, len(content or table), content or table)
+        data += b"%d 0 obj\n<<%s/Length %d>>stream\n%s\nendstream endobj\n" % stream
+    assert b"EmbeddedFile" not in data
+    found = found_in(tmp_path, data + b"startxref\n%d\n%%%%EOF" % start)
+    assert found["Sent.pdf/Lease.txt"].path.read_bytes() == b"A lease"
 
 
 def test_files_inside_files_end_at_a_depth(tmp_path):
