@@ -105,6 +105,8 @@ class Survey(Record):
     pages: int = 0
     unread_pages: list[int] = []
     hidden_text_pages: list[int] = []
+    struck_pages: list[int] = []
+    annotated_pages: list[int] = []
     project_ids: list[CitedValue] = []
     title_numbers: list[str] = []
     years: list[int] = []  # Those that it speaks for.

@@ -101,19 +101,29 @@ def _duplicates(files: Sequence[FileFacts]) -> SubmissionCheck:
 
 
 def _hidden_text(files: Sequence[FileFacts]) -> SubmissionCheck:
-    places = [
-        f"{pages(f.survey.hidden_text_pages)} of {f.name}"
-        for f in files
-        if f.survey.hidden_text_pages
-    ]
-    if not places:
-        return SubmissionCheck(
-            name="hidden_text",
-            status=Status.PASS,
-            message="No page that was read holds hidden text.",
+    sentences = {
+        "Text that a reader cannot see is on {}; it was not used as evidence.": [
+            file.survey.hidden_text_pages for file in files
+        ],
+        "Text is struck through on {}; it was not used as evidence.": [
+            file.survey.struck_pages for file in files
+        ],
+        "Notes or stamps were added to {}; read them there.": [
+            file.survey.annotated_pages for file in files
+        ],
+    }
+    found = [
+        sentence.format(
+            listed(f"{pages(own)} of {f.name}" for f, own in zip(files, on, strict=True) if own)
         )
-    message = f"Text that a reader cannot see is on {listed(places)}; it was not used as evidence."
-    return SubmissionCheck(name="hidden_text", status=Status.WARNING, message=message)
+        for sentence, on in sentences.items()
+        if any(on)
+    ]
+    return SubmissionCheck(
+        name="hidden_text",
+        status=Status.WARNING if found else Status.PASS,
+        message=" ".join(found) or "No page that was read holds hidden or struck text, or a note.",
+    )
 
 
 def _unread(files: Sequence[FileFacts]) -> SubmissionCheck:

@@ -179,6 +179,10 @@ def _evidence(
         confidence = (min if stance is Stance.SUPPORTS else max)(note.confidence for note in alike)
         # OCR can lose a "not", so an adverse answer on a scan is for a person to confirm.
         misreadable = stance is Stance.CONTRADICTS and citation.ocr
+        added = source.reading.pages[passage.page - 1].annotations_on(passage.words)
+        # A later hand may have withdrawn the answer, and only a person can tell.
+        remark = added[0] if added and stance is Stance.SUPPORTS else None
+        stance = Stance.UNCLEAR if remark else stance
         settles = stance in (Stance.SUPPORTS, Stance.CONTRADICTS)
         parts = [part for note in alike for part in note.parts]
         is_whole = not all(note.parts for note in alike)
@@ -192,7 +196,9 @@ def _evidence(
             method=LocalEngine.name,
             citation=citation,
             stance=stance,
-            reason=f"It shows: {' '.join(parts)}"
+            reason=f"A {remark.kind.value} on it says “{remark.text}”."
+            if remark
+            else f"It shows: {' '.join(parts)}"
             if len(alike) > 1 and stance is Stance.SUPPORTS and not is_whole
             else alike[0].reason,
             primary=any(note.primary for note in alike),
