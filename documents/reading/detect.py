@@ -213,6 +213,7 @@ def _office_97_format(content: bytes) -> Format:
 
 def _text_format(head: bytes) -> Format:
     start = head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    start = re.sub(rb"\A```\w*\s+(?=[^`]*(```\s*)?\Z)", b"", start)
     if start.startswith(b"<"):
         for pattern, kind in _XML_ROOTS.items():
             if re.search(pattern, start):

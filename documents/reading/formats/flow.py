@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from documents.reading import limits
 from documents.reading.formats.headers import Label, count_header_rows
-from documents.reading.formats.runs import BODY_SIZE, Run, Style, as_shown
+from documents.reading.formats.runs import BODY_SIZE, Run, Style, as_shown, plainly_written
 from documents.reading.model import (
     Annotation,
     Block,
@@ -261,7 +261,7 @@ def _words_of(runs: list[Run]) -> Iterator[Run]:
     """Words and line breaks. Editors split a word over runs; it takes the style of its first."""
     word: Run | None = None
     for text, style in runs:
-        for token in _TOKEN.findall(_INVISIBLE.sub("", text)):
+        for token in _TOKEN.findall(plainly_written(_INVISIBLE.sub("", text))):
             stands_alone = token in "\n☐☑☒"
             if word and (stands_alone or token.isspace() or style.prompt != word.style.prompt):
                 yield word

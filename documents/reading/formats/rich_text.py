@@ -50,22 +50,24 @@ _SWITCHES = {"b", "i", "strike", "striked", "deleted", "v", "up", "fs", "f", "cf
 _BACKGROUNDS = {"highlight", "cb", "chcbpat", "cbpat"}
 _SHIFTS = {"super": 1, "sub": -1, "nosupersub": 0}
 # Groups that are not the document's text. So is any unknown one that is marked with \*.
-_SKIPPED = {"stylesheet", "info", "fldinst", "nonshppict", "shprslt", "sp", "nonesttables", "xe"}
-_COLLECTED = {"fonttbl", "colortbl", "pict", "annotation"}
+_SKIPPED = {"info", "nonshppict", "shprslt", "sp", "nonesttables", "xe"}
+_COLLECTED = {"stylesheet", "fldinst", "fonttbl", "colortbl", "pict", "annotation"}
 _RUNNING = {f"{edge}{pages}" for edge in ("header", "footer") for pages in ("", "l", "r", "f")}
 _APART = {"footnote", "shptxt", *_RUNNING}
-_ENTERED = {"shppict", "shpinst"}
+_ENTERED = {"shppict", "shpinst", "formfield"}
 _CODE_PAGES = {77: "mac_roman", 128: "cp932", 129: "cp949", 134: "gbk", 136: "big5", 161: "cp1253"}
 _CODE_PAGES |= {162: "cp1254", 177: "cp1255", 178: "cp1256", 186: "cp1257", 204: "cp1251"}
 _CODE_PAGES |= {222: "cp874", 238: "cp1250"}
 _NOT_A_HEADING = 9
+_HEADING_STYLE = re.compile(r"\s*heading ([1-9])", re.IGNORECASE)  # In any language of Word.
+_CHECK_BOX, _AS_BY_DEFAULT = 1, 25  # A form field's type, and its state if it was never touched.
 
 
 def read(source: Source) -> Reading:
     pictures = PictureReader(source.options)
     document = _Document(source.path.read_bytes(), pictures)
     reading = typeset(source.format.value, with_plain_headings(document.parts))
-    pictures.report(reading)
+    pictures.report(reading, document.unread)
     reading.attachments = [f"Object {number}" for number in range(1, document.objects + 1)]
     return reading
 
@@ -112,6 +114,9 @@ class _Document:
             for start in range(0, len(content), limits.MB)
         )
         self.objects = 0
+        self.unread: set[str] = set()
+        self._style_names: dict[int, str] = {}
+        self._form_field: dict[str, int] = {}
         self._pictures = pictures
         self._body = _Story()
         self._groups = [_Group(self._body)]
@@ -154,6 +159,8 @@ class _Document:
         if group.collects == "nothing":
             return
         self.objects += word == "objdata"
+        if word == "moMath":
+            self.unread.add("equations")
         if word in _APART:
             group.story = _Story(Role.RUNNING if word in _RUNNING else Role.ANSWER)
             group.settings |= {"intbl": 0, "shift": 0}
@@ -173,12 +180,12 @@ class _Document:
             self._define(word, number, group.settings)
 
     def _set(self, word: str, number: int, settings: dict[str, int]) -> None:
-        if word in _SWITCHES or word in _BACKGROUNDS or word in ("intbl", "outlinelevel"):
+        if word in _SWITCHES or word in _BACKGROUNDS or word in ("intbl", "outlinelevel", "s"):
             settings[word] = number
         elif word in _SHIFTS:
             settings["shift"] = _SHIFTS[word]
         elif word in ("plain", "pard"):
-            of_paragraph = {"intbl", "outlinelevel", "cbpat"}
+            of_paragraph = {"intbl", "outlinelevel", "cbpat", "s"}
             for name in of_paragraph if word == "pard" else settings.keys() - {"uc", *of_paragraph}:
                 settings.pop(name, None)
         elif word in ("trowd", "clcbpat"):
@@ -190,6 +197,8 @@ class _Document:
                 self._code_page = codecs.lookup(f"cp{number}").name
         elif word == "fcharset" and number in _CODE_PAGES:
             self._font_pages[settings.get("f", 0)] = _CODE_PAGES[number]
+        elif word in ("fftype", "ffres", "ffdefres"):
+            self._form_field[word] = number
         elif word in ("red", "green", "blue"):
             self._colours[-1] = (self._colours[-1] << 8 | number % 256) & 0xFFFFFF
 
@@ -200,6 +209,8 @@ class _Document:
             story.row = []
             return
         level = (settings.get("outlinelevel", _NOT_A_HEADING) + 1) % (_NOT_A_HEADING + 1)
+        if named := _HEADING_STYLE.match(self._style_names.get(settings.get("s", 0), "")):
+            level = int(named[1])
         story.end_paragraph(in_table=word == "cell" or bool(settings.get("intbl")), level=level)
         if word == "cell":
             story.row.append((story.cell, 1))
@@ -215,6 +226,12 @@ class _Document:
             outer.story.line.comments.append(
                 Annotation(AnnotationKind.NOTE, "".join(self._collected).strip())
             )
+        elif group.collects == "fldinst" and not outer.collects:
+            stated, self._form_field = self._form_field, {}
+            if stated.get("fftype") == _CHECK_BOX:
+                state = stated.get("ffres", _AS_BY_DEFAULT)
+                ticked = stated.get("ffdefres", 0) if state == _AS_BY_DEFAULT else state
+                self._add_text("☒" if ticked else "☐")
         elif group.collects == "pict" and not outer.collects:
             with contextlib.suppress(ValueError):
                 outer.story.anchored += self._pictures.read(bytes.fromhex("".join(self._collected)))
@@ -232,6 +249,8 @@ class _Document:
             self._colours += [0] * text.count(";")
         elif group.collects == "fonttbl":
             self._font_names[font] = self._font_names.get(font, "") + text.strip(";")
+        elif group.collects == "stylesheet":
+            self._style_names.setdefault(group.settings.get("s", 0), text)
         elif group.collects in _COLLECTED:
             self._collected.append(text)
         elif text and not group.collects:

@@ -1,6 +1,7 @@
 """Runs of styled text, as every format hands them over, and the words that they show."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -20,6 +21,7 @@ _SMALLEST_LEGIBLE = 2.5  # Points.
 _NEARLY_WHITE = 0xF5  # In each of red, green and blue.
 _LONGEST_MARK = 12  # Characters. A longer stretch is small print, set high for its size.
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_NARROW = str.maketrans("０１２３４５６７８９．，％－／", "0123456789.,%-/")
 _OVERLAYS = "\u0335\u0336"  # Strokes that are typed over the letter before them.
 _OVERSTRUCK = re.compile(f"((?:.[{_OVERLAYS}])+)")
 
@@ -38,6 +40,11 @@ class Style(NamedTuple):
 class Run(NamedTuple):
     text: str
     style: Style = Style()
+
+
+def plainly_written(text: str) -> str:
+    """Each accent joined to its letter, and wide figures as the usual ones."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_NARROW)
 
 
 def is_white(color: int) -> bool:

@@ -16,6 +16,7 @@ from documents.reading.model import Reading, UnreadableFile
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")
 _MOST_CONTROL = 0.02  # Random bytes hold five times this share; text holds next to none.
 _LEFTOVERS = re.compile(r"[\x00\ufeff]|\x1b\[[\d;]*m")  # Padding, and a terminal's colours.
+_FENCED = re.compile(r"\s*```\w*\n((?:(?!```).*\n)*)```\s*")  # As data is copied out of a chat.
 _WRAPPED_FROM = 60  # Characters. A shorter line was ended on purpose, unless all are as short.
 _NARROWEST, _FULL_SHARE = 32, 0.75
 _NUMBERED_TITLE = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.?\s+[^\W\d_a-z][^.:;!?]{2,70}")
@@ -40,6 +41,8 @@ def text_of(source: Source) -> str:
             "text or a boundary file."
         )
     text = re.sub(r"\r+\n|\r", "\n", _LEFTOVERS.sub("", text))
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced[1]
     if not text.strip():
         raise UnreadableFile("The file holds no text.")
     return text

@@ -36,6 +36,20 @@ class Program:
         return self.client.post(f"/api/v1{review}/files", form).json()["files"]
 
 
+def test_editions_are_compared_and_chosen(reviewer):
+    review = make.reviewed(reviewer, files={"a.md": make.plan("15%"), "b.md": make.plan("20%")})
+    program, files = Program(reviewer), f"/reviews/{review.pk}/files"
+    old, new = (file["id"] for file in program.items(files))
+
+    [change] = program.items(f"{files}/{new}/changes/{old}")
+    assert {"kind": "removed", "text": "15%"} in change["pieces"]
+    assert program.items(f"{files}/{new}/layers") == []
+    program("patch", f"{files}/{new}", 422, layers={"Fields": "count"})
+    program("patch", f"{files}/{new}", edition="alone")
+    make.run(review)
+    assert [file["status"] for file in program.items(files)] == ["superseded", "read"]
+
+
 def test_a_whole_review_through_the_api_alone(reviewer, approver, manager):
     make.version()
     as_reviewer, as_approver, as_manager = map(Program, (reviewer, approver, manager))

@@ -9,7 +9,7 @@ import pyproj
 from shapely.geometry import GeometryCollection, shape
 from shapely.geometry.base import BaseGeometry
 
-from documents.reading import charsets, limits
+from documents.reading.formats import text
 from documents.reading.formats.maps import boundary
 from documents.reading.formats.source import Source, damage_refused
 from documents.reading.model import Reading, UnreadableFile
@@ -18,10 +18,8 @@ _LEADING_COMMENTS = re.compile(r"\A(\s*//.*\n)+")
 
 
 def read(source: Source) -> Reading:
-    limits.refuse_above(limits.MAX_TEXT_BYTES, source.path.stat().st_size, "bytes of text")
     with damage_refused("GeoJSON file"):
-        text = _LEADING_COMMENTS.sub("", charsets.decode(source.path.read_bytes()))
-        content = json.loads(text, strict=False)
+        content = json.loads(_LEADING_COMMENTS.sub("", text.text_of(source)), strict=False)
         if isinstance(content, list):
             content = {"features": content}
         if "spatialReference" in content and "type" not in content:

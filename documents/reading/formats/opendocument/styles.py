@@ -14,6 +14,13 @@ class Styles:
         """Of two styles of one name, that of the later root counts."""
         self._styles = {each.get("name"): each for root in roots for each in root.iter("style")}
         self._settings: dict[str | None, Settings] = {None: {}}
+        # The levels of heading that are numbered in figures, and how many levels each shows.
+        self.numbered_levels = {
+            int(each.get("level", 0)): int(each.get("display-levels", 1))
+            for root in roots
+            for each in root.iter("outline-level-style")
+            if each.get("num-format") == "1"
+        }
 
     def settings(self, name: str | None) -> Settings:
         if name not in self._settings:

@@ -12,9 +12,10 @@ from documents.reading.formats.slides import SPEAKERS_NOTES
 from documents.reading.model import Annotation, AnnotationKind, Role
 
 _SIGNS = {"s": " ", "tab": " ", "line-break": "\n"}
-_NOT_TEXT = {"title", "desc", "binary-data", "table-of-content-source", "forms", "change-info"}
+_NOT_TEXT = {"title", "desc", "binary-data", "table-of-content-source", "change-info"}
 _UNSEEN = {"deletion": DELETED, "notes": SPEAKERS_NOTES, "hidden-text": HIDDEN}
 _ANCHORED = {"frame", "custom-shape", "rect", "g", "note-body"}
+_DEEPEST_HEADING = 10
 _CONTENTS = {"table-of-content", "illustration-index", "table-index"}
 
 
@@ -33,6 +34,8 @@ class Text:
         self.unread: set[str] = set()
         self._styles = styles
         self._picture = picture
+        self._boxes: dict[str | None, str] = {}  # The form's check boxes, by id.
+        self._counts: list[int] = []  # Of the headings that are open, by level.
 
     def parts(self, parent: Element, outer: Place) -> Iterator[Part]:
         for element in parent:
@@ -45,8 +48,14 @@ class Text:
                 yield Paragraph([], comments=[comment_of(element)])
             elif element.tag in ("object", "object-ole"):
                 self.unread.add("charts, equations and inserted objects")
-            elif element.tag == "image" and not place.style.unseen and len(parent) == 1:
+            elif element.tag == "image" and not place.style.unseen and not _shows_object(parent):
                 yield from self._picture(element.get("href", ""))
+            elif element.tag == "forms":
+                self._boxes |= {
+                    each.get("id"): _ticked(each)
+                    for each in element.iter()
+                    if each.tag in ("checkbox", "radio")
+                }
             elif element.tag not in _NOT_TEXT:
                 yield from self.parts(element, place)
 
@@ -67,7 +76,13 @@ class Text:
         line = Paragraph([], place.role)
         anchored = list(self._fill(line, element, place))
         if element.tag == "h" and line.text and place.role is Role.ANSWER:
-            line = line.as_heading(count(element, "outline-level"))
+            level = min(count(element, "outline-level"), _DEEPEST_HEADING)
+            if level in self._styles.numbered_levels and element.find("number") is None:
+                counts = [*self._counts, *[0] * level][:level]
+                self._counts = [*(each or 1 for each in counts[:-1]), counts[-1] + 1]
+                shown = self._counts[-self._styles.numbered_levels[level] :]
+                line.runs.insert(0, Run(f"{'.'.join(map(str, shown))} "))
+            line = line.as_heading(level)
         yield line
         yield from anchored
 
@@ -77,6 +92,8 @@ class Text:
         for child in element:
             if child.tag in _SIGNS:
                 line.runs.append(place.run("")._replace(text=_SIGNS[child.tag]))
+            elif box := self._check_box(child):
+                line.runs.append(place.run(box))
             elif child.tag == "annotation":
                 line.comments.append(comment_of(child))
             elif child.tag in _ANCHORED:
@@ -84,6 +101,12 @@ class Text:
             else:
                 yield from self._fill(line, child, self.inside(child, place))
             line.runs.append(place.run(child.tail))
+
+    def _check_box(self, element: Element) -> str:
+        if element.tag == "fieldmark" and element.get("type", "").endswith("FORMCHECKBOX"):
+            state = element.find("param[@name='Checkbox_Checked'][@value='true']")
+            return "☐" if state is None else "☒"
+        return self._boxes.get(element.get("control"), "") if element.tag == "control" else ""
 
     def _table(self, table: Element, place: Place) -> Iterator[Part]:
         rows = []
@@ -100,6 +123,16 @@ class Text:
                     limits.refuse_above(limits.MAX_TABLE_SLOTS, len(cells), "table cells")
             rows.append(cells)
         yield from table_parts(rows, len(table.findall("table-header-rows/table-row")))
+
+
+def _shows_object(frame: Element) -> bool:
+    """Then its picture only stands in for that object."""
+    return any(child.tag in ("object", "object-ole", "table") for child in frame)
+
+
+def _ticked(control: Element) -> str:
+    ticked = control.get("current-state") == "checked" or control.get("current-selected") == "true"
+    return f"{'☒' if ticked else '☐'} {control.get('label', '')} "
 
 
 def within(table: Element, tag: str) -> Iterator[Element]:

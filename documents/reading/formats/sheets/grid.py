@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from documents.reading import codec, limits
 from documents.reading.detect import Format
 from documents.reading.formats.headers import Label, count_header_rows, is_labels
-from documents.reading.formats.runs import Run, as_shown
+from documents.reading.formats.runs import Run, as_shown, plainly_written
 from documents.reading.model import (
     Annotation,
     AnnotationKind,
@@ -169,7 +169,7 @@ class _SheetPage:
 
     def _place(self, cell: SheetCell) -> Cell:
         """Add a cell's words to the page, squeezed where they are wider than their column."""
-        page, texts, name = self._page, cell.text.split(), cell.name
+        page, texts, name = self._page, plainly_written(cell.text).split(), cell.name
         text = " ".join(texts)
         left, right = self._edges[cell.column - 1], self._edges[cell.column - 1 + cell.span]
         letter = min(_LETTER_WIDTH, (right - left - 2 * _PADDING) / len(text)) / page.width

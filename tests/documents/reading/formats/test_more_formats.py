@@ -132,6 +132,36 @@ def test_opendocument_text_with_a_footnote_and_a_tracked_deletion(tmp_path):
     assert hidden(reading) == {("deleted in a tracked change", "20")}
 
 
+def test_headings_by_style_and_by_outline_number(tmp_path):
+    styled = r"{\rtf1{\stylesheet{Normal;}{\s1\b heading 1;}}\s1 Land\par\pard Ours.\par}"
+    assert blocks(read(tmp_path, styled)) == [("heading", "Land"), ("answer", "Ours.")]
+    numbered = opendocument("text", '<h outline-level="3">Land</h><h outline-level="3">Risk</h>')
+    assert read(tmp_path, numbered).pages[0].text == "1.1.1 Land\n1.1.2 Risk"
+
+
+RTF_BOX = r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres%d\ffdefres0}}}{\fldrslt }}"
+FORMS = {
+    "rtf": f"{{\\rtf1 {RTF_BOX % 1}Owned {RTF_BOX % 25}Leased}}",
+    "odt": opendocument(
+        "text",
+        '<forms><form><checkbox id="a" current-state="checked"/></form></forms><p>'
+        '<control control="a"/>Owned <fieldmark type="vnd.FORMCHECKBOX"/>Leased</p>',
+    ),
+    "html": "<p><input type=checkbox checked>Owned <input type=radio>Leased",
+}
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_an_option_that_is_not_ticked_shows_so(tmp_path, name):
+    assert read(tmp_path, FORMS[name]).pages[0].text == "☒ Owned ☐ Leased"
+
+
+@pytest.mark.parametrize("data", ["name,area\n{},{}", '[{{"name": "{}", "area": "{}"}}]'])
+def test_loose_accents_wide_figures_and_a_fence_change_nothing(tmp_path, data):
+    fenced = "```data\n" + data.format("Jose\u0301", "４７．５") + "\n```\n"
+    assert rows(read(tmp_path, fenced).tables[0]) == [["name", "area"], ["José", "47.5"]]
+
+
 def test_an_opendocument_sheet_repeats_hides_and_dates_its_cells(tmp_path):
     cells = '<table-cell number-columns-repeated="2"><p>4</p></table-cell>'
     cells += '<table-cell value-type="date" date-value="2022-04-03"><p>04/03/22</p></table-cell>'
