@@ -32,6 +32,7 @@ class _Word(NamedTuple):
     text: str
     page: int
     section: str
+    ends_block: bool = False
 
 
 _Stretch = tuple[int, int, int, int]  # Its start and end in the old words, and in the new.
@@ -56,7 +57,8 @@ def _blocks(reading: Reading) -> Iterator[list[_Word]]:
             if block.role not in (Role.RUNNING, Role.CONTENTS):
                 section = "" if block.section is None else reading.sections[block.section].name
                 words = (page.words[index] for index in block.words)
-                yield [_Word(word.stored or word.text, page.number, section) for word in words]
+                found = [_Word(word.stored or word.text, page.number, section) for word in words]
+                yield [*found[:-1], *(last._replace(ends_block=True) for last in found[-1:])]
 
 
 def _changed(old: list[list[_Word]], new: list[list[_Word]]) -> Iterator[_Stretch]:
@@ -99,4 +101,4 @@ def _word_at(words: list[_Word], place: int) -> _Word:
 
 
 def _text(words: Sequence[_Word]) -> str:
-    return " ".join(word.text for word in words)
+    return "".join(word.text + ("\n" if word.ends_block else " ") for word in words).rstrip(" ")

@@ -139,6 +139,7 @@ def _read(given: dict[str, Any], checklist: ChecklistSpec) -> Outcome:
         document.pk, reading.content(), checklist.document_kinds, checklist.packs, models
     )
     result = {"reading": str(reading.pk), "survey": found.model_dump(mode="json")}
+    result["attachments"] = reading.parts.get("attachments", [])
     return Outcome(result, reusable=reading.complete and not models.failed)
 
 

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import PurePosixPath
+from unicodedata import normalize
 
 from checklists.spec.checklist import ReviewKind
 from checklists.spec.kinds import DocumentKind, kind_named
 from documents.models import Reading
+from documents.reading.names import is_clutter
 from reviews.models import Run, Step
 from reviews.pipeline.calculations.periods import with_periods
 from reviews.pipeline.calculations.records import ApprovedPeriod, Measurements
@@ -14,6 +17,7 @@ from reviews.pipeline.current_edition import Received, editions_in
 from reviews.pipeline.engines.base import ExtractionResult, MappingResult
 from reviews.pipeline.evidence import Evidence
 from reviews.pipeline.findings import FileFacts, Survey
+from reviews.selectors.files import files_of
 from reviews.selectors.issuances import approved_before
 
 
@@ -84,7 +88,26 @@ def _files(run: Run, steps: list[Step]) -> list[FileFacts]:
         boundary = reading.content(with_pages=False).boundary if reading else None
         if used:
             files.append(each.file.model_copy(update={"editions": found, "boundary": boundary}))
+            files += _left_inside(run, step)
     return files
+
+
+def _left_inside(run: Run, step: Step) -> list[FileFacts]:
+    """The files inside a file that intake could not take out. They count as not read."""
+    if not (inside := (step.result or {}).get("attachments")):
+        return []
+    # By the start of its own name, since intake numbers namesakes and unpacks archives.
+    taken = "\n".join(files_of(run.review).values_list("name", flat=True))
+    return [
+        FileFacts(
+            document="",
+            name=f"{step.file}/{name}",
+            kind=DocumentKind.OTHER,
+            failure="It lies inside another file, and could not be taken out.",
+        )
+        for name in inside
+        if f"/{PurePosixPath(normalize('NFC', name)).stem}" not in taken and not is_clutter(name)
+    ]
 
 
 def _received(run: Run, step: Step) -> Received:

@@ -99,5 +99,5 @@ def test_the_marked_words_give_back_both_editions(old, new):
     changes = changes_between(*(markdown.read("\n\n".join(each)) for each in (old, new)))
     pieces = [piece for change in changes for piece in change.pieces]
     for paragraphs, other in ((old, "added"), (new, "removed")):
-        shown = " ".join(text for kind, text in pieces if kind != other)
+        shown = " ".join(text.strip() for kind, text in pieces if kind != other).replace("\n", " ")
         assert shown == " ".join(paragraphs) if changes else " ".join(old) == " ".join(new)

@@ -12,6 +12,7 @@ from reviews.errors import Conflict, Invalid, Refused
 from reviews.permissions import COMMAND_LINE
 from reviews.services import files, intake
 from tests import factories as make
+from tests.documents.reading.formats import office_samples
 
 pytestmark = pytest.mark.django_db
 
@@ -147,3 +148,13 @@ def test_a_new_edition_of_a_distrusted_file_is_also_read_by_ocr():
     files.read_by_ocr(file=review.files.get(), actor=COMMAND_LINE, every_page=True)
     [arrival] = make.add(review, {"plan.md": make.plan("25%")})
     assert arrival.file.ocr_every_page
+
+
+def test_a_file_inside_a_file_is_read_or_else_named_as_not_read():
+    letter = rb"{\rtf1 The lease is below.{\object{\*\objdata 0105}}\par}"
+    files = {"Sent.eml": office_samples.email(("Plan.md", make.plan())), "Letter.rtf": letter}
+    review = make.reviewed(files=files)
+    [unread] = (check for check in review.current_run.checks if check.name == "unread_pages")
+    assert unread.status == "not_checked"
+    assert review.files.get(name="Sent.eml/Plan.md").status == "read"
+    assert "Letter.rtf/Object 1" in unread.message and "Plan.md" not in unread.message
