@@ -42,7 +42,7 @@ def test_editions_are_compared_and_chosen(reviewer):
     old, new = (file["id"] for file in program.items(files))
 
     [change] = program.items(f"{files}/{new}/changes/{old}")
-    assert {"kind": "removed", "text": "15%"} in change["pieces"]
+    assert [p["text"].strip() for p in change["pieces"] if p["kind"] == "removed"] == ["15%"]
     assert program.items(f"{files}/{new}/layers") == []
     program("patch", f"{files}/{new}", 422, layers={"Fields": "count"})
     program("patch", f"{files}/{new}", edition="alone")

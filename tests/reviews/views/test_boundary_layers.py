@@ -19,9 +19,7 @@ AREA = {
 
 
 def reviewed(reviewer, hectares, **boundaries):
-    plan = (
-        make.plan() + f"\n## 5 Project area\n\nThe project area is {hectares} hectares.\n".encode()
-    )
+    plan = make.plan() + f"\n## 5 Project area\n\nProject area: {hectares} hectares\n".encode()
     files = {"plan.md": plan} | {f"{name}.kml": xml.encode() for name, xml in boundaries.items()}
     return make.reviewed(reviewer, files=files, checklist=make.version(requirements=[AREA]))
 

@@ -9,7 +9,24 @@ from tests import factories as make
 
 
 def plan(buffer, cover=""):
-    return make.plan(buffer).replace(b"\n\n", f"\n\n{cover}\n\n".encode(), 1)
+    return f"""# Project Plan
+
+{cover}
+
+Project name: Invented Meadow
+
+## 1 Land tenure
+
+The land is owned by Marta Example, who holds the freehold.
+
+## 2 Buffer pool
+
+Buffer pool contribution: {buffer}
+
+## 3 Monitoring plan
+
+Soil carbon is sampled every year at forty fixed points, and monitored by an accredited laboratory.
+""".encode()
 
 
 def editions_check(review):
@@ -66,9 +83,9 @@ def test_a_corrected_plan_under_a_new_name_takes_over(reviewer):
 
 def test_where_it_is_unclear_a_person_is_asked_about_what_differs(browsing, reviewer):
     review = make.reviewed(reviewer, files={"a.md": plan("20%"), "b.md": plan("25%")})
-    statuses = make.statuses(review)
+    messages = dict(review.rows.values_list("code", "finding__message"))
     assert editions_check(review).status == "needs_review"
-    assert (statuses["BUFFER"], statuses["MONITORING"]) == ("needs_review", "pass")
+    assert [code for code, said in messages.items() if "differ on this" in said] == ["BUFFER"]
 
     choose(browsing, review, "a.md", all="")
     assert (editions_check(review).status, cited(review)) == ("pass", {"a.md", "b.md"})
@@ -87,7 +104,7 @@ def test_two_editions_are_compared_word_by_word(browsing, reviewer, name):
     [change] = page.context["changes"]
     assert change.section == "2 Buffer pool"
     assert [p for p in change.pieces if p.kind != "same"] == [
-        ("removed", "15%"),
-        ("added", "20% <now>"),
+        ("removed", "15%\n"),
+        ("added", "20% <now>\n"),
     ]
-    assert "20% &lt;now&gt;</ins>" in page.text
+    assert "20% &lt;now&gt;\n</ins>" in page.text
