@@ -1,6 +1,7 @@
 from django import forms
 
 from documents.reading.limits import MAX_PAGES
+from reviews.forms.rows import ListField
 
 
 class ViewForm(forms.Form):
@@ -10,4 +11,5 @@ class ViewForm(forms.Form):
     page = forms.IntegerField(required=False, min_value=1, max_value=MAX_PAGES)
     part = forms.CharField(required=False)
     q = forms.CharField(required=False)
+    words = ListField(forms.IntegerField(), required=False)
     text = forms.BooleanField(required=False)

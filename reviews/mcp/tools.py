@@ -88,8 +88,13 @@ class Tools:
         }
 
     def search(self, review_id: UUID, query: str) -> Json:
-        """Find where a review's documents hold these words."""
-        return self._site.get(f"/reviews/{review_id}/search", q=query)
+        """Find exact words, and the passages closest to a question in any language.
+
+        Call again while `is_complete` is false.
+        """
+        found = self._site.get(f"/reviews/{review_id}/search", q=query)
+        keys = ("file_id", "file", "page", "section", "text")
+        return found | {"related": [_only(each, *keys) for each in found["related"]]}
 
     def read_page(
         self, review_id: UUID, file_id: UUID, page: int = 1, part: Annotated[int, Field(ge=1)] = 1

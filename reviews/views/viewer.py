@@ -1,7 +1,7 @@
 """The page viewer, search, and the bytes of pages and files."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
@@ -40,6 +40,7 @@ class View:
     labels: list[tuple[int, str]]  # Every page's number, and a sheet's name.
     layout: layouts.Layout
     key: str = ""  # Of the citation that it shows.
+    selected: Sequence[int] = ()  # Words that are offered as evidence when it opens.
 
     @property
     def previous(self) -> int | None:
@@ -60,10 +61,11 @@ def page(request: HttpRequest, review_id: UUID) -> HttpResponse:
         raise Http404 from error
     file = file_or_404(review, asked["file"])
     shown = _page_of(file, asked["page"] or 1)
-    words = searching.words_matching(shown, asked["q"])
+    selected = [offset for offset in asked["words"] if 0 <= offset < len(shown.words)]
+    words = selected or searching.words_matching(shown, asked["q"])
     boxes = layouts.line_boxes(shown, words)
     layout = _layout(file, shown, words, boxes, as_text=asked["text"], part=asked["part"])
-    return _respond(request, review, _view(review, file, shown, layout))
+    return _respond(request, review, replace(_view(review, file, shown, layout), selected=selected))
 
 
 @require_safe

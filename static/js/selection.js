@@ -15,7 +15,10 @@ const textOf = (piece) => (piece.dataset.text ?? piece.textContent).trim();
 function select(from, to) {
   [anchor, focus] = [from, to];
   const all = pieces();
-  const chosen = new Set(from === null ? [] : all.slice(Math.min(from, to), Math.max(from, to) + 1));
+  show(all, new Set(from === null ? [] : all.slice(Math.min(from, to), Math.max(from, to) + 1)));
+}
+
+function show(all, chosen) {
   for (const piece of all) piece.classList.toggle("selected", chosen.has(piece));
   const bar = document.getElementById("selection");
   if (!bar) return;
@@ -92,4 +95,13 @@ document.addEventListener("copy", (event) => {
 
 export function clearSelection() {
   select(null, null);
+}
+
+// A passage that a search found may skip words, as a table's row does on a printed page.
+export function selectOffered() {
+  const offered = new Set(document.getElementById("stage")?.dataset.selects.split(","));
+  const all = pieces();
+  const chosen = all.filter((piece) => piece.dataset.words.split(",").some((word) => offered.has(word)));
+  [anchor, focus] = chosen.length ? [all.indexOf(chosen[0]), all.indexOf(chosen.at(-1))] : [null, null];
+  show(all, new Set(chosen));
 }

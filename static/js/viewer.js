@@ -1,6 +1,6 @@
 // The page viewer: opens citations, brings their words into sight, and zooms.
 
-import { clearSelection } from "./selection.js";
+import { selectOffered } from "./selection.js";
 
 const ZOOMS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3];
 const FIT = ZOOMS.indexOf(1);
@@ -24,7 +24,7 @@ export function markShownCitation() {
 }
 
 function pageChanged() {
-  clearSelection();
+  selectOffered();
   revealHighlight();
   markShownCitation();
 }

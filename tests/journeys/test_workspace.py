@@ -122,7 +122,7 @@ def test_search_and_citations_turn_the_viewer(page, open_row):
     open_row("TENURE")
     page.keyboard.press("/")
     page.keyboard.type("nowhere lane")
-    page.locator("#hits button").click()
+    page.locator("#hits > ul button").click()
     expect(page.locator("#stage .marked")).to_have_text(["Nowhere", "Lane."])
 
     page.locator(".passage blockquote", has_text="is owned by").click()
@@ -130,6 +130,17 @@ def test_search_and_citations_turn_the_viewer(page, open_row):
     height = word(page, "Marta").bounding_box()["height"]
     page.keyboard.press("+")
     assert word(page, "Marta").bounding_box()["height"] > height
+
+
+def test_a_question_leads_to_evidence(page, open_row, scan):
+    open_row("MONITORING")
+    page.get_by_label("Search the submission").fill("Were neighbours consulted?")
+    page.locator("#related button").first.click()
+    expect(page.locator("#selection output")).to_contain_text("All six neighbours")
+    scan(page)
+    page.get_by_role("button", name="Add as evidence").click()
+    added = page.locator(".passage", has_text="selected these words")
+    expect(added.locator("blockquote")).to_contain_text("in the village hall.")
 
 
 def test_keys_can_be_turned_off(page, open_row, review):

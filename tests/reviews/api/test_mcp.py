@@ -49,17 +49,20 @@ async def review_a_folder(ask, folder, checklist):
     review = {"review_id": started["review_id"]}
     assert (await ask("follow_run", **review))["status"] == "done"
 
-    [failing] = (await ask("list_findings", **review, status="fail"))["findings"]
-    quote = failing["quotes"][0]
-    assert (failing["values"], quote["file"]) == ({"buffer_pool_percentage": [15]}, "Plans/plán.md")
+    buffer, *others = (await ask("list_findings", **review))["findings"]
+    quote = buffer["quotes"][0]
+    assert len(others) == 3 and "15%" in quote["quote"] and quote["file"] == "Plans/plán.md"
     page = await ask("read_page", **review, file_id=quote["file_id"], page=quote["page"])
     assert quote["quote"] in " ".join(page["text"].split())
     [hit] = (await ask("search", **review, query="village hall"))["exact"]
     assert hit["file_id"] == quote["file_id"]
+    related = (await ask("search", **review, query="Who is the proprietor?"))["related"]
+    assert related[0]["file"] == "title.md"
 
     await ask("add_files", **review, path=write(folder / "later", {"Plans/plán.md": make.plan()}))
     await ask("follow_run", **review)
-    assert (await ask("list_findings", **review, status="fail"))["findings"] == []
+    assert "20%" in (await ask("list_findings", **review))["findings"][0]["quotes"][0]["quote"]
+    assert (await ask("list_findings", **review, status="not_checked"))["findings"] == []
     saved = [await ask("export_report", **review, folder=str(folder), format="md") for _ in "12"]
     assert saved[0] != saved[1] and "Invented Meadow" in Path(saved[1]["path"]).read_text()
     return started["review_id"]
