@@ -10,7 +10,7 @@ from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.formulas import terms_of
 from checklists.spec.rules import ColumnRule
 from documents.reading.model import Cell, Reading
-from reviews.pipeline.calculations.heading_units import factor_between, split_unit
+from reviews.pipeline.calculations.heading_units import factor_between, misfit, split_unit
 from reviews.pipeline.calculations.headings import GUESS, Closeness, likeness, names_of
 from reviews.pipeline.calculations.records import CitedFigure, Column, DataTable, RowPlace
 from reviews.pipeline.calculations.table_rows import (
@@ -77,12 +77,11 @@ def _matches(
         holds_figures = 2 * sum(rows.number(cell) is not None for cell in filled) >= len(filled)
         heading, unit = split_unit(" ".join(cell.text for cell in cells))
         for field in fields:
-            factor = factor_between(unit, field.unit)
+            factor = factor_between(unit, field)
             if factor is None or (field.name in calculated and not holds_figures):
                 continue
-            names = [split_unit(name)[0] for name in names_of(field)]
-            if score := likeness(heading, names, closeness):
-                yield _Match(score, field.name, at, factor)
+            if score := likeness(heading, names_of(field), closeness):
+                yield _Match(score - misfit(unit, field), field.name, at, factor)
 
 
 def _one_to_one(matches: Iterator[_Match]) -> list[_Match]:

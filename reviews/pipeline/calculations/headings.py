@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from checklists.languages import fold
 from checklists.spec.fields import FieldSpec
+from reviews.pipeline.calculations.heading_units import split_unit
 
 # For each text, how close in meaning it is to the nearest query, from 0 to 1.
 Closeness = Callable[[Sequence[str], Sequence[str]], Sequence[float]]
@@ -19,17 +20,18 @@ LONGEST_HEADING = 14  # Words.
 
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _JOINED_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_FOOTNOTE_MARK = re.compile(r"(?<=[a-z]{3})[\d¹²³⁴-⁹]$")
 _BRACKETED = re.compile(r"[(\[]([^)\]]*)[)\]]")
 
 
 def names_of(field: FieldSpec) -> list[str]:
-    return [*field.labels, field.name.replace("_", " ")]
+    return [*field.labels, split_unit(field.name.replace("_", " "))[0]]
 
 
-def likeness(heading: str, names: Sequence[str], closeness: Closeness) -> float:
+def likeness(heading: str, names: Sequence[str], closeness: Closeness | None = None) -> float:
     """From 0, for no likeness, to 1. Up to `GUESS` it is a guess."""
     # What stands in brackets is a unit, a remark or another name.
-    plain = " ".join(_words(_BRACKETED.sub(" ", heading)))
+    plain = " ".join(_words(_FOOTNOTE_MARK.sub("", _BRACKETED.sub(" ", heading).strip())))
     if len(plain.split()) > LONGEST_HEADING or not re.search(r"[^\W\d]", heading):
         return 0
     spelled = max(
@@ -37,7 +39,7 @@ def likeness(heading: str, names: Sequence[str], closeness: Closeness) -> float:
         for wording in (plain, heading)
         for rank, name in enumerate(names)
     )
-    if spelled > GUESS or not plain:
+    if spelled > GUESS or not plain or closeness is None:
         return max(spelled, 0)
     [meaning] = closeness([plain], names)
     return max(spelled, GUESS * float(meaning) if meaning >= CLOSE_ENOUGH else 0)
@@ -57,7 +59,10 @@ def _spelled_likeness(heading: str, name: str) -> float:
     letters = "".join(given)
     if len(letters) >= (2 if len(wanted) > 1 else 3) and _abbreviates(letters, tuple(wanted)):
         return ABBREVIATED
-    if set(wanted) <= set(given) and len(given) <= 2 * len(wanted) + 1:
+    held, needed = ({word.removesuffix("s") for word in each} for each in (given, wanted))
+    if held == needed:
+        return ABBREVIATED  # In another order, or in the plural.
+    if needed <= held and len(given) <= 2 * len(wanted) + 1:
         return GUESS - FOR_EACH_FURTHER_WORD * (len(given) - len(wanted))
     return 0
 

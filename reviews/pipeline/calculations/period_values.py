@@ -1,11 +1,14 @@
 """Which monitoring period a value or an answer belongs to."""
 
+import re
 from collections.abc import Sequence
 
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.calculations.periods import REPORTS, clues_of
 from reviews.pipeline.evidence import Citation, Evidence, Stance, Value
 from reviews.pipeline.findings import FileFacts
+
+_YEAR_ALONE = re.compile(r"(?<![\w/.,-])(?:19|20)\d\d(?![\w/-]|[.,]\d)")
 
 
 def periods_back(
@@ -17,10 +20,15 @@ def periods_back(
         return file.periods_back
     words = set(value.words or citation.words)
     years = {s.year for s in spans if s.page == citation.page and not words.isdisjoint(s.words)}
+    reported = {each.period.year: each.period.back for each in files if each.period}
+    if not years and not isinstance(value.value, str):
+        # A sentence that names an earlier period's year, and no other, looks back at it.
+        named = {int(year) for year in _YEAR_ALONE.findall(citation.quote)}
+        is_earlier = len(named) == 1 and named <= reported.keys() and max(named) < period.year
+        years = named if is_earlier else years
     if len(years) != 1 or period.year in years:
         return period.back
     [year] = years
-    reported = {each.period.year: each.period.back for each in files if each.period}
     if year in reported:
         return reported[year]
     # The report of that year was not sent, so the table's own rows count the periods.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
 from checklists.spec.fields import FieldRole, FieldSpec
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import UnreadableFile
@@ -19,7 +19,8 @@ from reviews.pipeline.source import Memo, Source
 from reviews.pipeline.text.citations import cite
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Search
-from reviews.pipeline.values.reader import SUPPLEMENTARY, FieldReader
+from reviews.pipeline.values.issuance_fields import IssuanceFields
+from reviews.pipeline.values.reader import FieldReader
 from reviews.pipeline.values.statements import Statement
 
 METHOD = "local"
@@ -35,12 +36,13 @@ def reader_of(
 ) -> FieldReader:
     """An engine asks of one source requirement by requirement, so the last reader is kept."""
     search = Search.of(source.reading, models or load_models())
-    key = search, source.kind, checklist.packs
+    key = search, source.kind, checklist
     if getattr(_recent, "key", None) != key:
-        _recent.key, _recent.reader = (
-            key,
-            FieldReader(search, source.kind, hooks_of(checklist.packs)),
-        )
+        hooks = list(hooks_of(checklist.packs))
+        if checklist.review_kind is ReviewKind.ISSUANCE:
+            hooks.append(IssuanceFields(checklist))
+        _recent.key = key
+        _recent.reader = FieldReader(search, source.kind, hooks, checklist.review_kind)
     return _recent.reader
 
 
@@ -134,7 +136,7 @@ def _evidence(
 def _likeliest(
     source: Source, reader: FieldReader, field: FieldSpec, requirement: RequirementSpec
 ) -> Iterator[Evidence]:
-    if reader.kind in SUPPLEMENTARY:
+    if reader.is_supplementary or field.previous_of:
         return
     candidates = reader.candidates(field, requirement.requirement_text)
     for passage in list(dict.fromkeys(s.passage for s in candidates))[:LIKELIEST_SHOWN]:

@@ -7,6 +7,7 @@ from datetime import date
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind, Kind
+from checklists.spec.rules import AgreementRule
 from reviews.pipeline.calculations.period_values import periods_back
 from reviews.pipeline.calculations.periods import REPORTS
 from reviews.pipeline.calculations.records import ApprovedPeriod
@@ -149,9 +150,13 @@ class Case:
             found = periods_back(s.value, s.citation, s.file, self.all_files)
             return back == (0 if found is None and s.vouched else found)
 
+        found = list(filter(is_of_it, self._stated_anywhere(field)))
+        # Other papers use the report's terms in senses of their own, unless a rule says otherwise.
+        if not any(isinstance(rule, AgreementRule) and rule.field == field for rule in self.rules):
+            found = [s for s in found if s.vouched or s.file.kind in REPORTS] or found
         # A period's own report comes before a later one that repeats its figure.
         return sorted(
-            filter(is_of_it, self._stated_anywhere(field)),
+            found,
             key=lambda s: (not s.vouched, s.file.kind not in REPORTS, s.file.periods_back != back),
         )
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
+from checklists.spec.checklist import ReviewKind
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind, Kind
 from reviews.pipeline.models.interfaces import AnswerQuestion
@@ -25,9 +26,23 @@ SUPPLEMENTARY = frozenset(DocumentKind) - {DocumentKind.PROJECT_PLAN, DocumentKi
 Hook = Callable[[FieldSpec, "FieldReader"], list[Statement] | None]
 
 
+def is_supplementary(kind: Kind, review_kind: ReviewKind) -> bool:
+    """What the plan is to a registration, the monitoring report is to an issuance."""
+    if review_kind is ReviewKind.ISSUANCE:
+        return kind != DocumentKind.MONITORING_REPORT
+    return kind in SUPPLEMENTARY
+
+
 class FieldReader:
-    def __init__(self, search: Search, kind: Kind, hooks: Sequence[Hook] = ()) -> None:
+    def __init__(
+        self,
+        search: Search,
+        kind: Kind,
+        hooks: Sequence[Hook] = (),
+        review_kind: ReviewKind = ReviewKind.REGISTRATION,
+    ) -> None:
         self.search, self.kind, self._hooks = search, kind, hooks
+        self.is_supplementary = is_supplementary(kind, review_kind)
         self.reading, self.passages = search.reading, search.passages
         self._candidates: dict[tuple[str, str], list[Statement]] = {}
 
@@ -63,7 +78,7 @@ class FieldReader:
         if key not in self._candidates:
             about_holding = field.role in (FieldRole.LAND_HOLDER, FieldRole.TENURE)
             is_its_paper = about_holding and self.kind is DocumentKind.LAND_TITLE
-            effort = IN_PASSING if self.kind in SUPPLEMENTARY and not is_its_paper else IN_FULL
+            effort = IN_PASSING if self.is_supplementary and not is_its_paper else IN_FULL
             self._candidates[key] = choose(field, key[1], self.search, self.conventions, effort)
         return self._candidates[key]
 

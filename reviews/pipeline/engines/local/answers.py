@@ -1,5 +1,6 @@
 """Finds where a document answers a requirement, and has the judge weigh each of its parts."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -48,7 +49,7 @@ class Answer:
 
     def __init__(self, search: Search, questions: Questions, least_score: float) -> None:
         self._search, self._questions = search, questions
-        self._all = search.hits(questions.query)
+        self._all = search.hits(questions.query) if least_score < math.inf else []
         self.hits = _worth_reading(self._all, least_score, least_score < ON_THE_SUBJECT)
         self._is_main = least_score < ON_THE_SUBJECT
 

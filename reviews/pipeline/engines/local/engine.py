@@ -1,9 +1,10 @@
 """Maps one document to a checklist, and extracts its evidence."""
 
 import hashlib
+import math
 from collections.abc import Iterator, Sequence
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule
 from reviews.pipeline.assemble import evidence_for
@@ -22,7 +23,8 @@ from reviews.pipeline.models.loading import (
 )
 from reviews.pipeline.text.citations import cite
 from reviews.pipeline.text.search import Search
-from reviews.pipeline.values.reader import SUPPLEMENTARY
+from reviews.pipeline.values.issuance_fields import is_workbook
+from reviews.pipeline.values.reader import is_supplementary
 
 VERSION = 3
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
@@ -104,7 +106,11 @@ class LocalEngine:
             return _Found.model_validate_json(kept)
         # By spelling alone, nothing can be said to be far from the subject.
         near = NEAR if self.models.can_translate else 0
-        least_score = ON_THE_SUBJECT if source.kind in SUPPLEMENTARY else near
+        least_score = (
+            ON_THE_SUBJECT if is_supplementary(source.kind, checklist.review_kind) else near
+        )
+        if checklist.review_kind is ReviewKind.ISSUANCE and _gives_only_figures(source):
+            least_score = math.inf
         found = self._read(source, checklist, checklist.requirements, least_score)
         self._memo.put(key, found.model_dump_json().encode())
         return found
@@ -132,6 +138,13 @@ class LocalEngine:
                 found.mappings.append(mapping)
                 found.evidence.extend(evidence)
         return found
+
+
+def _gives_only_figures(source: Source) -> bool:
+    """In an issuance, what came before the period answers nothing, and rules read the tables."""
+    if source.kind in (DocumentKind.PROJECT_PLAN, DocumentKind.BASELINE_REPORT):
+        return True
+    return is_workbook(source.reading) and source.kind != DocumentKind.MONITORING_REPORT
 
 
 def _mapping(
