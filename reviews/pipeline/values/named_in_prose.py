@@ -28,7 +28,7 @@ def named_in_prose(field: FieldSpec, reader: FieldReader) -> list[Statement]:
         for passage in reader.passages
         if not (passage.one_of_many and len(passage.columns) > 2)
         for mention in _mentions(field, passage, reader)
-        if not negation.search(fold(passage.text[: mention.start]).rpartition(",")[2])
+        if not negation.search(fold(passage.text))
     ]
     texts = [each.passage.text for each in found]
     closeness = reader.search.models.closeness(texts, [field.description or field.title])

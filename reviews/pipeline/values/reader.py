@@ -42,6 +42,7 @@ class FieldReader:
         review_kind: ReviewKind = ReviewKind.REGISTRATION,
     ) -> None:
         self.search, self.kind, self._hooks = search, kind, hooks
+        self._review_kind = review_kind
         self.is_supplementary = is_supplementary(kind, review_kind)
         self.reading, self.passages = search.reading, search.passages
         self._candidates: dict[tuple[str, str], list[Statement]] = {}
@@ -74,7 +75,9 @@ class FieldReader:
 
     def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
         """Also those that are too unlikely to be taken for the value."""
-        key = field.model_dump_json(), requirement if field.role is FieldRole.NONE else ""
+        # A role says what a field is, and an issuance's sums need one reading of each.
+        is_shared = field.role is not FieldRole.NONE or self._review_kind is ReviewKind.ISSUANCE
+        key = field.model_dump_json(), "" if is_shared else requirement
         if key not in self._candidates:
             about_holding = field.role in (FieldRole.LAND_HOLDER, FieldRole.TENURE)
             is_its_paper = about_holding and self.kind is DocumentKind.LAND_TITLE

@@ -128,7 +128,7 @@ class Answer:
     def _defeats(self) -> Iterator[Note]:
         """In the answer itself, and wherever else a sentence is close to a defeat."""
         defeats = self._questions.defeats
-        if not defeats or not self._search.passages or not self._search.models.can_judge:
+        if not defeats or not self._all or not self._search.models.can_judge:
             return
         closeness = self._search.closeness(defeats)
         close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
