@@ -10,6 +10,7 @@ from django.urls import reverse
 from checklists.errors import ChecklistError
 from checklists.spec.checklist import (
     ChecklistSpec,
+    Pack,
     RequirementSpec,
     ReviewKind,
     Scope,
@@ -17,6 +18,7 @@ from checklists.spec.checklist import (
 )
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
+from checklists.spec.kinds import KindSpec
 from checklists.spec.parts import parse_rule
 from checklists.spec.rules import Rule as RuleSpec
 from checklists.spec.wording import SCOPES, VALIDATION_TYPES, label_of
@@ -40,6 +42,10 @@ class Checklist(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+def every_pack() -> list[str]:
+    return [pack.value for pack in Pack]
 
 
 class ChecklistVersion(models.Model):
@@ -66,6 +72,7 @@ class ChecklistVersion(models.Model):
         default=ReviewKind.REGISTRATION.value,
         help_text="In an issuance, values belong to periods and the approver states the credits.",
     )
+    packs = models.JSONField(default=every_pack, blank=True)
     digest = models.CharField(max_length=64, blank=True, db_index=True)
     based_on = models.ForeignKey("self", models.SET_NULL, null=True, related_name="copies")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -114,6 +121,8 @@ class ChecklistVersion(models.Model):
             program_guide_version=self.program_guide_version,
             review_kind=ReviewKind(self.review_kind),
             field_definitions=[own.spec() for own in self.field_definitions.all()],
+            document_kinds=[own.spec() for own in self.document_kinds.all()],
+            packs=self.packs,
             requirements=[each.spec() for each in self.requirements.prefetch_related("rules")],
         )
 
@@ -150,7 +159,7 @@ class Part(models.Model):
     def whole(self) -> ChecklistVersion:
         raise NotImplementedError
 
-    def spec(self) -> FieldSpec | RequirementSpec | RuleSpec:
+    def spec(self) -> FieldSpec | KindSpec | RequirementSpec | RuleSpec:
         raise NotImplementedError
 
     def siblings(self) -> models.QuerySet[Any]:
@@ -181,6 +190,32 @@ class FieldDefinition(Part):
 
     def siblings(self) -> models.QuerySet["FieldDefinition"]:
         return self.version.field_definitions.all()
+
+
+class KindDefinition(Part):
+    version = models.ForeignKey(ChecklistVersion, models.CASCADE, related_name="document_kinds")
+    definition = models.JSONField(default=dict)
+
+    class Meta(Part.Meta):
+        verbose_name = "kind of document"
+        verbose_name_plural = "kinds of document"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def name(self) -> str:
+        return self.definition.get("name", "")
+
+    @property
+    def whole(self) -> ChecklistVersion:
+        return self.version
+
+    def spec(self) -> KindSpec:
+        return KindSpec.model_validate(self.definition)
+
+    def siblings(self) -> models.QuerySet["KindDefinition"]:
+        return self.version.document_kinds.all()
 
 
 class Requirement(Part):

@@ -2,6 +2,7 @@
 
 from django.utils.text import get_text_list
 
+from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.formulas import in_words, terms_of
 from checklists.spec.rules import (
@@ -12,6 +13,7 @@ from checklists.spec.rules import (
     DocumentRule,
     FormulaRule,
     JoinRule,
+    NamedFigure,
     PatternRule,
     PeriodRule,
     RangeRule,
@@ -20,9 +22,15 @@ from checklists.spec.rules import (
 )
 
 
-def rule_sentence(rule: Rule) -> str:
-    """Worded as a demand, so that beside a finding it is not taken for a fact."""
-    return _demand(rule) + (", or there is a warning." if rule.severity == "warning" else ".")
+def rule_sentence(rule: Rule, checklist: ChecklistSpec | None = None) -> str:
+    """Worded as a demand, so that beside a finding it is not taken for a fact.
+
+    The checklist gives the units of its own fields.
+    """
+    unit = _unit(rule.field, checklist) if isinstance(rule, RangeRule) else ""
+    if isinstance(rule, NamedFigure):
+        return _named_figure(rule, unit)
+    return _demand(rule, unit) + (", or there is a warning." if rule.severity == "warning" else ".")
 
 
 def field_title(name: str) -> str:
@@ -34,7 +42,23 @@ def amount(value: float, unit: str) -> str:
     return f"{digits}{unit}" if unit in ("", "%") else f"{digits} {unit}"
 
 
-def _demand(rule: Rule) -> str:
+def _unit(name: str, checklist: ChecklistSpec | None) -> str:
+    own = {field.name: field for field in checklist.field_definitions} if checklist else {}
+    field = (BUILT_IN_FIELDS | own).get(name)
+    return field.unit if field else ""
+
+
+def _named_figure(rule: NamedFigure, unit: str) -> str:
+    name = field_title(rule.field)
+    if rule.minimum is None:
+        return f"The requirement names several figures, so a person compares the {name} with them."
+    return (
+        f"The requirement names {amount(rule.minimum, unit)} without saying whether more or less "
+        f"would do, so a person compares any other {name}."
+    )
+
+
+def _demand(rule: Rule, unit: str) -> str:
     if isinstance(rule, DocumentRule):
         return _document(rule)
     if isinstance(rule, FormulaRule | ColumnRule):
@@ -46,7 +70,7 @@ def _demand(rule: Rule) -> str:
     name = field_title(rule.field)
     match rule:
         case RangeRule():
-            return f"The {name} must be {_limits(rule)}"
+            return f"The {name} must be {_limits(rule, unit)}"
         case PatternRule():
             return f"The {name} must have the form {rule.example or rule.pattern}"
         case VersionRule():
@@ -61,10 +85,11 @@ def _demand(rule: Rule) -> str:
             return f"The {name} must follow the crediting period"
 
 
-def _limits(rule: RangeRule) -> str:
-    unit = BUILT_IN_FIELDS[rule.field].unit if rule.field in BUILT_IN_FIELDS else ""
+def _limits(rule: RangeRule, unit: str) -> str:
     limits = {"at least": rule.minimum, "at most": rule.maximum}
-    if rule.minimum == rule.maximum:
+    if rule.strict:
+        limits = {"more than": rule.minimum, "less than": rule.maximum}
+    elif rule.minimum == rule.maximum:
         limits = {"exactly": rule.minimum}
     said = [f"{how} {amount(limit, unit)}" for how, limit in limits.items() if limit is not None]
     declared = get_text_list([f"“{words}”" for words in rule.unless_declared])

@@ -89,6 +89,11 @@ def _finding(finding: Finding, names: dict[str, str]) -> Json:
             if cited
         },
         "citations": [_citation(citation, names) for citation in finding.citations],
+        "parts": [
+            part.model_dump(mode="json")
+            | {"citations": [_citation(citation, names) for citation in part.citations]}
+            for part in finding.parts
+        ],
         "calculations": [_calculation(each, names) for each in finding.calculations],
     }
 

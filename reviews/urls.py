@@ -31,6 +31,7 @@ _row = [
     path("evidence/<uuid:evidence_id>/verdict/", rows.judge_evidence, name="judge_evidence"),
     path("evidence/<uuid:evidence_id>/value/", rows.correct_value, name="correct_value"),
     path("evidence/<uuid:evidence_id>/restore/", rows.undo_corrections, name="undo_corrections"),
+    path("parts/<int:number>/", rows.judge_part, name="judge_part"),
 ]
 
 _file = [

@@ -7,13 +7,14 @@ from checklists.admin.spec_fields import field_choices, form_fields, validated
 from checklists.errors import ChecklistError
 from checklists.files import MAX_BYTES, read_checklist
 from checklists.files.notation import as_key
-from checklists.models import ChecklistVersion, FieldDefinition, Requirement, Rule
+from checklists.models import ChecklistVersion, FieldDefinition, KindDefinition, Requirement, Rule
 from checklists.selectors import listed_versions, published_versions
 from checklists.services.editing import DETAILS
-from checklists.spec.checklist import ChecklistSpec, ReviewKind
+from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import FieldSpec
 from checklists.spec.inference import TYPES_WITH_FIELDS
+from checklists.spec.kinds import KindSpec
 from checklists.spec.parts import RULE_KINDS, parse_rule
 from checklists.spec.problems import field_problems, rule_problems
 
@@ -49,13 +50,12 @@ class NewChecklistForm(forms.Form):
 
     def spec(self) -> ChecklistSpec:
         source = self.cleaned_data["start_from"]
-        copied = source.spec() if source else None
+        copied = ("review_kind", "field_definitions", "document_kinds", "packs", "requirements")
+        content = source.spec().model_dump(include={*copied}) if source else {"requirements": []}
         return ChecklistSpec(
             methodology_id=self.cleaned_data["key"],
             methodology_name=self.cleaned_data["name"],
-            review_kind=copied.review_kind if copied else ReviewKind.REGISTRATION,
-            field_definitions=copied.field_definitions if copied else [],
-            requirements=copied.requirements if copied else [],
+            **content,
         )
 
 
@@ -100,12 +100,13 @@ class RequirementForm(forms.ModelForm):
             required=False,
         )
         self.fields.update(form_fields(Criteria, instance.criteria))
+        self.order_fields(["code", "category", "text", "parts"])
 
     def own_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in Criteria.model_fields]
+        return [field for field in self if field not in self.criteria_fields()]
 
     def criteria_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in Criteria.model_fields]
+        return [self[name] for name in Criteria.model_fields if name != "parts"]
 
     def clean(self) -> None:
         chosen = self.cleaned_data.get("values", [])
@@ -124,8 +125,10 @@ class RuleForm(forms.Form):
         super().__init__(data)
         self.instance = instance
         self.kind = RULE_KINDS[instance.definition["kind"]]
-        names = instance.requirement.fields
-        self.fields.update(form_fields(self.kind, instance.definition, field_names=names))
+        names, kinds = instance.requirement.fields, instance.whole.spec().kinds
+        self.fields.update(
+            form_fields(self.kind, instance.definition, field_names=names, kinds=kinds)
+        )
 
     def clean(self) -> None:
         if rule := validated(self, self.kind):
@@ -149,3 +152,17 @@ class FieldForm(forms.Form):
             self.instance.definition = field.model_dump(mode="json")
             for problem in field_problems(field, self.instance.whole.known_fields()):
                 self.add_error(str(problem.path[0]), problem.message)
+
+
+class KindForm(forms.Form):
+    def __init__(self, data: Any, *, instance: KindDefinition) -> None:
+        super().__init__(data)
+        self.instance = instance
+        self.fields.update(form_fields(KindSpec, instance.definition))
+
+    def clean_name(self) -> str:
+        return as_key(self.cleaned_data["name"])
+
+    def clean(self) -> None:
+        if kind := validated(self, KindSpec):
+            self.instance.definition = kind.model_dump(mode="json")

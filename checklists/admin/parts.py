@@ -1,4 +1,4 @@
-"""The pages of a draft's requirements, rules and fields."""
+"""The pages of a draft's requirements, rules, fields and kinds of document."""
 
 from typing import Any
 from uuid import UUID
@@ -10,18 +10,20 @@ from django.urls import URLPattern, reverse
 
 from accounts.views import signed_in
 from checklists.admin.base import ChecklistPages, version_or_404
-from checklists.admin.forms import FieldForm, RequirementForm, RuleForm
+from checklists.admin.forms import FieldForm, KindForm, RequirementForm, RuleForm
 from checklists.errors import ChecklistError
-from checklists.models import FieldDefinition, Part, Requirement, Rule
+from checklists.models import FieldDefinition, KindDefinition, Part, Requirement, Rule
 from checklists.services import editing
+from checklists.spec.checklist import Pack
 from checklists.spec.criteria import Criteria, common_criteria
+from checklists.spec.fields import BUILT_IN_FIELDS
 from checklists.spec.parts import RULE_KINDS, names_a_field
 from checklists.spec.wording import label_of
 
 
 class PartPages(ChecklistPages):
     noun: str
-    part_form: type[RequirementForm | RuleForm | FieldForm]
+    part_form: type[RequirementForm | RuleForm | FieldForm | KindForm]
     template = "checklists/part.html"
 
     def get_urls(self) -> list[URLPattern]:
@@ -45,7 +47,7 @@ class PartPages(ChecklistPages):
     def edit(self, request: HttpRequest, part: Any) -> HttpResponse:
         is_new = part._state.adding
         page = {
-            "title": f"New {self.noun}" if is_new else str(part),
+            "title": f"New {self.model._meta.verbose_name}" if is_new else str(part),
             "back_url": self.back_url(request, part),
             "state": "" if is_new else editing.state_of(part),
             "delete_url": "" if is_new else reverse(f"admin:delete_{self.noun}", args=[part.pk]),
@@ -73,18 +75,41 @@ class PartPages(ChecklistPages):
 class FieldPages(PartPages):
     noun = "field"
     part_form = FieldForm
+    template = "checklists/field.html"
 
     def get_urls(self) -> list[URLPattern]:
         return [self.route("add/<uuid:version>/", self.add, "add_field"), *super().get_urls()]
 
     def context(self, part: FieldDefinition) -> dict[str, Any]:
         return {
-            "introduction": "A value to read from the documents. It is found by its name, its "
-            "description and its labels, so use the words that a project would use."
+            "introduction": "A value to read from the documents. It is found by meaning, in any "
+            "supported language, from its name, its description and the requirement.",
+            "stored": part.spec() if part.definition else None,
         }
 
     def add(self, request: HttpRequest, version: UUID) -> HttpResponse:
-        return self.edit(request, FieldDefinition(version=version_or_404(version)))
+        preset = BUILT_IN_FIELDS.get(request.GET.get("preset", ""))
+        definition = preset.model_dump(mode="json") if preset else {}
+        field = FieldDefinition(version=version_or_404(version), definition=definition)
+        return self.edit(request, field)
+
+
+@admin.register(KindDefinition)
+class KindPages(PartPages):
+    noun = "kind"
+    part_form = KindForm
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.route("add/<uuid:version>/", self.add, "add_kind"), *super().get_urls()]
+
+    def context(self, part: KindDefinition) -> dict[str, Any]:
+        return {
+            "introduction": "Files are sorted into kinds by what they say, and a document rule can "
+            "ask for one. Under a built-in kind's name, your words add to what is known of it."
+        }
+
+    def add(self, request: HttpRequest, version: UUID) -> HttpResponse:
+        return self.edit(request, KindDefinition(version=version_or_404(version)))
 
 
 @admin.register(Requirement)
@@ -98,6 +123,7 @@ class RequirementPages(PartPages):
             self.route("add/<uuid:version>/", self.add, "add_requirement"),
             self.action("<uuid:pk>/move/", self.move, "move_requirement"),
             self.action("<uuid:pk>/confirm/", self.confirm, "confirm_fields"),
+            self.action("<uuid:pk>/confirm-parts/", self.confirm_parts, "confirm_parts"),
             *super().get_urls(),
         ]
 
@@ -109,9 +135,13 @@ class RequirementPages(PartPages):
         return _url_of(part) if is_new else self.back_url(request, part)
 
     def context(self, part: Requirement) -> dict[str, Any]:
-        has_own = Criteria.model_validate(part.criteria) != Criteria()
-        common = Criteria() if has_own else common_criteria(part.category, part.text)
+        checklist = part.version.spec()
+        has_own = Criteria.model_validate(part.criteria | {"parts": []}) != Criteria()
+        borrows = Pack.CARBON in checklist.packs and not has_own
+        common = common_criteria(part.category, part.text) if borrows else Criteria()
         return {
+            "checklist": checklist,
+            "stored": None if part._state.adding else part.spec(),
             "common_criteria": [(label_of(key), value) for key, value in common if value],
             "rule_kinds": [
                 (kind, label_of(kind), rule.__doc__)
@@ -133,6 +163,11 @@ class RequirementPages(PartPages):
     def confirm(self, request: HttpRequest, requirement: Requirement) -> None:
         editing.confirm_fields(requirement=requirement, actor=signed_in(request))
 
+    def confirm_parts(self, request: HttpRequest, requirement: Requirement) -> str:
+        editing.confirm_parts(requirement=requirement, actor=signed_in(request))
+        messages.success(request, "Confirmed. You can reword them under Parts.")
+        return _url_of(requirement)
+
 
 @admin.register(Rule)
 class RulePages(PartPages):
@@ -148,6 +183,8 @@ class RulePages(PartPages):
 
     def context(self, part: Rule) -> dict[str, Any]:
         introduction = RULE_KINDS[part.definition["kind"]].__doc__
+        if part.definition["kind"] == "range":
+            introduction = f"{introduction} Give them in the field's own unit."
         return {"title": str(part), "introduction": introduction}
 
     def add(self, request: HttpRequest, requirement: UUID, kind: str) -> HttpResponse:

@@ -12,8 +12,8 @@ from pydantic.fields import FieldInfo
 from checklists.files.checking import plain_message
 from checklists.sentences import field_title
 from checklists.spec.base import Spec
-from checklists.spec.kinds import DocumentKind, Kind
-from checklists.spec.parts import names_a_field
+from checklists.spec.kinds import DocumentKind
+from checklists.spec.parts import names_a_field, names_kinds
 from checklists.spec.wording import as_text, label_of
 
 Part = TypeVar("Part", bound=Spec)
@@ -41,9 +41,13 @@ class LinesField(forms.CharField):
 
 
 def form_fields(
-    part: type[Spec], stored: Mapping[str, Any], *, field_names: list[str] | None = None
+    part: type[Spec],
+    stored: Mapping[str, Any],
+    *,
+    field_names: list[str] | None = None,
+    kinds: Iterable[str] = DocumentKind,
 ) -> dict[str, forms.Field]:
-    """`field_names` are offered where a setting names a field."""
+    """`field_names` are offered where a setting names a field, and `kinds` likewise."""
     fields = {}
     # What a class inherits, such as a rule's severity, comes after what is its own.
     for key in sorted(part.model_fields, key=lambda key: key not in part.__annotations__):
@@ -51,9 +55,10 @@ def form_fields(
         if key == "kind":
             continue
         initial = stored.get(key, None if info.is_required() else info.default)
+        names = field_names if names_a_field(key) else None
         fields[key] = _form_field(
             info,
-            field_names if names_a_field(key) else None,
+            list(kinds) if names_kinds(part, key) else names,
             label=label_of(key),
             help_text=info.description or "",
             required=info.is_required() and info.annotation is not bool,
@@ -71,7 +76,8 @@ def _form_field(info: FieldInfo, names: list[str] | None, **options: Any) -> for
     if NoneType in get_args(annotation):
         annotation = get_args(annotation)[0]
     if get_origin(annotation) is list:
-        if choices := _choices(get_args(annotation)[0]):
+        named = [(name, label_of(name)) for name in names or ()]
+        if choices := named or _choices(get_args(annotation)[0]):
             widget = forms.CheckboxSelectMultiple(attrs={"class": "choices"})
             return forms.MultipleChoiceField(choices=choices, widget=widget, **options)
         return LinesField(**options)
@@ -84,9 +90,7 @@ def _form_field(info: FieldInfo, names: list[str] | None, **options: Any) -> for
 
 def _choices(annotation: Any) -> list[tuple[str, str]]:
     values: list[str] = []
-    if annotation == Kind:
-        values = list(DocumentKind)
-    elif get_origin(annotation) is Literal:
+    if get_origin(annotation) is Literal:
         values = list(get_args(annotation))
     elif issubclass(annotation, Enum):
         values = [member.value for member in annotation]

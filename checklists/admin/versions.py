@@ -23,7 +23,10 @@ from checklists.models import ChecklistVersion
 from checklists.services import editing, install_bundled, versions
 from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.differences import differences
+from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.kinds import DocumentKind
 from checklists.spec.parts import digest
+from checklists.spec.wording import PACKS
 
 PREVIEWED = "previewed_checklist"  # In the session, between a preview and its confirmation.
 
@@ -53,6 +56,7 @@ class VersionPages(ChecklistPages):
             self.route("<uuid:pk>/details/", self.edit_details, "checklist_details"),
             self.route("<uuid:pk>/differences/", self.compare, "checklist_differences"),
             self.route("<uuid:pk>/export/<slug:format>/", self.export, "export_checklist"),
+            self.action("<uuid:pk>/packs/", self.choose_packs, "choose_packs"),
             self.action("<uuid:pk>/copy/", self.copy, "copy_checklist"),
             self.action("<uuid:pk>/publish/", self.publish, "publish_checklist"),
             self.action("<uuid:pk>/retire/", self.retire, "retire_checklist"),
@@ -92,13 +96,18 @@ class VersionPages(ChecklistPages):
 
     def show(self, request: HttpRequest, pk: UUID) -> HttpResponse:
         version = version_or_404(pk)
-        current = selectors.current_version(version.checklist.key)
+        current, checklist = selectors.current_version(version.checklist.key), version.spec()
+        own = {field.name for field in checklist.field_definitions}
         return self.page(
             request,
             "checklists/version.html",
             title=version.name,
             version=version,
             requirements=version.requirements.prefetch_related("rules"),
+            checklist=checklist,
+            presets=[field for name, field in BUILT_IN_FIELDS.items() if name not in own],
+            built_in_kinds=[kind.label for kind in DocumentKind],
+            packs=PACKS,
             is_default=version == current and version.checklist.is_default,
             may_be_default=version == current and not version.checklist.is_default,
             formats=CONTENT_TYPES,
@@ -169,6 +178,11 @@ class VersionPages(ChecklistPages):
         del request.session[PREVIEWED]
         spec = ChecklistSpec.model_validate_json(previewed)
         return redirect(versions.create_draft(spec=spec, actor=signed_in(request)))
+
+    def choose_packs(self, request: HttpRequest, version: ChecklistVersion) -> None:
+        packs = request.POST.getlist("packs")
+        editing.choose_packs(draft=version, packs=packs, actor=signed_in(request))
+        messages.success(request, "Saved the packs.")
 
     def copy(self, request: HttpRequest, version: ChecklistVersion) -> str:
         return versions.copy_to_draft(version=version, actor=signed_in(request)).get_absolute_url()

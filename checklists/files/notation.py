@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any, Literal, get_args, get_origin
 
 from checklists.spec.base import Spec
-from checklists.spec.parts import holds_list, names_a_field
+from checklists.spec.parts import holds_list, names_a_field, names_kinds
 from checklists.spec.wording import as_text
 
 _HEAD = re.compile(r"\s*+([\w -]++)(?::|$)", re.M)
@@ -25,7 +25,7 @@ def as_key(words: str) -> str:
 
 
 def write_line(part: Spec, *, head: str) -> str:
-    """`head` is the setting that opens the line: a rule's kind, or a field's name."""
+    """`head` is the setting that opens the line: a rule's kind, or else a name."""
     settings = part.model_dump(mode="json", exclude_defaults=True, exclude={head})
     written = [
         f"{key}={' | '.join(map(_item, value if isinstance(value, list) else [value]))}"
@@ -84,7 +84,7 @@ def typed_settings(part: type[Spec], settings: Settings) -> dict[str, Any]:
 
 def _is_choice(part: type[Spec], key: str) -> bool:
     annotation = part.model_fields[key].annotation
-    return any(
+    return names_kinds(part, key) or any(
         get_origin(each) is Literal or (isinstance(each, type) and issubclass(each, Enum))
         for each in (annotation, *get_args(annotation))
     )

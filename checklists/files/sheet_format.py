@@ -13,6 +13,7 @@ from checklists.spec.base import Spec
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import FieldSpec
+from checklists.spec.kinds import KindSpec
 from checklists.spec.parts import RULE_KINDS, holds_list
 from checklists.spec.problems import Problem
 from checklists.spec.rules import BaseRule
@@ -20,8 +21,9 @@ from checklists.spec.wording import as_text, label_of
 
 REQUIREMENT_COLUMNS = [key for key in RequirementSpec.model_fields if key != "criteria"]
 CRITERIA_COLUMNS = list(Criteria.model_fields)
-_NOT_IN_SHEETS = ("requirements", "document_kinds", "packs")
-CHECKLIST_COLUMNS = [key for key in ChecklistSpec.model_fields if key not in _NOT_IN_SHEETS]
+CHECKLIST_COLUMNS = [key for key in ChecklistSpec.model_fields if key != "requirements"]
+DEFINITIONS: dict[str, type[Spec]] = {"field_definitions": FieldSpec, "document_kinds": KindSpec}
+NO_PACKS = "none"  # An empty cell leaves the packs as they are by default.
 COLUMNS = [*REQUIREMENT_COLUMNS, *CRITERIA_COLUMNS, *CHECKLIST_COLUMNS]
 NEEDED = ["requirement_id", "requirement_text", "validation_type"]
 OTHER_HEADINGS = {
@@ -52,16 +54,17 @@ def sheet_rows(checklist: ChecklistSpec) -> list[list[str]]:
     """
     named = {"methodology_id": checklist.methodology_id}
     rows = [dict(each) | dict(each.criteria) | named for each in checklist.requirements]
+    rows.append(dict(checklist) | {"packs": checklist.packs or NO_PACKS})
     return [
         [key.replace("_", " ").capitalize() for key in COLUMNS],
-        *([_cell(row.get(key)) for key in COLUMNS] for row in (*rows, dict(checklist))),
+        *([_cell(row.get(key)) for key in COLUMNS] for row in rows),
     ]
 
 
 def _cell(value: object) -> str:
     if isinstance(value, list):
         return "\n".join(map(_cell, value))
-    if isinstance(value, FieldSpec):
+    if isinstance(value, FieldSpec | KindSpec):
         return write_line(value, head="name")
     if isinstance(value, BaseRule):
         return write_line(value, head="kind")
@@ -161,29 +164,29 @@ class _Sheet:
                 elif key == "rules":
                     requirement[key] = _rules(text)
                 elif key == "fields":
-                    requirement[key] = list(filter(None, map(as_key, re.split(r"[,;|\n]", text))))
+                    requirement[key] = _names(text)
                 else:
                     requirement |= _settings(RequirementSpec, key, text)
             except ValueError as error:
                 self.problems.append(Problem((*path, key), str(error)))
 
     def _read_shared(self, number: int, key: str, text: str) -> None:
-        if key == "field_definitions":
-            self._read_definitions(number, text)
-        elif self.content.setdefault(key, text) == text:
+        value = [name for name in _names(text) if name != NO_PACKS] if key == "packs" else text
+        if key in DEFINITIONS:
+            self._read_definitions(number, key, text)
+        elif self.content.setdefault(key, value) == value:
             self.row_of.setdefault((key,), number)
         else:
             raise ChecklistError(
                 f"{self._place(number, self.keys.index(key))}: A checklist has one of these, "
-                f"and row {self.row_of[key,]} gives “{self.content[key]}”."
+                f"and row {self.row_of[key,]} gives “{_cell(self.content[key]) or NO_PACKS}”."
             )
 
-    def _read_definitions(self, number: int, text: str) -> None:
-        key = "field_definitions"
+    def _read_definitions(self, number: int, key: str, text: str) -> None:
         definitions = self.content.setdefault(key, [])
         try:
             for name, settings in read_lines(text):
-                definition = {"name": name} | typed_settings(FieldSpec, settings)
+                definition = {"name": name} | typed_settings(DEFINITIONS[key], settings)
                 if definition not in definitions:  # The cell may have been filled down.
                     self.row_of[key, len(definitions)] = number
                     definitions.append(definition)
@@ -191,7 +194,7 @@ class _Sheet:
             raise ChecklistError(f"{self._place(number, self.keys.index(key))}: {error}") from error
 
     def _locate(self, path: tuple[str | int, ...]) -> str:
-        number = self.row_of.get(path[:2], self.header_row)
+        number = self.row_of.get(path[:2]) or self.row_of.get(path[:1], self.header_row)
         names = [step for step in path if isinstance(step, str)]
         key = next((name for name in names if name in COLUMNS), None)
         if key not in self.keys or key is None:
@@ -211,6 +214,10 @@ def _letters(column: int) -> str:
     """A for column 0 and AA for column 26, as a spreadsheet shows them."""
     before, letter = divmod(column, 26)
     return (_letters(before - 1) if before else "") + chr(ord("A") + letter)
+
+
+def _names(text: str) -> list[str]:
+    return list(filter(None, map(as_key, re.split(r"[,;|\n]", text))))
 
 
 def _settings(part: type[Spec], key: str, text: str) -> dict[str, Any]:

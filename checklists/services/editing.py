@@ -1,7 +1,7 @@
 """Edits to a draft. Each is checked against the whole draft, and undone if it breaks a part."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,10 +11,22 @@ from django.db.models import Max
 from accounts.models import User
 from audit.trail import record
 from checklists.errors import ChecklistError
-from checklists.models import ChecklistVersion, FieldDefinition, Part, Requirement, Rule, hold_draft
+from checklists.models import (
+    ChecklistVersion,
+    FieldDefinition,
+    KindDefinition,
+    Part,
+    Requirement,
+    Rule,
+    hold_draft,
+)
+from checklists.spec.checklist import Pack
 from checklists.spec.fields import BUILT_IN_FIELDS
+from checklists.spec.kinds import DocumentKind
 from checklists.spec.parts import fields_of, with_field_renamed
 from checklists.spec.problems import checklist_problems
+from checklists.spec.requirement_parts import parts_of
+from checklists.spec.rules import Rule as RuleSpec
 
 DETAILS = ["name", "label", "protocol", "program_guide_version", "review_kind"]
 
@@ -25,6 +37,15 @@ def save_details(*, draft: ChecklistVersion, actor: User) -> None:
     draft.save(update_fields=DETAILS)
     after = {name: getattr(draft, name) for name in DETAILS}
     _record(draft, actor, "Changed the details", before=before, after=after)
+
+
+@transaction.atomic
+def choose_packs(*, draft: ChecklistVersion, packs: Collection[str], actor: User) -> None:
+    if unknown := set(packs) - set(Pack):
+        raise ChecklistError(f"There is no pack named “{min(unknown)}”.")
+    before, draft.packs = draft.packs, [pack.value for pack in Pack if pack in packs]
+    draft.save(update_fields=["packs"])
+    _record(draft, actor, "Chose the packs", before={"packs": before}, after={"packs": draft.packs})
 
 
 def state_of(part: Part) -> str:
@@ -50,6 +71,8 @@ def save_part(*, part: Part, actor: User, state_seen: str = "") -> None:
         part.save()
         if isinstance(part, FieldDefinition) and stored and stored.name != part.name:
             _follow_renaming(part.version, stored.name, part.name)
+        if isinstance(part, KindDefinition) and stored and stored.name != part.name:
+            _follow_kind_renaming(part.version, stored.name, part.name)
         if isinstance(part, Rule):
             _add_fields_of(part)
         summary = f"{'Changed' if stored else 'Added'} {part}"
@@ -60,6 +83,8 @@ def delete_part(*, part: Part, actor: User) -> None:
     with _editing(part.whole):
         if isinstance(part, FieldDefinition):
             _refuse_field_in_use(part)
+        if isinstance(part, KindDefinition):
+            _refuse_kind_in_use(part)
         _record(part.whole, actor, f"Removed {part}", before=_content(part))
         part.delete()
 
@@ -81,6 +106,19 @@ def confirm_fields(*, requirement: Requirement, actor: User) -> None:
     requirement.save(update_fields=["fields_inferred"])
     summary = f"Confirmed the inferred fields of {requirement}"
     _record(requirement.version, actor, summary, after=_content(requirement))
+
+
+def confirm_parts(*, requirement: Requirement, actor: User) -> None:
+    """Store the parts that its text suggests, which then no longer follow the text."""
+    requirement.criteria |= {"parts": parts_of(requirement.spec())}
+    save_part(part=requirement, actor=actor)
+
+
+@transaction.atomic
+def add_rules(*, requirement: Requirement, rules: Sequence[RuleSpec], actor: User) -> None:
+    for rule in rules:
+        definition = rule.model_dump(mode="json")
+        save_part(part=Rule(requirement=requirement, definition=definition), actor=actor)
 
 
 @contextmanager
@@ -113,6 +151,23 @@ def _follow_renaming(draft: ChecklistVersion, old: str, new: str) -> None:
         for rule in requirement.rules.all():
             rule.definition = with_field_renamed(rule.spec(), old, new).model_dump(mode="json")
             rule.save(update_fields=["definition"])
+
+
+def _rules_naming(draft: ChecklistVersion, kind: str) -> list[Rule]:
+    rules = Rule.objects.filter(requirement__version=draft)
+    return [rule for rule in rules if kind in rule.definition.get("any_of", [])]
+
+
+def _follow_kind_renaming(draft: ChecklistVersion, old: str, new: str) -> None:
+    for rule in _rules_naming(draft, old):
+        kinds = (new if kind == old else kind for kind in rule.definition["any_of"])
+        rule.definition["any_of"] = list(dict.fromkeys(kinds))
+        rule.save(update_fields=["definition"])
+
+
+def _refuse_kind_in_use(kind: KindDefinition) -> None:
+    if kind.name not in list(DocumentKind) and (rules := _rules_naming(kind.version, kind.name)):
+        raise ChecklistError(f"{rules[0].requirement} still asks for this kind of document.")
 
 
 def _refuse_taken_code(requirement: Requirement) -> None:

@@ -11,6 +11,7 @@ from checklists.models import (
     Checklist,
     ChecklistVersion,
     FieldDefinition,
+    KindDefinition,
     Requirement,
     Rule,
     hold_draft,
@@ -130,11 +131,16 @@ def _store(spec: ChecklistSpec, *, based_on: ChecklistVersion | None) -> Checkli
         protocol=spec.protocol,
         program_guide_version=spec.program_guide_version,
         review_kind=spec.review_kind,
+        packs=[pack.value for pack in spec.packs],
         based_on=based_on,
     )
     FieldDefinition.objects.bulk_create(
         FieldDefinition(version=version, position=position, definition=own.model_dump(mode="json"))
         for position, own in enumerate(spec.field_definitions, 1)
+    )
+    KindDefinition.objects.bulk_create(
+        KindDefinition(version=version, position=position, definition=own.model_dump(mode="json"))
+        for position, own in enumerate(spec.document_kinds, 1)
     )
     rows = Requirement.objects.bulk_create(
         _row(version, position, requirement)

@@ -7,7 +7,7 @@ from pydantic import Field
 from checklists.spec.base import Spec, omissible
 from checklists.spec.criteria import Criteria
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldRole, FieldSpec
-from checklists.spec.kinds import KindSpec
+from checklists.spec.kinds import DocumentKind, Kind, KindSpec, kind_named
 from checklists.spec.rules import Rule
 
 
@@ -61,6 +61,12 @@ class ChecklistSpec(Spec):
     document_kinds: list[KindSpec] = omissible([])
     packs: list[Pack] = omissible(list(Pack), "Particular knowledge to use in reading.")
     requirements: list[RequirementSpec]
+
+    @property
+    def kinds(self) -> list[Kind]:
+        """Every kind that a file can have: the checklist's own, then those built in."""
+        own = (kind_named(kind.name) for kind in self.document_kinds)
+        return list(dict.fromkeys([*own, *DocumentKind]))
 
     def field(self, name: str) -> FieldSpec:
         preset = BUILT_IN_FIELDS.get(name)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from checklists.spec.checklist import ChecklistSpec
-from checklists.spec.wording import in_words, label_of
+from checklists.spec.wording import PACKS, in_words, label_of
 
 Settings = Mapping[str, object]
 
@@ -31,6 +31,7 @@ def differences(old: ChecklistSpec, new: ChecklistSpec) -> list[Difference]:
     return [
         *_between(_details(old, shared), _details(new, shared)),
         *_between(_fields(old), _fields(new)),
+        *_between(_kinds(old), _kinds(new)),
         *_between(_requirements(old), _requirements(new)),
     ]
 
@@ -50,7 +51,9 @@ def _between(old: Mapping[str, Settings], new: Mapping[str, Settings]) -> Iterat
 
 
 def _details(checklist: ChecklistSpec, shared: set[str]) -> dict[str, Settings]:
-    details = checklist.model_dump(exclude={"methodology_id", "field_definitions", "requirements"})
+    apart = ("methodology_id", "field_definitions", "document_kinds", "requirements")
+    details = {key: value for key, value in checklist if key not in apart}
+    details["packs"] = [PACKS[pack].name for pack in checklist.packs]
     # Only requirements that both have can be said to have moved.
     order = [each.requirement_id for each in checklist.requirements]
     return {"Checklist": details | {"order": ", ".join(code for code in order if code in shared)}}
@@ -60,6 +63,13 @@ def _fields(checklist: ChecklistSpec) -> dict[str, Settings]:
     return {
         f"Field {field.name}": field.model_dump(exclude={"name"})
         for field in checklist.field_definitions
+    }
+
+
+def _kinds(checklist: ChecklistSpec) -> dict[str, Settings]:
+    return {
+        f"Kind of document {kind.name}": kind.model_dump(exclude={"name"})
+        for kind in checklist.document_kinds
     }
 
 

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from checklists.spec.base import Spec
 
 KIND_NAME = r"^[a-z][a-z0-9_]*$"
+RULEBOOK = "rulebook"  # It is given the kind "other", and nothing is taken from it.
 
 
 class DocumentKind(StrEnum):

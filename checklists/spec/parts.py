@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from checklists.spec.base import Spec
 from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.formulas import column_name, terms_of, with_name_replaced
+from checklists.spec.kinds import Kind
 from checklists.spec.rules import ColumnRule, FormulaRule, JoinRule, Rule
 
 RULE_KINDS: dict[str, type[Spec]] = {
@@ -24,6 +25,11 @@ def parse_rule(definition: dict[str, Any]) -> Rule:
 def names_a_field(key: str) -> bool:
     """Whether a rule's setting holds the name of a field, as `field` and `other_field` do."""
     return key == "field" or key.endswith("_field")
+
+
+def names_kinds(part: type[Spec], key: str) -> bool:
+    """Whether a setting holds the names of kinds of document."""
+    return part.model_fields[key].annotation == list[Kind]
 
 
 def columns_of(rule: Rule) -> list[str]:

@@ -8,11 +8,13 @@ from difflib import get_close_matches
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec, FieldType
 from checklists.spec.formulas import FormulaError, Term, column_name, parse_formula
+from checklists.spec.kinds import RULEBOOK
 from checklists.spec.parts import fields_of
 from checklists.spec.rules import (
     AfterCreditingRule,
     ColumnRule,
     DateDistanceRule,
+    DocumentRule,
     FormulaRule,
     JoinRule,
     PatternRule,
@@ -57,6 +59,27 @@ def checklist_problems(checklist: ChecklistSpec) -> Iterator[Problem]:
         codes.add(code.casefold())
         for problem in requirement_problems(requirement, BUILT_IN_FIELDS | own):
             yield problem.within("requirements", index)
+    yield from _kind_problems(checklist)
+
+
+def _kind_problems(checklist: ChecklistSpec) -> Iterator[Problem]:
+    names = [kind.name for kind in checklist.document_kinds]
+    for index, name in enumerate(names):
+        if name in names[:index]:
+            yield Problem(("document_kinds", index), f"“{name}” is defined twice.")
+        elif name == RULEBOOK:
+            message = f"Nothing is ever taken from a “{RULEBOOK}”. Give this kind another name."
+            yield Problem(("document_kinds", index), message)
+    known = checklist.kinds
+    for index, requirement in enumerate(checklist.requirements):
+        for place, rule in enumerate(requirement.rules):
+            for kind in rule.any_of if isinstance(rule, DocumentRule) else ():
+                if kind not in known:
+                    yield Problem(
+                        ("requirements", index, "rules", place, "any_of"),
+                        f"No kind of document is named “{kind}”. Define it, or use one of: "
+                        f"{', '.join(known)}.",
+                    )
 
 
 def field_problems(field: FieldSpec, known: Mapping[str, FieldSpec]) -> Iterator[Problem]:
@@ -146,6 +169,8 @@ def _limit_problems(rule: RangeRule) -> Iterator[Problem]:
         yield Problem(("minimum",), "Give a minimum, a maximum or both.")
     elif rule.minimum is not None and rule.maximum is not None and rule.minimum > rule.maximum:
         yield Problem(("minimum",), "The minimum is above the maximum, so nothing could pass.")
+    elif rule.strict and rule.minimum == rule.maximum:
+        yield Problem(("strict",), "No value lies strictly between equal limits.")
 
 
 def _pattern_problems(rule: PatternRule) -> Iterator[Problem]:

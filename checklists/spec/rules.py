@@ -23,6 +23,13 @@ class RangeRule(BaseRule):
     unless_declared: list[str] = Field([], description="Words that stand in for a number.")
 
 
+class NamedFigure(RangeRule):
+    """A figure that a requirement names without saying whether more, or less, would do.
+
+    It is only ever implied by the requirement's words, and is never stored.
+    """
+
+
 class PatternRule(BaseRule):
     """A value has a set form."""
 

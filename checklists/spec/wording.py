@@ -1,8 +1,11 @@
 """Parts of a checklist in words, for pages and for differences."""
 
+from typing import NamedTuple
+
 from checklists.spec.base import Spec
-from checklists.spec.checklist import Scope, ValidationType
+from checklists.spec.checklist import Pack, Scope, ValidationType
 from checklists.spec.fields import FieldSpec
+from checklists.spec.kinds import KindSpec
 from checklists.spec.parts import RULE_KINDS, fields_of, names_a_field
 from checklists.spec.rules import Rule
 
@@ -21,6 +24,21 @@ VALIDATION_TYPES = {
 SCOPES = {Scope.META.value: "Once for the project", Scope.FARM.value: "For each farm"}
 
 
+class PackWording(NamedTuple):
+    name: str
+    knows: str
+
+
+PACKS = {
+    Pack.CARBON: PackWording(
+        "Carbon projects", "The parts of a buffer, project ids, and what registries usually ask."
+    ),
+    Pack.LAND_REGISTRY_UK: PackWording(
+        "HM Land Registry", "The layout of a register of title in England and Wales."
+    ),
+}
+
+
 def label_of(key: str) -> str:
     return LABELS.get(key) or key.replace("_", " ").capitalize()
 
@@ -36,7 +54,7 @@ def as_text(value: object) -> str:
 def in_words(value: object, *, joiner: str = "\n") -> str:
     if isinstance(value, list):
         return joiner.join(map(in_words, value))
-    if isinstance(value, FieldSpec):
+    if isinstance(value, FieldSpec | KindSpec):
         return f"{value.name} ({_settings(value, but={'name'})})"
     if isinstance(value, tuple(RULE_KINDS.values())):
         return _rule(value)  # type: ignore[arg-type]

@@ -6,11 +6,13 @@ from django.utils.html import format_html, format_html_join
 
 from checklists.models import Requirement
 from checklists.sentences import field_title, rule_sentence
+from checklists.spec.requirement_parts import parts_of
 from checklists.spec.wording import in_words, label_of
 
 register = template.Library()
 register.filter("in_words", in_words)
 register.filter("label_of", label_of)
+register.filter("parts_of", parts_of)
 register.filter("field_title", field_title)
 register.filter("rule_sentence", rule_sentence)
 

@@ -16,7 +16,7 @@ from documents.models import Page
 from documents.reading.model import BoundaryLayer, Box, LayerUse
 from reviews import downloads
 from reviews.api.access import Call, file_for, paged, review_for
-from reviews.api.base import Given, Text, answers, one_of
+from reviews.api.base import Code, Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
 from reviews.pipeline.differences import Change
 from reviews.pipeline.findings import SubmissionCheck
@@ -30,6 +30,7 @@ router = Router()
 FILES = "/reviews/{uuid:review_id}/files"
 FILE = FILES + "/{uuid:file_id}"
 RUNS = "/reviews/{uuid:review_id}/runs"
+KINDS = f"One that the checklist defines, or else: {', '.join(DocumentKind)}."
 
 
 class FileOut(Schema):
@@ -37,7 +38,7 @@ class FileOut(Schema):
     name: str
     sha256: str | None = Field(alias="document_id", description="Citations name a file by this.")
     round: int = Field(alias="round.number")
-    kind: DocumentKind
+    kind: str = Field(description=KINDS)
     status: str = one_of(SubmittedFile.Status)
     failure: str
     set_aside: str
@@ -56,7 +57,7 @@ class Upload(Schema):
 
 
 class FileChange(Given):
-    kind: DocumentKind | None = None
+    kind: Code | None = Field(None, description=KINDS)
     set_aside: Text | None = Field(None, description="The reason; empty takes the file back.")
     ocr_every_page: bool | None = None
     edition: Literal["alone", "all"] | None = Field(

@@ -15,9 +15,9 @@ from reviews.api.directory import Person
 from reviews.api.files import RunOut
 from reviews.models import Decision, Evidence, Mapping, Row, Run
 from reviews.pipeline import evidence as pipeline
-from reviews.pipeline.findings import CitedValue, Status
+from reviews.pipeline.findings import CitedValue, PartFinding, Status
 from reviews.selectors.rows import rows_of
-from reviews.services import decisions, evidence
+from reviews.services import decisions, evidence, parts
 
 router = Router()
 REVIEW = "/reviews/{uuid:review_id}"
@@ -47,6 +47,7 @@ class FindingOut(Schema):
     confidence: float = Field(alias="finding.confidence")
     citations: list[pipeline.Citation] = Field(alias="finding.record.citations")
     values: dict[str, list[CitedValue]] = Field(alias="finding.record.values")
+    parts: list[PartFinding] = Field(alias="finding.record.parts")
     decision: DecisionOut | None
     stale: bool = Field(description="The evidence changed after the decision.")
 
@@ -84,6 +85,11 @@ class NewEvidence(Edit):
 
 class NewVerdict(Edit):
     verdict: Literal["", "accepted", "rejected"]
+
+
+class NewPartVerdict(Edit):
+    verdict: Literal["", "shown", "contradicted", "put_off", "absent"]
+    evidence_id: UUID | None = Field(None, description="Its words. An absent part needs none.")
 
 
 class Correction(Edit):
@@ -164,6 +170,23 @@ def undo_corrections(
     return row
 
 
+@router.put(ROW + "/parts/{int:number}", response=answers(FindingOut), tags=["Findings"])
+def judge_part(
+    request: Call, review_id: UUID, row_id: UUID, number: int, body: NewPartVerdict
+) -> Row:
+    """Give a verdict on one part, counted from 1. An empty verdict takes it back."""
+    row = row_for(request, review_id, row_id)
+    parts.judge_part(
+        row=row,
+        actor=request.auth,
+        revision=body.revision,
+        number=number,
+        verdict=body.verdict,
+        evidence=_piece(row, body.evidence_id) if body.evidence_id else None,
+    )
+    return row
+
+
 @router.get(REVIEW + "/mappings", response=answers(list[MappingOut]), tags=["Evidence"])
 @paged
 def list_mappings(request: Call, review_id: UUID) -> QuerySet[Mapping]:
@@ -205,7 +228,11 @@ def list_decisions(request: Call, review_id: UUID) -> QuerySet[Decision]:
     return review_for(request, review_id).decisions.select_related("by")
 
 
-def _edit(request: Call, row: Row, evidence_id: UUID, body: Edit) -> dict[str, Any]:
+def _piece(row: Row, evidence_id: UUID) -> Evidence:
     of_row = Evidence.objects.filter(finding__run__review=row.review, finding__code=row.code)
-    piece = get_object_or_404(of_row, pk=evidence_id)
+    return get_object_or_404(of_row, pk=evidence_id)
+
+
+def _edit(request: Call, row: Row, evidence_id: UUID, body: Edit) -> dict[str, Any]:
+    piece = _piece(row, evidence_id)
     return {"row": row, "actor": request.auth, "evidence": piece, **body.model_dump()}

@@ -31,6 +31,10 @@ class VerdictForm(RowForm):
     verdict = forms.CharField(required=False)
 
 
+class PartForm(VerdictForm):
+    evidence = forms.UUIDField(required=False)
+
+
 class CorrectionForm(RowForm):
     field = forms.CharField()
     index = forms.IntegerField(required=False)

@@ -10,6 +10,7 @@ from reviews.models.people import (
     EvidenceMark,
     MappingOverride,
     Notification,
+    PartMark,
     Row,
 )
 from reviews.models.reports import Letterhead, ReportTemplate, ReportText
@@ -39,6 +40,7 @@ __all__ = [
     "MemoEntry",
     "ModelCall",
     "Notification",
+    "PartMark",
     "Project",
     "ReplyFile",
     "ReportTemplate",

@@ -9,7 +9,8 @@ from documents.models import Document
 from reviews.models.base import Record
 from reviews.models.case import Review
 from reviews.models.findings import Finding, Verdict
-from reviews.pipeline.evidence import EVIDENCE, Evidence, Stance
+from reviews.pipeline.evidence import EVIDENCE, Citation, Evidence, Stance
+from reviews.pipeline.findings import PartVerdict
 from reviews.workflow import State
 
 
@@ -109,6 +110,35 @@ class EvidenceMark(Record):
             return f"Accepted as evidence: {quote}"
         against = records[0].stance is Stance.CONTRADICTS
         return f"Added as {'a contradiction' if against else 'evidence'}: {quote}"
+
+
+class PartMark(Record):
+    """A reviewer's verdict on one part of a requirement."""
+
+    review = models.ForeignKey(Review, models.PROTECT, related_name="part_marks")
+    code = models.CharField(max_length=60)
+    part = models.TextField()
+    verdict = models.CharField(max_length=20)
+    citation_data = models.JSONField(null=True)  # The words it rests on. An absent part has none.
+    # What the reviewer had before them. Their verdict does not answer for what came later.
+    quotes_seen = models.JSONField(default=list)
+    documents_seen = models.JSONField(default=list)
+    by = models.ForeignKey(User, models.PROTECT, related_name="+")
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"{self.code}: a part is {PartVerdict(self.verdict).label}"
+
+    @property
+    def citation(self) -> Citation | None:
+        return Citation.model_validate(self.citation_data) if self.citation_data else None
+
+    @property
+    def summary(self) -> str:
+        words = f", in: “{self.citation.quote}”" if self.citation else ""
+        return f"Marked the part “{self.part}” as {PartVerdict(self.verdict).label}{words}"
 
 
 class MappingOverride(Record):

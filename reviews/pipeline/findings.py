@@ -30,6 +30,10 @@ class PartVerdict(StrEnum):
     PUT_OFF = "put_off"
     ABSENT = "absent"
 
+    @property
+    def label(self) -> str:
+        return self.value.replace("_", " ")
+
 
 class PartFinding(Record):
     """One of the things that a requirement asks to be shown."""

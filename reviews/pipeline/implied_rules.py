@@ -12,14 +12,16 @@ from checklists.spec.checklist import ChecklistSpec, Pack, RequirementSpec, Vali
 from checklists.spec.fields import FieldRole, FieldSpec
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.requirement_parts import language_of_requirement
-from checklists.spec.rules import AgreementRule, DocumentRule, RangeRule, Rule, VersionRule
+from checklists.spec.rules import (
+    AgreementRule,
+    DocumentRule,
+    NamedFigure,
+    RangeRule,
+    Rule,
+    VersionRule,
+)
 from reviews.pipeline.values.bounds import bound_at
 from reviews.pipeline.values.quantities import MEASURES, conventions_of, find_mentions
-
-
-class NamedFigure(RangeRule):
-    """A figure that the text names without saying whether more, or less, would do."""
-
 
 # The papers that carbon registries' checklists ask for by these names.
 _DOCUMENTS = (
@@ -34,8 +36,10 @@ _NO_FALL = ["de minimis", "negligible"]
 def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rule]:
     """The requirement's rules, or else those that its text implies."""
     if requirement.rules:
-        ruled = {name for rule in requirement.rules for name in parts.fields_of(rule)}
-        guessed = requirement.fields if requirement.fields_inferred else []
+        # Asking for a document, or for agreement, puts no limit in place of the text's.
+        tests = [r for r in requirement.rules if not isinstance(r, AgreementRule | DocumentRule)]
+        ruled = {name for rule in tests for name in parts.fields_of(rule)}
+        guessed = requirement.fields if requirement.fields_inferred or not tests else []
         fields = [checklist.field(name) for name in guessed if name not in ruled]
         limits = (limit_in(requirement.requirement_text, field) for field in fields)
         return [*requirement.rules, *filter(None, limits)]
@@ -59,6 +63,11 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
             if field.role is not FieldRole.TENURE
         ]
     return rules
+
+
+def implied_by_words(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rule]:
+    """The rules that act on a requirement though no admin has stored them."""
+    return rules_of(requirement, checklist)[len(requirement.rules) :]
 
 
 def fields_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[FieldSpec]:

@@ -5,10 +5,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, Kind
 from documents.models import Reading
 from documents.services import local_path
 from reviews.models import Review, SubmittedFile
+from reviews.models.work import frozen_spec
 from reviews.pipeline.engines.base import Source
 
 
@@ -53,6 +54,10 @@ def proposed_details(review: Review) -> dict[str, str]:
 
 # A file's steps follow each other closely. More than two long plans would strain a worker.
 @lru_cache(maxsize=2)
-def source_of(reading_id: UUID | str, kind: DocumentKind) -> Source:
+def kinds_of(review: Review) -> list[Kind]:
+    return frozen_spec(review.version).kinds
+
+
+def source_of(reading_id: UUID | str, kind: Kind) -> Source:
     reading = Reading.objects.select_related("document").get(pk=reading_id)
     return Source(reading.document_id, kind, reading.content(), local_path(reading.document))

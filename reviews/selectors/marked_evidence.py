@@ -96,9 +96,7 @@ def survey_evidence(
     return [record for record in records if record.fingerprint not in known]
 
 
-def _rejected_whole(
-    file: FileFacts, rejected: Sequence[Evidence], asked: Collection[DocumentKind]
-) -> bool:
+def _rejected_whole(file: FileFacts, rejected: Sequence[Evidence], asked: Collection[Kind]) -> bool:
     """Whether the rejected words were quoted to stand for the file."""
     return any(
         _same_words(file.survey.opening, record.citation)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from checklists.spec.kinds import DocumentKind
 from reviews.models import Mapping, Review, Row, SubmittedFile
-from reviews.selectors.files import files_in_use
+from reviews.selectors.files import files_in_use, kinds_of
 from reviews.selectors.rows import rows_of
 
 
@@ -26,9 +25,10 @@ class Matrix:
 
 
 def matrix_of(review: Review) -> Matrix:
+    order = {kind: place for place, kind in enumerate(kinds_of(review))}
     files = sorted(
         files_in_use(review).exclude(reading=None),
-        key=lambda file: list(DocumentKind).index(file.kind),
+        key=lambda file: order.get(file.kind, len(order)),
     )
     of_run = Mapping.objects.filter(run=review.current_run_id)
     mappings = {(each.code, each.file_id): each for each in of_run}

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from checklists.spec.fields import FieldSpec
 from reviews.models import Evidence, EvidenceMark, Review, Row, SubmittedFile
+from reviews.models.findings import Verdict
 from reviews.pipeline.evidence import Citation, ManualEvidence, Value
 from reviews.pipeline.findings import Status, SubmissionCheck
 from reviews.selectors.clashes import checks_with_clashes
@@ -67,6 +68,15 @@ class Grounds:
     places: list[Place]  # Every one that can be opened, the best first.
 
     @property
+    def quotable(self) -> list[Passage]:
+        """The passages on which a verdict on a part can rest."""
+        return [
+            each
+            for each in (*self.passages, *self.other_passages)
+            if each.evidence and each.evidence.verdict != Verdict.REJECTED
+        ]
+
+    @property
     def has_values_to_compare(self) -> bool:
         return sum(len(cell) for document in self.values for cell in document.cells) > 1
 
@@ -108,6 +118,7 @@ def grounds_of(review: Review, row: Row) -> Grounds:
         places=[
             *(passage.place for passage in passages),
             *(place for each in values for cell in each.cells for *_, place in cell),
+            *places.of(citation for part in finding.parts for citation in part.citations),
         ],
     )
 

@@ -40,6 +40,11 @@ def digest_of(
         repr((each.formula, each.stated, each.result, [(f.row, f.problem) for f in each.faults]))
         for each in finding.calculations
     )
+    content += [
+        [part.text, part.verdict]
+        for part in finding.parts
+        if part.by_reviewer and part.verdict is not findings.PartVerdict.SHOWN
+    ]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 

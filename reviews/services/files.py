@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import kind_named
 from documents.reading.model import LayerUse
 from reviews import permissions
 from reviews.errors import Invalid
@@ -12,13 +12,14 @@ from reviews.models import Run, SubmittedFile
 from reviews.permissions import Actor
 from reviews.pipeline.validation.editions import editions_of
 from reviews.selectors.editions import edition_files
+from reviews.selectors.files import kinds_of
 from reviews.services.changes import audit, changing, mark_outdated, typed
 
 
 def set_kind(*, file: SubmittedFile, actor: Actor, kind: str) -> None:
-    if kind not in list(DocumentKind):
-        raise Invalid(f"The kind must be one of {', '.join(DocumentKind)}.")
-    _change(file, actor, f"Marked {file} as {DocumentKind(kind).label}", "chosen_kind", kind)
+    if kind not in (kinds := kinds_of(file.review)):
+        raise Invalid(f"The kind must be one of {', '.join(kinds)}.")
+    _change(file, actor, f"Marked {file} as {kind_named(kind).label}", "chosen_kind", kind)
 
 
 def set_aside(*, file: SubmittedFile, actor: Actor, reason: str) -> None:

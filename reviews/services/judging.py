@@ -11,22 +11,32 @@ from django.utils import timezone
 from checklists.spec.checklist import RequirementSpec, ReviewKind
 from documents.models import Reading
 from documents.reading.model import Section
-from reviews.models import Evidence, EvidenceMark, Finding, Mapping, Project, Row, Run, Step
+from reviews.models import (
+    Evidence,
+    EvidenceMark,
+    Finding,
+    Mapping,
+    PartMark,
+    Project,
+    Row,
+    Run,
+    Step,
+)
 from reviews.pipeline import validation
 from reviews.pipeline.assemble import assemble
-from reviews.pipeline.calculations.period_values import for_this_period
 from reviews.pipeline.validation.monitoring_periods import check_periods
 from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details
 from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
+from reviews.selectors.marked_parts import MarkedParts
 from reviews.selectors.run_results import Harvest, harvest_of
-from reviews.selectors.shared_corrections import shared_fields, with_shared_corrections
+from reviews.selectors.shared_corrections import shared_fields
 from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.announcements import announce
 from reviews.services.changes import audit, typed
 from reviews.services.clashes import compare_claims
 from reviews.services.files import note_editions
-from reviews.services.marks import marks_for
+from reviews.services.marks import marks_for, part_marks_for
 from webhooks.models import Event
 
 _ASKED_FOR = "The checklist asks for a document of this kind."
@@ -64,7 +74,8 @@ def judge_again(row: Row) -> None:
     """After a reviewer's mark. Nothing is read or extracted again."""
     run, requirement = row.finding.run, row.requirement.spec()
     harvest, marks, unmapped = harvest_of(run), list(row.review.marks.all()), _unmapped(run)
-    _replace_finding(row, _judge(run, harvest, requirement, marks, unmapped))
+    part_marks = list(row.review.part_marks.all())
+    _replace_finding(row, _judge(run, harvest, requirement, marks, part_marks, unmapped))
     shared = shared_fields(requirement, run.checklist)
     dependent = {
         each.requirement_id: each
@@ -72,7 +83,7 @@ def judge_again(row: Row) -> None:
         if shared.intersection(each.fields) and each.requirement_id != row.code
     }
     for other in row.review.rows.filter(code__in=dependent).select_related("finding"):
-        judged = _judge(run, harvest, dependent[other.code], marks, unmapped)
+        judged = _judge(run, harvest, dependent[other.code], marks, part_marks, unmapped)
         if judged[0].data != other.finding.data:
             _replace_finding(other, judged)
 
@@ -102,10 +113,11 @@ def _conclude(run: Run) -> list[Finding]:
         checks = [check for check in checks if check.name != "project_plan"]
         checks.append(check_periods(harvest.files, harvest.approved))
     run.checks_data = [check.model_dump(mode="json") for check in checks]
-    marks, unmapped = marks_for(run), _unmapped(run)
+    marks, part_marks, unmapped = marks_for(run), part_marks_for(run), _unmapped(run)
     _store_mappings(run, unmapped)
     return _store(
-        _judge(run, harvest, each, marks, unmapped) for each in run.checklist.requirements
+        _judge(run, harvest, each, marks, part_marks, unmapped)
+        for each in run.checklist.requirements
     )
 
 
@@ -119,6 +131,7 @@ def _judge(
     harvest: Harvest,
     requirement: RequirementSpec,
     marks: Sequence[EvidenceMark],
+    part_marks: Sequence[PartMark],
     unmapped: Collection[tuple[str, str]],
 ) -> tuple[Finding, list[Evidence]]:
     code = requirement.requirement_id
@@ -134,14 +147,16 @@ def _judge(
     if run.checklist.review_kind is ReviewKind.ISSUANCE:
         counted = for_this_period(counted, marked.files)
     evidence = assemble(requirement, counted, marked.files, run.checklist)
+    parts = MarkedParts(requirement, part_marks, marked)
     found = validation.validate(
         requirement,
         run.checklist,
-        evidence,
+        parts.applied_to(evidence),
         marked.files,
         harvest.unchecked[code],
         harvest.approved,
     )
+    found = parts.credited_in(found)
     if marked.left_out:
         note = f"Not counted, on a reviewer's word: {', '.join(marked.left_out)}."
         found = found.model_copy(update={"message": f"{found.message} {note}"})

@@ -8,12 +8,14 @@ from collections.abc import Iterator, Sequence
 
 from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.kinds import DocumentKind
-from reviews.models import EvidenceMark, Review, Run, Step
+from checklists.spec.requirement_parts import parts_of
+from reviews.models import EvidenceMark, PartMark, Review, Run, Step
 from reviews.models.findings import Verdict
 from reviews.pipeline.editions import in_new_edition
 from reviews.pipeline.engines.base import Source
 from reviews.pipeline.findings import FileFacts
 from reviews.selectors.files import source_of
+from reviews.selectors.marked_parts import record_of
 from reviews.selectors.staleness import field_meanings
 from reviews.services.changes import audit
 
@@ -35,6 +37,49 @@ def marks_for(run: Run) -> list[EvidenceMark]:
         for old, new in _editions(last.files, run.files):
             marks += _carry(review, marks, _source(last, old), _source(run, new), new.name)
     return marks
+
+
+def part_marks_for(run: Run) -> list[PartMark]:
+    """Likewise for verdicts on parts."""
+    review, last, marks = run.review, run.review.current_run, []
+    if last is None:
+        return []
+    before = {each.requirement_id: each.requirement_text for each in last.checklist.requirements}
+    asked = {
+        (each.requirement_id, part)
+        for each in run.checklist.requirements
+        if each.requirement_text == before.get(each.requirement_id)
+        for part in parts_of(each)
+    }
+    for mark in review.part_marks.all():
+        if (mark.code, mark.part) in asked:
+            marks.append(mark)
+            if not run.trial:
+                _carry_part_mark(mark, last, run)
+        elif not run.trial:
+            summary = f"{mark.code} has changed in the checklist, so a verdict on a part lapsed"
+            audit(review, None, "part.lapsed", summary, before={"mark": mark.summary})
+            mark.delete()
+    return marks
+
+
+def _carry_part_mark(mark: PartMark, last: Run, run: Run) -> None:
+    cited = mark.citation
+    if not cited or any(file.document == cited.document for file in run.files):
+        return
+    [requirement] = (r for r in run.checklist.requirements if r.requirement_id == mark.code)
+    for old, new in _editions(last.files, run.files):
+        if old.document != cited.document:
+            continue
+        moved = in_new_edition(
+            [record_of(mark, requirement)], _source(last, old), _source(run, new)
+        )
+        if moved and moved[0].citation:
+            mark.citation_data = moved[0].citation.model_dump(mode="json")
+            mark.save(update_fields=["citation_data"])
+            summary = f"A verdict on a part of {mark.code} followed its words into {new.name}"
+            audit(run.review, None, "part.carried", summary, after={"mark": mark.summary})
+            return
 
 
 def _still_asked(mark: EvidenceMark, old: ChecklistSpec, new: ChecklistSpec) -> bool:

@@ -14,14 +14,31 @@ from checklists.sentences import amount
 from checklists.spec.fields import FieldSpec, FieldType
 from reviews.models import SubmittedFile
 from reviews.pipeline.evidence import Citation, Stance, Value
+from reviews.pipeline.findings import PartVerdict
 from reviews.workflow import State
 
 register = template.Library()
 
 _TONES = {
-    "good": (State.APPROVED, State.CONDITIONAL, Stance.SUPPORTS, "read", "added", "answered"),
-    "warn": (State.WAITING, State.ON_HOLD, Stance.UNANSWERED, "partly_read", "sent"),
-    "bad": (State.REJECTED, Stance.CONTRADICTS, "failed", "refused"),
+    "good": (
+        State.APPROVED,
+        State.CONDITIONAL,
+        Stance.SUPPORTS,
+        "read",
+        "added",
+        "answered",
+        PartVerdict.SHOWN,
+    ),
+    "warn": (
+        State.WAITING,
+        State.ON_HOLD,
+        Stance.UNANSWERED,
+        "partly_read",
+        "sent",
+        PartVerdict.PUT_OFF,
+        PartVerdict.ABSENT,
+    ),
+    "bad": (State.REJECTED, Stance.CONTRADICTS, "failed", "refused", PartVerdict.CONTRADICTED),
     "info": (State.IN_REVIEW, State.SUBMITTED, Stance.UNCLEAR, "ocr"),
 }
 

@@ -11,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh, trigger_client_event
 
 from accounts.views import signed_in
-from checklists.spec.kinds import DocumentKind
 from documents.models import Page, Reading
 from documents.reading.model import LayerUse
 from reviews import permissions
@@ -20,7 +19,7 @@ from reviews.forms.cases import NewReviewForm
 from reviews.models import Run
 from reviews.selectors.editions import edition_files
 from reviews.selectors.engines import claude_refusal, default_engine
-from reviews.selectors.files import files_of, reading_notes
+from reviews.selectors.files import files_of, kinds_of, reading_notes
 from reviews.selectors.runs import latest_run
 from reviews.selectors.sources import folder_of
 from reviews.services import cases, intake, runs
@@ -59,7 +58,7 @@ def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
         files=[(file, notes.get(file.pk)) for file in submitted],
         editions=edition_files(review),
         source_folder=source_folder,
-        kinds=list(DocumentKind),
+        kinds=kinds_of(review),
         engines=[] if claude_refusal(review.project) else Run.Engine.choices,
         engine=last.engine if last else default_engine(review.project),
     )

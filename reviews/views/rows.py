@@ -16,7 +16,7 @@ from reviews.forms import rows as forms
 from reviews.models import Evidence, Review, Row
 from reviews.pipeline.evidence import Stance
 from reviews.selectors.worklist import worklist_of
-from reviews.services import decisions, evidence
+from reviews.services import decisions, evidence, parts
 from reviews.views.frame import file_or_404, is_partial, review_or_404, valid_data
 from reviews.views.workspace import address_of, render_workspace
 
@@ -108,6 +108,15 @@ def undo_corrections(request: HttpRequest, review: Review, row: Row, evidence_id
     data = valid_data(forms.RowForm(request.POST))
     evidence.undo_corrections(row=row, actor=signed_in(request), evidence=piece, **data)
     messages.success(request, f"The correction is undone, and {row.code} was validated again.")
+    return row
+
+
+@in_workspace
+def judge_part(request: HttpRequest, review: Review, row: Row, number: int) -> Row:
+    data = valid_data(forms.PartForm(request.POST))
+    data["evidence"] = data["evidence"] and _evidence_or_404(review, row, data["evidence"])
+    parts.judge_part(row=row, actor=signed_in(request), number=number, **data)
+    messages.success(request, f"Saved, and {row.code} was validated again.")
     return row
 
 

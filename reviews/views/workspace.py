@@ -15,12 +15,14 @@ from audit.models import AuditEvent
 from checklists.spec.fields import FieldRole, FieldSpec
 from reviews.models import Review, Row
 from reviews.models.work import frozen_spec
+from reviews.pipeline.findings import PartVerdict
 from reviews.pipeline.implied_rules import rules_of
 from reviews.selectors.clashes import clashes_of
 from reviews.selectors.files import files_in_use, reading_notes
 from reviews.selectors.issuances import present_claim
 from reviews.selectors.issues import issues_on
 from reviews.selectors.matrix import mappings_for
+from reviews.selectors.parts import parts_shown, rivals_of
 from reviews.selectors.passages import Places, checks_of, flagged_checks, grounds_of
 from reviews.selectors.working import working_of
 from reviews.selectors.worklist import ALL, Worklist, worklist_of
@@ -84,6 +86,7 @@ def address_of(review: Review, row: Row | None, show: str, *, keep_page: bool = 
 
 def _requirement(review: Review, row: Row) -> dict[str, Any]:
     grounds = grounds_of(review, row)
+    checklist = frozen_spec(row.requirement.version)
     has_working = bool(row.finding.record.calculations)
     decisions = review.decisions.filter(code=row.code).select_related("by").order_by("-created_at")
     return {
@@ -92,7 +95,11 @@ def _requirement(review: Review, row: Row) -> dict[str, Any]:
         **(_claim(review) if has_working and _is_of_the_claim(grounds.fields) else {}),
         "clashes": [clash for clash in clashes_of(review) if row.code in clash.codes],
         "places": grounds.places,
-        "rules": rules_of(row.requirement.spec(), frozen_spec(row.requirement.version)),
+        "parts": parts_shown(row, Places(review)) if row.finding.record.parts else [],
+        "part_verdicts": list(PartVerdict),
+        "rivals": rivals_of(row, grounds),
+        "checklist": checklist,
+        "rules": rules_of(row.requirement.spec(), checklist),
         "mappings": mappings_for(row),
         "earlier_decisions": [each for each in decisions if each != row.decision],
     }

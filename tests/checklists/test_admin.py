@@ -27,18 +27,6 @@ def draft(published, admin):
     return versions.copy_to_draft(version=published, actor=admin)
 
 
-@pytest.fixture
-def visit(client, admin):
-    """Gets an admin page, or posts to it when there is data."""
-    client.force_login(admin)
-
-    def request(name, *args, data=None):
-        url = reverse(f"admin:{name}", args=[getattr(each, "pk", each) for each in args])
-        return client.get(url) if data is None else client.post(url, data, follow=True)
-
-    return request
-
-
 def publish(visit, draft):
     seen = visit("checklist_differences", draft).context["digest"]
     answer = visit("publish_checklist", draft, data={"digest": seen})
@@ -197,6 +185,7 @@ def test_an_import_is_previewed_and_its_inferred_fields_need_confirming(visit):
     sheet = b"Id;Text;Type\nA;The buffer is at least 15%;Structured field\n"
     preview = visit("import_checklist", data={"file": SimpleUploadedFile("peat.csv", sheet)})
     assert "Inferred from its wording" in preview.text
+    assert "The buffer pool contribution must be at least 15%" in preview.text
     assert not ChecklistVersion.objects.exists()
 
     for _click in range(2):
@@ -204,8 +193,8 @@ def test_an_import_is_previewed_and_its_inferred_fields_need_confirming(visit):
     draft = ChecklistVersion.objects.get(checklist__key="peat")
     assert "A: Confirm the fields" in publish(visit, draft).text
     visit("confirm_fields", draft.requirements.get(), data={})
-    publish(visit, draft)
-    assert current_version("peat").spec().requirements[0].rules[0].minimum == 15
+    assert "must be at least 15%, or there is a warning" in publish(visit, draft).text
+    assert current_version("peat").spec().requirements[0].rules == []
 
 
 def test_a_faulty_import_lists_every_problem_as_text_and_stores_nothing(visit):

@@ -3,16 +3,21 @@ import json
 import pytest
 
 from checklists.files import read_checklist, read_checklist_file
+from reviews.pipeline.implied_rules import implied_by_words
 from tests.corpus import corpus_file
 
 
-def inferred(text, category="", type="structured_field", definitions=(), **more):
+def imported(text, category="", type="structured_field", definitions=(), **more):
     requirement = {"requirement_id": "A", "requirement_text": text, "category": category}
     content = {
         "field_definitions": definitions,
         "requirements": [requirement | {"validation_type": type} | more],
     }
-    return read_checklist(json.dumps(content).encode(), file_name="a.json").requirements[0]
+    return read_checklist(json.dumps(content).encode(), file_name="a.json")
+
+
+def inferred(*args, **more):
+    return imported(*args, **more).requirements[0]
 
 
 @pytest.mark.parametrize(
@@ -54,14 +59,19 @@ def test_the_fields_that_rules_check_need_not_be_listed():
         ("The crediting period may not exceed 30 years", (None, 30)),
         ("The crediting period is not more than 30 years", (None, 30)),
         ("A 25-year permanence period applies", (25, 25)),
+        ("The buffer must not fall below 15%", (15, None)),
+        ("The crediting period is under 30 years", (None, 30)),
         ("The buffer is between 10 and 20%", (10, 20)),
         ("The buffer is at least 12,5%", (12.5, None)),
         ("The area is at most 1,500 ha", (None, 1500)),
         ("Show whether leakage is >5%", (None, 5)),
     ],
 )
-def test_a_limit_in_the_text_becomes_a_rule_that_warns(text, limits):
-    [rule] = inferred(text).rules
+def test_a_limit_in_the_text_is_not_stored_and_only_warns(text, limits):
+    checklist = imported(text)
+    [requirement] = checklist.requirements
+    assert requirement.rules == []
+    [rule] = implied_by_words(requirement, checklist)
     assert (rule.minimum, rule.maximum, rule.severity) == (*limits, "warning")
 
 

@@ -10,6 +10,7 @@ from checklists.templatetags.checklist_words import marked_against
     [
         ({"kind": "range", "field": "leakage_percentage", "maximum": 10}, "must be at most 10%"),
         ({"kind": "range", "field": "a", "minimum": 7, "maximum": 7}, "must be exactly 7."),
+        ({"kind": "range", "field": "a", "maximum": 30, "strict": True}, "be less than 30."),
         ({"kind": "pattern", "field": "lot_no", "pattern": "L.", "example": "L7"}, "the form L7"),
         ({"kind": "version", "field": "methodology_version", "current": "2"}, "must be 2"),
         ({"kind": "agreement", "field": "owner_name"}, "agree on the owner"),

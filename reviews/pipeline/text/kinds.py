@@ -8,11 +8,10 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
-from checklists.spec.kinds import DocumentKind, Kind, KindSpec, kind_named
+from checklists.spec.kinds import RULEBOOK, DocumentKind, Kind, KindSpec, kind_named
 from documents.reading.model import Form, Method, Page, Reading, Role
 from reviews.pipeline.models.loading import Models
 
-RULEBOOK = "rulebook"  # It is given the kind "other", and nothing is taken from it.
 OPENING_WORDS = 70  # A document names itself on its cover, or after a short covering note.
 TITLE_LINE_WORDS = 16  # A longer line is prose, and names the document only as it opens.
 SAMPLED_LINES = 90

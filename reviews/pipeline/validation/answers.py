@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from checklists.spec.requirement_parts import parts_of
 from reviews.pipeline.evidence import Citation, Evidence, EvidenceStatus, Stance
 from reviews.pipeline.findings import PartVerdict, Status
 from reviews.pipeline.validation.case import Case
@@ -20,12 +21,19 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
     `values_read` says that the rules found their values there, which leaves nothing unclear.
     """
     support = _support(case)
-    vouched = any(found.vouched for found in support)
+    vouchers = [found for found in support if found.vouched]
+
+    def vouched(objection: Evidence) -> bool:
+        """A reviewer's word for one part does not answer an objection to another."""
+        disputed = {*(objection.parts or parts_of(case.requirement))}
+        settled = {part for found in vouchers for part in found.parts or disputed}
+        return bool(vouchers) and disputed <= settled
+
     answered = any(found.primary or found.values for found in support)
     if adverse := _with_stance(case, Stance.CONTRADICTS):
         worst = adverse[0]
         sure = worst.accepted or (
-            worst.confidence >= ENOUGH_TO_FAIL and worst.citation and not vouched
+            worst.confidence >= ENOUGH_TO_FAIL and worst.citation and not vouched(worst)
         )
         reason = worst.reason or "The answer goes against the requirement."
         yield _objection(Status.FAIL if sure else Status.NEEDS_REVIEW, reason, adverse)
@@ -33,14 +41,14 @@ def objections(case: Case, *, values_read: bool) -> Iterator[Outcome]:
     empty = [
         f
         for f in _with_stance(case, Stance.UNANSWERED)
-        if f.accepted or (f.primary and not vouched)
+        if f.accepted or (f.primary and not vouched(f))
     ]
     if empty:
         sure = empty[0].accepted or (not answered and empty[0].confidence >= ENOUGH_TO_FAIL)
         reason = empty[0].reason or "The section that should answer this gives no answer."
         yield _objection(Status.FAIL if sure else Status.NEEDS_REVIEW, reason, empty, Lack.ANSWER)
-    unclear = [found for found in _with_stance(case, Stance.UNCLEAR) if found.primary]
-    if unclear and not vouched and not values_read:
+    unclear = [f for f in _with_stance(case, Stance.UNCLEAR) if f.primary and not vouched(f)]
+    if unclear and not values_read:
         reason = unclear[0].reason or "It is unclear whether the answer meets the requirement."
         yield _objection(Status.NEEDS_REVIEW, reason, unclear)
 

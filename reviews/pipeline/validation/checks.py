@@ -33,7 +33,10 @@ def check_words(case: Case) -> list[Outcome]:
     if not checked:
         message = "No value was read that a rule could check, so a person must look."
         checked = [Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT)]
-    return [*answers.objections(case, values_read=values_read), *checked]
+    objections = list(answers.objections(case, values_read=values_read))
+    if case.requirement.criteria.parts and not objections:
+        checked.append(answers.presence(case))
+    return objections + checked
 
 
 def check_files(case: Case) -> list[Outcome]:

@@ -12,7 +12,7 @@ FORMS = (DocumentKind.LAND_TITLE, DocumentKind.BOUNDARY, DocumentKind.MAP, Docum
 
 
 def nearly_same(one: FileFacts, other: FileFacts) -> bool:
-    if one.kind is not other.kind or one.survey.title_numbers != other.survey.title_numbers:
+    if one.kind != other.kind or one.survey.title_numbers != other.survey.title_numbers:
         return False
     if one.survey.title_numbers or one.kind in FORMS:
         return bool(one.survey.title_numbers)

@@ -1,10 +1,9 @@
 """Whether a number lies within its limits, or words are declared in its place."""
 
 from checklists.spec.fields import FieldSpec, FieldType
-from checklists.spec.rules import RangeRule
+from checklists.spec.rules import NamedFigure, RangeRule
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.findings import Status
-from reviews.pipeline.implied_rules import NamedFigure
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.outcome import CERTAIN, Outcome, broken
 from reviews.pipeline.validation.verdicts import in_doubt, not_stated, verdict

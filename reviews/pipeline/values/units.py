@@ -105,6 +105,18 @@ def unit_named(text: str) -> Unit:
     return unit_at(text, 0, "en") if unit_at(text, 0, "en").is_known else unit_at(text, 0, "")
 
 
+def unit_in_words(unit: Unit) -> str:
+    """Such as "metric ton of CO2 per hectare per year"."""
+
+    def name(measure: str) -> str:
+        spelled = f"{_registry().Unit(measure):D}" if measure else "item"
+        spelled = re.sub(r"(.*) \*\* 2", r"square \1", re.sub(r"(.*) \*\* 3", r"cubic \1", spelled))
+        return spelled.replace("_", " ")
+
+    what = " of ".join(filter(None, [unit.measure and name(unit.measure), unit.thing]))
+    return " per ".join([what or "a count", *map(name, unit.per)])
+
+
 def units_in(label: str, language: str) -> list[Unit]:
     """Those that a label or a column's heading names, as "Area (acres)" does. The last first."""
     found: list[Unit] = []

@@ -37,8 +37,9 @@ class Questions:
 def questions_for(requirement: RequirementSpec, checklist: ChecklistSpec) -> Questions:
     criteria, text = requirement.criteria, requirement.requirement_text
     meets = () if criteria.parts else tuple(criteria.meets)
-    if criteria == Criteria() and Pack.CARBON in checklist.packs:
-        criteria = common_criteria(requirement.category, text)
+    if criteria == Criteria(parts=criteria.parts) and Pack.CARBON in checklist.packs:
+        common = common_criteria(requirement.category, text)
+        criteria = common.model_copy(update={"parts": criteria.parts})
     rules, titles = (
         rules_of(requirement, checklist),
         [f.title for f in fields_of(requirement, checklist)],
