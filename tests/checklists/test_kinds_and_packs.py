@@ -122,7 +122,8 @@ def test_a_file_of_an_own_kind_shows_everywhere_and_outlasts_the_kind(client, re
     run = make.run(review)
     assert results_of(run)["documents"][0]["kind"] == "felling_permit"
     assert review.current_run.mappings.get().code == "PERMIT"
-    assert b"Felling permit" in export_report(review=review, actor=reviewer, format="md").content
+    report = export_report(review=review, actor=reviewer, format="md")
+    assert b"Felling permit" in report.content.read()
 
     client.force_login(reviewer)
     for version in (review.version, make.version()):

@@ -55,7 +55,9 @@ def test_suggested_parts_are_confirmed_and_then_edited(visit, drafted):
         "The plan lists the harms.\nIt says how each is mitigated."
     )
     sent = {"code": "A", "text": row.text, "validation_type": row.validation_type, "scope": "meta"}
-    visit("edit_requirement", row, data=sent | {"parts": "Harms are listed.\r\n\r\nNone is ignored."})
+    visit(
+        "edit_requirement", row, data=sent | {"parts": "Harms are listed.\r\n\r\nNone is ignored."}
+    )
     assert row.version.spec().requirements[0].criteria.parts == [
         "Harms are listed.",
         "None is ignored.",

@@ -14,7 +14,8 @@ Project name: Invented Wood
 ## 1 Planting
 
 Oak and birch will be planted on 40 ha in rows 3 m apart.
-The planting density is 900 stems per hectare.
+
+Planting density: 900 stems per hectare
 """
 
 SPANISH_PLAN = """# Plan del proyecto
@@ -78,7 +79,7 @@ def test_an_admin_makes_tries_and_publishes_a_checklist_for_another_standard(
     click(page, "Try on Invented Wood")
     outcome = page.get_by_role("row", name="W-1")
     expect(outcome).to_contain_text("Fail")
-    expect(outcome).to_contain_text("The planting density is 900 stems per hectare.")
+    expect(outcome).to_contain_text("The planting density is 900 stems per hectare;")
     scan(page)
 
     click(page, "Compare and publish")
@@ -149,7 +150,9 @@ def test_an_admins_own_unit_is_found_in_a_spanish_plan_that_uses_another(
         assert finding.values["fence_height"][0].value.value == pytest.approx(feet, abs=0.01)
 
     page.goto(f"{review.get_absolute_url()}?row=F-1")
-    expect(page.get_by_role("region", name="Finding")).to_contain_text("at least 6 feet is required")
+    expect(page.get_by_role("region", name="Finding")).to_contain_text(
+        "at least 6 feet is required"
+    )
     expect(page.get_by_role("region", name="Evidence")).to_contain_text("120 cm de altura")
     page.screenshot(path="/tmp/parts-4.png")  # SHOT
 
