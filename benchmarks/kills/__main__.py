@@ -18,6 +18,7 @@ from pathlib import Path
 from benchmarks.kills.load import Case, Reviewer, Submission
 from benchmarks.kills.team import Team
 from reviews import sample
+from reviews.sample import issuance
 from tests.installations import NO_MODELS, Installation, Person, Redis, new_database, until
 
 LEASE_SECONDS = 10
@@ -40,7 +41,11 @@ def options() -> argparse.Namespace:
 
 
 def submissions(person: Person) -> list[Submission]:
-    return [Submission("registration", person.list("/checklists")[0]["id"], sample.files())]
+    checklists = {each["key"]: each["id"] for each in person.list("/checklists")}
+    return [
+        Submission("registration", checklists["soil-carbon-v1.2.2"], sample.files()),
+        Submission("issuance", checklists["soil-carbon-issuance"], issuance.files()),
+    ]
 
 
 def keep_reviewing(reviewer: Reviewer, submission: Submission, stop: threading.Event) -> list[Case]:
