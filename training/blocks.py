@@ -32,7 +32,8 @@ class Block:
 
     @property
     def held_out(self) -> bool:
-        return zlib.crc32(self.subject.encode()) % HELD_OUT_SUBJECTS == 0
+        is_drawn = zlib.crc32(self.subject.encode()) % HELD_OUT_SUBJECTS == 0
+        return is_drawn and not self.file.startswith("plain")
 
 
 def read_blocks(folder: str) -> list[Block]:

@@ -8,12 +8,14 @@ from dataclasses import dataclass, field
 
 from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
 from training.blocks import Block
+from training.plain_lines import plain_answer, plain_rule, plain_value
 
 SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
 UNLABELLED = -100
 # How often each kind of passage is made.
 KINDS = {"sound": 42, "admission": 20, "promise": 6, "missing": 14, "foreign": 18}
+PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
 
 Line = tuple[str, int]
@@ -47,7 +49,7 @@ class Composer:
     def answer(self, block: Block) -> Example:
         count = sum(bool(block.one(f"P{n}")) for n in range(1, 5))
         [kind] = self._random.choices(list(KINDS), list(KINDS.values()))
-        stranger, heading = self._stranger(block), block.one("H")
+        stranger, heading = self._stranger(block), block.one("T" if self._chance(0.3) else "H")
         if kind == "foreign" and stranger:
             texts = self._some(stranger.lines("+*", "+1", "+2", "+3"), 2, 1)
             texts += self._some(stranger.lines("-1", "-2", "~1", "?1"), self._chance(0.5))
@@ -85,11 +87,15 @@ class Composer:
             lines.append((pick(block.lines("+*")), SHOWN))
         else:
             for n in sound:
-                lines += [(text, SHOWN) for text in self._some(block.lines(f"+{n}"), 1, 1)]
+                plain = list(plain_answer(block, n)) if self._chance(PLAIN_SHARE) else []
+                written = self._some(block.lines(f"+{n}"), 1, not plain)
+                lines += [(text, SHOWN) for text in (*plain, *written)]
                 verdicts[n - 1] = SHOWN if block.lines(f"+{n}") else ABSENT
         for n in faulty:
             verdicts[n - 1] = {"-": CONTRADICTED, "~": PUT_OFF}.get(mark or "", ABSENT)
             texts = block.lines(f"{mark or '?'}{n}")
+            if mark == "-" and block.lines(f"D{n}") and self._chance(PLAIN_SHARE / 2):
+                texts = block.lines(f"D{n}")
             if mark or (texts and self._chance(0.75)):
                 lines.append((pick(texts), verdicts[n - 1]))
         near = {*block.lines(*(f"?{n}" for n in parts))} - {text for text, _ in lines}
@@ -109,7 +115,7 @@ class Composer:
         other = self._stranger(block)
         other = None if other is stranger else other  # The stranger's lines may be in the passage.
         if defeats and self._chance(0.4):
-            admitted = [n for n in defeats if texts & {*block.lines(f"-{n}")}]
+            admitted = [n for n in defeats if texts & {*block.lines(f"-{n}", f"D{n}")}]
             asked = [(block.one(f"D{n}"), SHOWN if n in admitted else ABSENT) for n in defeats]
             foreign = self._some(other.lines("D1", "D2", "D3"), 2) if other else []
             asked += [(text, ABSENT) for text in foreign]
@@ -142,7 +148,14 @@ class Composer:
         )
         heading, lines = block.one("H"), self._some(block.lines("-"), 1)
         is_stated = self._chance(0.6)
-        if is_stated:
+        is_plain = self._chance(PLAIN_SHARE)
+        if is_plain and self._chance(0.25):
+            lines = list(plain_rule(block, self._random))
+        if is_stated and is_plain:
+            own_heading, line = plain_value(block, self._random)
+            heading, lines = own_heading or heading, [] if line.startswith("[[") else lines
+            lines.append(line)
+        elif is_stated:
             lines += self._some(block.lines("="), 1, 1)
         elif self._chance(0.25):
             lines += block.lines("?")[:1]
@@ -151,8 +164,13 @@ class Composer:
         for _ in range(self._random.randint(not lines, 2 - is_stated)):
             own = self._some(siblings, 1, 1) if self._chance(0.4) else []
             for other in own or self._some(self._neighbours[block], 1, 1):
-                heading = other.one("H") if not lines or self._chance(0.3) else heading
-                theirs = self._some(other.lines("="), 1, 1)
+                their_heading, theirs = other.one("H"), self._some(other.lines("="), 1, 1)
+                if is_plain:
+                    named, line = plain_value(other, self._random)
+                    their_heading = named or their_heading
+                    theirs = [] if lines and line.startswith("[[") else [line]
+                if not lines or (not is_plain and self._chance(0.3)):
+                    heading = their_heading
                 lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
         lines = lines or block.lines("-")[:1]
         self._random.shuffle(lines)
