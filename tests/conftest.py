@@ -7,7 +7,9 @@ from hypothesis import settings as hypothesis_settings
 
 from accounts.models import User
 from audit import triggers
+from reviews.pipeline.models import loading
 from reviews.runner import inline_runner
+from tests import stand_in
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -24,6 +26,19 @@ def _flush_append_only_tables():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(flush.Command, "handle", unguarded)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _stand_in_judge():
+    """With no models set, no prose would pass, and the workflow needs rows that do."""
+    load = loading._load_models
+
+    def with_stand_in(embedding, entailment):
+        return load(embedding, entailment) if embedding or entailment else stand_in.MODELS
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(loading, "_load_models", with_stand_in)
         yield
 
 

@@ -19,7 +19,7 @@ from reviews.pipeline.models.interfaces import (
 DIMENSIONS = 512
 STEM = 5  # Letters. Inflections in our languages seldom begin sooner.
 UNDECIDED = Verdicts(0.25, 0.25, 0.25, 0.25)
-LABELLED, NEARBY, ELSEWHERE = Tag(0.9, 0), Tag(0.45, 0), Tag(0, 0)
+LABELLED, NEARBY, ELSEWHERE = Tag(0.9, 0), Tag(0.6, 0), Tag(0, 0)
 LABEL_GAP = 2  # Words that may follow the field's name in its label, such as a unit.
 
 
@@ -38,7 +38,7 @@ class SpellingEmbedder:
 
 
 class LabelJudge:
-    """Sure only of a form's entry, such as "Fence height: 2 m"."""
+    """Takes a form's entry, such as "Fence height: 2 m", or a figure beside the field's name."""
 
     def judge(self, question: AnswerQuestion) -> Judgement:
         return Judgement(
@@ -46,13 +46,21 @@ class LabelJudge:
         )
 
     def tag(self, question: ValueQuestion) -> list[list[Tag]]:
-        name = stems(question.name)
-        tagged = []
-        for sentence in question.sentences:
-            label, *entry = re.split(r"(?<=[:|]) ", sentence, maxsplit=1)
-            if entry and name and name <= stems(label) and len(stems(label) - name) <= LABEL_GAP:
-                tagged.append([ELSEWHERE] * len(label.split()) + [LABELLED] * len(entry[0].split()))
-            else:
-                near = name and name <= stems(f"{question.heading} {sentence}")
-                tagged.append([NEARBY if near else ELSEWHERE] * len(sentence.split()))
-        return tagged
+        return [_tags(question, sentence) for sentence in question.sentences]
+
+
+def _tags(question: ValueQuestion, sentence: str) -> list[Tag]:
+    name, words = _roots(question.name), sentence.split()
+    label, *entry = re.split(r"(?<=[:|]) ", sentence, maxsplit=1)
+    if entry and name and name <= _roots(label) and len(_roots(label) - name) <= LABEL_GAP:
+        return [ELSEWHERE] * len(label.split()) + [LABELLED] * len(entry[0].split())
+    is_named = len(name & _roots(f"{question.heading} {sentence}")) > len(name) / 2
+    # Figures, and names: a capital that does not open the sentence.
+    return [
+        NEARBY if is_named and (re.search(r"\d", word) or (at and word[0].isupper())) else ELSEWHERE
+        for at, word in enumerate(words)
+    ]
+
+
+def _roots(text: str) -> set[str]:
+    return {stem[: STEM - 1] for stem in stems(text)}

@@ -11,7 +11,7 @@ from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.choosing import Effort, choose
 from reviews.pipeline.values.mentions import Conventions, Mention
-from reviews.pipeline.values.quantities import conventions_of, find_mentions, in_field_unit
+from reviews.pipeline.values.quantities import conventions_of, find_mentions, in_field_unit, unit_of
 from reviews.pipeline.values.statements import Statement
 
 # These thresholds were set on the held-out submissions.
@@ -65,8 +65,9 @@ class FieldReader:
 
     def generic(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
         accepted = [s for s in self.candidates(field, requirement) if s.chance >= ACCEPTED]
-        # A figure with its unit, or a date with its day, is better than one without.
-        accepted = [s for s in accepted if not s.mention.bare] or accepted
+        # A number without the unit is shown to a person, as a value only if it may be a count.
+        may_be_bare = field.type is FieldType.NUMBER and not unit_of(field).measure
+        accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_bare
         if not accepted or field.type is FieldType.NAME:
             return accepted
         least = accepted[0].chance - CLEAR_LEAD

@@ -1,34 +1,32 @@
 """Finds where a document answers a requirement, and has the judge weigh each of its parts."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from documents.reading.model import Role
 from reviews.pipeline.engines.local import word_lists
 from reviews.pipeline.engines.local.questions import Questions
+from reviews.pipeline.engines.local.windows import Windows
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.models.interfaces import AnswerQuestion, Judgement
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Hit, Search
 from reviews.pipeline.values.declarations import declared
 
-# Thresholds on the search's scores, and then on the judge's chances. See docs/answers.md.
-NEAR = 0.18  # Below this, a window is not even near the subject.
-ON_THE_SUBJECT = 0.5  # What a supplementary document must reach.
-READ_WITHIN = 0.15  # Of the best window's score.
-ANSWERS_WITHIN = 0.12  # A window further off can count against a requirement, but not for it.
-WINDOWS_READ, WINDOWS_OF_ONE_SECTION, SECTIONS_SHOWN = 4, 5, 3
-CLOSE_TO_A_DEFEAT = 0.55
+SECTIONS_SHOWN = 3
 EMPTY_SECTION_HEADING = 0.75
+# Thresholds on the judge's chances. See docs/answers.md.
 SHOWN = 0.6
+SHOWN_IN_PASSING = 0.8  # By a supplementary document.
 OBJECTS = 0.5
 OBJECTS_FROM_AFAR = 0.8
 DEFEATED = 0.7
 SURE_ENOUGH_TO_FAIL = 0.9
 LIKELY = 0.7  # The confidence of an objection that a person must confirm.
 DEFEATS_AT_ONCE = 6
+LONG_DOCUMENT = 40  # Windows. In a shorter one, the first few that are read hold the answer.
 
 
 @dataclass
@@ -49,9 +47,8 @@ class Answer:
 
     def __init__(self, search: Search, questions: Questions, least_score: float) -> None:
         self._search, self._questions = search, questions
-        self._all = search.hits(questions.query) if least_score < math.inf else []
-        self.hits = _worth_reading(self._all, least_score, least_score < ON_THE_SUBJECT)
-        self._is_main = least_score < ON_THE_SUBJECT
+        self._windows = Windows(search, questions.query, least_score)
+        self.hits, self._is_main = self._windows.hits, self._windows.in_full
 
     def notes(self) -> list[Note]:
         """Objections first, then what shows a part, then where else a person might look."""
@@ -63,31 +60,41 @@ class Answer:
         return found + list(self._likeliest(found))
 
     def _judge(self, hit: Hit, statements: Sequence[str], topic: str = "") -> Judgement:
-        sentences = tuple(passage.labelled_text for passage in hit.window.passages)
+        sentences = tuple(passage.text for passage in hit.window.passages)
         question = AnswerQuestion(hit.window.heading, sentences, topic, tuple(statements))
         return self._search.models.judge.judge(question)
 
-    def _is_primary(self, hit: Hit) -> bool:
-        return bool(self.hits) and _is_where_it_answers(hit, self.hits[0])
-
     def _on_parts(self) -> Iterator[Note]:
         parts, topic = self._questions.parts, self._questions.requirement.category
-        judged = [(hit, self._judge(hit, parts, topic)) for hit in self.hits]
+        judged = {hit: self._judge(hit, parts, topic) for hit in self.hits}
+        answering = list(filter(self._windows.answers, self.hits))
         shown: dict[str, Note] = {}
-        for index, part in enumerate(parts):
-            answering = [(hit, j) for hit, j in judged if self._is_primary(hit)]
-            best = max(answering, key=lambda each: each[1].statements[index].shown, default=None)
-            if best and (chance := best[1].statements[index].shown) >= SHOWN:
-                passage = self._passage(best[0], [s.shown for s in best[1].sentences], part)
-                shown[part] = Note(
-                    passage, Stance.SUPPORTS, chance, f"It shows: {part}", True, [part]
-                )
-        for hit, judgement in judged:
+        for part in parts:
+            note = self._showing(part, {hit: judged[hit] for hit in answering})
+            if not note and (len(parts) > 1 or len(self._search.windows) > LONG_DOCUMENT):
+                more = self._windows.more_for(part, answering)
+                judged |= {hit: self._judge(hit, parts, topic) for hit in more}
+                note = self._showing(part, {hit: judged[hit] for hit in more})
+            shown |= {part: note} if note else {}
+        for hit, judgement in judged.items():
             yield from self._objections(hit, judgement, settled=len(shown) == len(parts))
         yield from shown.values() if len(shown) == len(parts) else self._met() or shown.values()
 
+    def _showing(self, part: str, judged: dict[Hit, Judgement]) -> Note | None:
+        index = self._questions.parts.index(part)
+        chances = {hit: judgement.statements[index].shown for hit, judgement in judged.items()}
+        least = SHOWN if self._is_main else SHOWN_IN_PASSING
+        # Of the windows that show it, the one closest to the requirement is cited.
+        for hit in (hit for hit, chance in chances.items() if chance >= least):
+            passage = self._passage(hit, [each.shown for each in judged[hit].sentences], part)
+            if passage.role is not Role.PICTURE:  # Labels on a map make no statement.
+                return Note(
+                    passage, Stance.SUPPORTS, chances[hit], f"It shows: {part}", True, [part]
+                )
+        return None
+
     def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
-        primary, parts = self._is_primary(hit), self._questions.parts
+        primary, parts = self._windows.answers(hit), self._questions.parts
         least = OBJECTS if primary and self._is_main else OBJECTS_FROM_AFAR
         for verdict, stance, words in (
             ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
@@ -110,7 +117,7 @@ class Answer:
     def _met(self) -> list[Note]:
         """By a statement that the checklist accepts for the whole requirement."""
         meets = self._questions.meets
-        for hit in filter(self._is_primary, self.hits[:2]):
+        for hit in self._windows.likeliest:
             if self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
                 reason = "The answer is that there is none."
                 return [Note(hit.window.passages[0], Stance.SUPPORTS, LIKELY, reason, True)]
@@ -128,26 +135,23 @@ class Answer:
     def _defeats(self) -> Iterator[Note]:
         """In the answer itself, and wherever else a sentence is close to a defeat."""
         defeats = self._questions.defeats
-        if not defeats or not self._all or not self._search.models.can_judge:
+        if not defeats or not self._search.models.can_judge:
             return
-        closeness = self._search.closeness(defeats)
-        close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
-        afar = [h for h in self._all if any(h.window.holds(at) for at in close) and self._is_main]
-        for hit in dict.fromkeys([*filter(self._is_primary, self.hits[:2]), *afar]):
+        for hit in dict.fromkeys([*self._windows.likeliest, *self._windows.near(defeats)]):
             texts = [passage.labelled_text for passage in hit.window.passages]
             nearest = self._search.models.closeness(defeats, texts).argsort()[::-1]
             asked = [defeats[at] for at in nearest[:DEFEATS_AT_ONCE]]
             judgement = self._judge(hit, asked)
             chance, defeat = max(zip((s.shown for s in judgement.statements), asked, strict=True))
-            if chance >= (DEFEATED if self._is_primary(hit) else OBJECTS_FROM_AFAR):
+            if chance >= (DEFEATED if self._windows.answers(hit) else OBJECTS_FROM_AFAR):
                 passage = self._passage(hit, [s.shown for s in judgement.sentences], defeat)
                 reason = f"The document seems to admit this: {defeat}"
-                yield Note(passage, Stance.CONTRADICTS, LIKELY, reason, self._is_primary(hit))
+                yield Note(passage, Stance.CONTRADICTS, LIKELY, reason, self._windows.answers(hit))
 
     def _declarations(self) -> Iterator[Note]:
         language, can_judge = self._search.language, self._search.models.can_judge
         for declaration in self._questions.declarations:
-            for hit in filter(self._is_primary, self.hits[:2]):
+            for hit in self._windows.likeliest:
                 judgement = self._judge(hit, [declaration.statement])
                 verdicts = judgement.statements[0]
                 spelt = {
@@ -173,7 +177,7 @@ class Answer:
                     break
 
     def _on_word_lists(self, found: Sequence[Note]) -> Iterator[Note]:
-        answer = [p for hit in self.hits if self._is_primary(hit) for p in hit.window.passages]
+        answer = [p for hit in self.hits if self._windows.answers(hit) for p in hit.window.passages]
         if any(note.stance is Stance.SUPPORTS for note in found) and self._is_main:
             doubt = word_lists.doubt(self._questions, answer, self._search.language)
             if doubt:
@@ -206,21 +210,3 @@ class Answer:
         texts = [passage.labelled_text for passage in hit.window.passages]
         scores = self._search.models.closeness(texts, [statement]) + np.array(chances or 0)
         return hit.window.passages[int(scores.argmax())]
-
-
-def _worth_reading(hits: Sequence[Hit], least_score: float, in_full: bool) -> list[Hit]:
-    if not hits or hits[0].score < least_score:
-        return []
-    best = hits[0]
-    near = [hit for hit in hits if hit.score >= max(least_score, best.score - READ_WITHIN)]
-    if not in_full:
-        return near[:1]
-    section = best.window.section
-    same = [hit for hit in hits if section is not None and hit.window.section == section]
-    others = [hit for hit in near if hit not in same][: WINDOWS_READ - bool(same)]
-    return sorted([*same[:WINDOWS_OF_ONE_SECTION], *others], key=lambda hit: -hit.score)
-
-
-def _is_where_it_answers(hit: Hit, best: Hit) -> bool:
-    same_section = hit.window.section is not None and hit.window.section == best.window.section
-    return same_section or hit.score >= best.score - ANSWERS_WITHIN

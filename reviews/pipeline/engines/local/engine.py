@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
 from checklists.spec.kinds import DocumentKind
-from checklists.spec.rules import DocumentRule
+from checklists.spec.rules import DocumentRule, RangeRule, Rule
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
-from reviews.pipeline.engines.local.answers import NEAR, ON_THE_SUBJECT, Answer, Note
+from reviews.pipeline.engines.local.answers import Answer, Note
 from reviews.pipeline.engines.local.questions import questions_for
+from reviews.pipeline.engines.local.windows import NEAR, ON_THE_SUBJECT
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Record, Stance
 from reviews.pipeline.extraction import values
 from reviews.pipeline.implied_rules import rules_of
@@ -129,6 +130,8 @@ class LocalEngine:
         found = _Found()
         for requirement, answer, notes in zip(requirements, answers, judged, strict=True):
             stated = values.extract_values(source, checklist, requirement, self._memo, self.models)
+            if any(note.declares for note in notes):
+                stated = _without_quoted_limits(stated, rules_of(requirement, checklist))
             taken = [each.citation.words for each in stated if each.citation]
             notes = [
                 n for n in notes if n.stance is not Stance.CONTEXT or n.passage.words not in taken
@@ -145,6 +148,21 @@ def _gives_only_figures(source: Source) -> bool:
     if source.kind in (DocumentKind.PROJECT_PLAN, DocumentKind.BASELINE_REPORT):
         return True
     return is_workbook(source.reading) and source.kind != DocumentKind.MONITORING_REPORT
+
+
+def _without_quoted_limits(stated: Sequence[Evidence], rules: Sequence[Rule]) -> list[Evidence]:
+    """Beside a declaration, "over 10%" with a limit of 10% is the rule, and no measurement."""
+    limits = {
+        (rule.field, limit)
+        for rule in rules
+        if isinstance(rule, RangeRule) and rule.unless_declared
+        for limit in (rule.minimum, rule.maximum)
+    }
+    return [
+        found
+        for found in stated
+        if not any(value.bound and (value.field, value.value) in limits for value in found.values)
+    ]
 
 
 def _mapping(

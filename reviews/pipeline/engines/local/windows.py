@@ -1,0 +1,74 @@
+"""Which windows of a document the judge reads for a requirement. See docs/answers.md."""
+
+import math
+from collections.abc import Sequence
+
+from reviews.pipeline.text.search import Hit, Query, Search
+
+NEAR = 0.18  # Below this score, a window is not even near the subject.
+ON_THE_SUBJECT = 0.5  # What a supplementary document must reach.
+READ_WITHIN = 0.15  # Of the best window's score.
+ANSWERS_WITHIN = 0.12  # A window further off can count against a requirement, but not for it.
+SECTIONS_READ, WINDOWS_OF_ONE_SECTION = 4, 4
+WINDOWS_FOR_A_PART = 3
+CLOSE_TO_A_PART = 0.45
+CLOSE_TO_A_DEFEAT = 0.55
+
+
+class Windows:
+    def __init__(self, search: Search, query: Query, least_score: float) -> None:
+        self._search, self._query = search, query
+        self._all = search.hits(query) if least_score < math.inf else []
+        self.in_full = least_score < ON_THE_SUBJECT
+        self.hits = self._worth_reading(least_score)
+
+    def answers(self, hit: Hit) -> bool:
+        """Whether it is where the document answers the requirement."""
+        if not self.hits:
+            return False
+        return self._shares_a_section(hit) or hit.score >= self.hits[0].score - ANSWERS_WITHIN
+
+    @property
+    def likeliest(self) -> list[Hit]:
+        return [hit for hit in self.hits[:2] if self.answers(hit)]
+
+    def more_for(self, part: str, read: Sequence[Hit]) -> list[Hit]:
+        """A long answer has subsections, and one part can have a section of its own."""
+        if not self.in_full or not self.hits:
+            return []
+        unread = {hit.window: hit for hit in self._all if hit not in read}
+        close = self._search.hits(Query([part, *self._query.headings], [part]))
+        return [
+            unread[each.window]
+            for each in close
+            if each.window in unread
+            and (each.score >= CLOSE_TO_A_PART or self._shares_a_section(each))
+        ][:WINDOWS_FOR_A_PART]
+
+    def near(self, statements: Sequence[str]) -> list[Hit]:
+        """Wherever in the document a sentence is close to one of these."""
+        if not self.in_full or not self._all:
+            return []
+        closeness = self._search.closeness(statements)
+        close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
+        return [hit for hit in self._all if any(hit.window.holds(at) for at in close)]
+
+    def _worth_reading(self, least_score: float) -> list[Hit]:
+        if not self._all or self._all[0].score < least_score:
+            return []
+        best = self._all[0]
+        if not self.in_full:
+            return [best]
+        least = max(least_score, best.score - READ_WITHIN)
+        section = best.window.section
+        same = [h for h in self._all if section is not None and h.window.section == section]
+        others = [hit for hit in self._all if hit.score >= least and hit not in same]
+        chosen = [*same[:WINDOWS_OF_ONE_SECTION], *others[: SECTIONS_READ - bool(same)]]
+        return sorted(chosen, key=lambda hit: -hit.score)
+
+    def _shares_a_section(self, hit: Hit) -> bool:
+        """The best window's own, or one of its subsections."""
+        wanted, section = self._all[0].window.section, hit.window.section
+        while section is not None and section != wanted:
+            section = self._search.reading.sections[section].parent
+        return section is not None
