@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer, Truncation
 
 from reviews.pipeline.models.encoder import Encoder, session_of
-from reviews.pipeline.models.hub import model_file
+from reviews.pipeline.models.hub import hash_of, model_file
 from reviews.pipeline.models.interfaces import Array
 
 LONGEST_TEXT = 80  # Tokens. The opening of a long sentence or row tells what it is about.
@@ -25,6 +25,7 @@ class SentenceEmbedder:
         tokenizer.truncation = Truncation(LONGEST_TEXT)
         self._tokenizer = tokenizer.compile()
         self._states = _network(model)
+        self.digest = hash_of(model_file(model, WEIGHTS))
         self.embed = lru_cache(REMEMBERED_TEXTS)(self._embed)
 
     def _embed(self, text: str) -> Array:

@@ -1,6 +1,5 @@
 """The judge: a multilingual inference model, with adapters trained on our examples."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -12,7 +11,7 @@ from safetensors.numpy import load_file
 from reviews.pipeline.models import judge_format
 from reviews.pipeline.models.distances import distance_rows
 from reviews.pipeline.models.encoder import Encoder
-from reviews.pipeline.models.hub import ModelUnavailable, model_file
+from reviews.pipeline.models.hub import ModelUnavailable, hash_of, model_file
 from reviews.pipeline.models.interfaces import (
     AnswerQuestion,
     Array,
@@ -34,7 +33,7 @@ class TrainedJudge:
 
     def __init__(self, model: str, adapters: Path = ADAPTERS) -> None:
         self._adapters = adapters
-        self.digest = hashlib.sha256(adapters.read_bytes()).hexdigest()[:12]
+        self.digest = f"{hash_of(model_file(model, ['model.safetensors']))}+{hash_of(adapters)}"
         self._encoder = Encoder(model, "deberta-v2", self._describe, self.digest)
         self._pairs = judge_format.PairEncoder(model_file(model, ["tokenizer.json"]))
         self._temperature = float(load_file(adapters)["temperature"][0])

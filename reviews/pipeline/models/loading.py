@@ -12,11 +12,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from documents.reading.isolation import usable_cores
+from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.interfaces import Array, Embedder, Judge
 from reviews.pipeline.models.spelling import LabelJudge, SpellingEmbedder
 
-EMBEDDING_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-ENTAILMENT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli"
 MOST_THREADS = 4
 
 logger = logging.getLogger(__name__)
@@ -32,6 +31,11 @@ class Models:
     judge: Judge
     notes: list[str]  # For the run's page.
     failed: bool = False  # A model is set and did not load, so results should not be kept.
+
+    @property
+    def run_notes(self) -> list[str]:
+        used = [f"The local models were {self.name}."] if self.can_translate else []
+        return [*self.notes, *used]
 
     @property
     def can_judge(self) -> bool:
@@ -69,13 +73,16 @@ def load_models(embedding: str = EMBEDDING_MODEL, entailment: str = ENTAILMENT_M
 def _load_models(embedding: str, entailment: str) -> Models:
     embedder, no_embedder = _attempt("embedder", "SentenceEmbedder", embedding)
     judge, no_judge = _attempt("judge", "TrainedJudge", entailment)
-    names = embedding if embedder else "words", f"{entailment}@{judge.digest}" if judge else ""
+    names = (
+        f"{embedding}@{embedder.digest}" if embedder else "words",
+        f"{entailment}@{judge.digest}" if judge else "",
+    )
     notes = (
         no_embedder and f"Passages were ranked by their words alone, as {no_embedder}.",
         no_judge and f"Answers were not judged, and go to a person, as {no_judge}.",
     )
     return Models(
-        "+".join(filter(None, names)),
+        " and ".join(filter(None, names)),
         embedder or SpellingEmbedder(),
         judge or LabelJudge(),
         list(filter(None, notes)),

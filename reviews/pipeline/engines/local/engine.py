@@ -79,7 +79,7 @@ class LocalEngine:
 
     def map(self, source: Source, checklist: ChecklistSpec) -> MappingResult:
         return MappingResult(
-            mappings=self._found(source, checklist).mappings, notes=self.models.notes
+            mappings=self._found(source, checklist).mappings, notes=self.models.run_notes
         )
 
     def extract(
@@ -92,7 +92,7 @@ class LocalEngine:
         # A document that a reviewer mapped is read in full, however far off it seems.
         forced = [each for each in checklist.requirements if each.requirement_id in chosen]
         evidence += self._read(source, checklist, forced, 0).evidence if forced else []
-        return ExtractionResult(evidence=evidence, notes=self.models.notes)
+        return ExtractionResult(evidence=evidence, notes=self.models.run_notes)
 
     def _found(self, source: Source, checklist: ChecklistSpec) -> _Found:
         """Whether a document bears on a requirement shows only in reading it, so both phases
