@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
 from training.blocks import Block
-from training.plain_lines import plain_answer, plain_rule, plain_value
+from training.plain_lines import plain_answer, plain_blank, plain_rule, plain_value
 
 SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
@@ -16,6 +16,7 @@ UNLABELLED = -100
 # How often each kind of passage is made.
 KINDS = {"sound": 42, "admission": 20, "promise": 6, "missing": 14, "foreign": 18}
 PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
+_OF_ANY_FIELD = {"proj", "numb", "date", "that", "whic"}
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
 
 Line = tuple[str, int]
@@ -39,6 +40,12 @@ class Composer:
         self._by_project: dict[tuple[str, str], list[Block]] = defaultdict(list)
         for block in neighbours:
             self._by_project[block.file, block.subject].append(block)
+        self._figures = [
+            (block.one("H"), sentence)
+            for block in neighbours
+            for sentence in re.split(r"(?<=[.;]) (?=[A-Z])", " ".join(block.lines("+*", "0")))
+            if re.search(r"\d", sentence)
+        ]
 
     def _chance(self, share: float) -> bool:
         return self._random.random() < share
@@ -137,6 +144,13 @@ class Composer:
     def _stranger(self, block: Block) -> Block | None:
         return next(iter(self._some(self._neighbours[block], 1, 1)), None)
 
+    def _prose_with_figures(self, block: Block) -> tuple[str, str] | None:
+        """A heading and a sentence from an answer, which has none of the field's words."""
+        heading, sentence = self._random.choice(self._figures)
+        own = {word[:4] for word in re.findall(r"\w{4,}", block.one("F").replace("_", " ").lower())}
+        is_apart = not any(word in f"{heading} {sentence}".lower() for word in own - _OF_ANY_FIELD)
+        return (heading, sentence) if is_apart and block.field[1] != "name" else None
+
     def value(self, block: Block) -> Example:
         name, kind, description = block.field
         example = Example(
@@ -159,9 +173,17 @@ class Composer:
             lines += self._some(block.lines("="), 1, 1)
         elif self._chance(0.25):
             lines += block.lines("?")[:1]
+        if self._chance(0.3):
+            its_heading, blank = plain_blank(block, self._random)
+            if not is_stated:
+                heading, lines = its_heading, [blank]
+            elif not blank[0].isdigit():
+                lines.append(blank)
+        if self._chance(0.25) and (prose := self._prose_with_figures(block)):
+            heading, lines = heading if lines else prose[0], [*lines, prose[1]]
         project = self._by_project[block.file, block.subject]
         siblings = [each for each in project if each is not block and each.field[1] == kind]
-        for _ in range(self._random.randint(not lines, 2 - is_stated)):
+        for _ in range(self._random.randint(not lines, 1)):
             own = self._some(siblings, 1, 1) if self._chance(0.4) else []
             for other in own or self._some(self._neighbours[block], 1, 1):
                 their_heading, theirs = other.one("H"), self._some(other.lines("="), 1, 1)

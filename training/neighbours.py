@@ -12,7 +12,7 @@ from reviews.pipeline.models.interfaces import Embedder
 from training.blocks import Block
 
 SAME_QUESTION = 0.55  # Two questions that are closer than this may have one answer.
-SAME_FIELD = 0.6
+SAME_FIELD = 0.58
 NEAREST = 60
 
 
@@ -26,7 +26,7 @@ def other_questions(blocks: Sequence[Block], embedder: Embedder) -> dict[Block, 
 def other_fields(blocks: Sequence[Block], embedder: Embedder) -> dict[Block, list[Block]]:
     def asked(block: Block) -> list[str]:
         name, _, description = block.field
-        return [name, description or block.one("R")]
+        return [f"{name}: {description or block.one('R')}"]
 
     return _neighbours(blocks, embedder, asked, SAME_FIELD, lambda block: block.field[1])
 

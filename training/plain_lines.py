@@ -24,6 +24,17 @@ _RULES = (
     "For comparison, a neighbouring project has a {name} of {value}.",
     "An earlier draft gave the {name} as {value}.",
 )
+_BLANKS = (
+    "• {Name}",
+    "{Name}",
+    "Details are kept by the {Name}.",
+    "The Project Proponent and the Site Manager will report on the {name}.",
+    "See Annex B for the {name}.",
+)
+_PERIODS = (
+    *("permanence period", "monitoring period", "crediting period", "baseline period"),
+    *("lease term", "warranty period", "comment period", "rotation length", "loan term"),
+)
 _TELLS_OF_THE_DOCUMENT = re.compile(
     r"\b(?:describ|stat|giv|nam|show|list|identif|explain|cit|set out|specif|provid|defin|report|"
     r"document|justif|record|declar|disclos|address|quantif|estimat|mapp|present|includ|demonstr)"
@@ -52,6 +63,25 @@ def plain_rule(block: Block, chance: random.Random) -> Iterator[str]:
     if block.language == "en" and kind in ("number", "percentage", "years", "area"):
         for value in list(_values(block))[:1]:
             yield chance.choice(_RULES).format(name=name, value=value)
+
+
+def plain_blank(block: Block, chance: random.Random) -> tuple[str, str]:
+    """A heading and a line that look like a value's place, and hold none of this field."""
+    name, kind, description = block.field
+    if kind in ("date", "years") and block.language == "en":
+        other = chance.choice(
+            [each for each in _PERIODS if each[:4] not in f"{name} {description}".lower()]
+        )
+        template = chance.choice([*_ENTRIES[:2], *_SENTENCES[:2], "{value}."])
+        length = (
+            _period(chance)
+            if kind == "date" or chance.random() < 0.5
+            else f"{chance.randint(2, 40)} years"
+        )
+        return other.title(), template.format(name=other, Name=other.capitalize(), value=length)
+    words = chance.choice([name, description or name, block.one("H")])
+    blanks = _BLANKS if block.language == "en" else _BLANKS[:2]
+    return block.one("H"), chance.choice(blanks).format(name=words, Name=words.title())
 
 
 def plain_answer(block: Block, part: int) -> Iterator[str]:

@@ -82,6 +82,12 @@ class Search:
         return windows
 
     @cached_property
+    def in_lower_case(self) -> set[str]:
+        """The words that the document shows to be no names."""
+        words = (word.strip(".,;:()") for passage in self.passages for word in passage.text.split())
+        return set(filter(str.islower, words))
+
+    @cached_property
     def vectors(self) -> Array:
         texts = [passage.labelled_text for passage in self.passages]
         side_by_side(self.models.embedder.embed, list(dict.fromkeys(texts)))

@@ -13,6 +13,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
+from documents.reading.model import Role
 from reviews.pipeline.models.interfaces import Tag, ValueQuestion
 from reviews.pipeline.models.loading import Models, side_by_side
 from reviews.pipeline.models.spelling import stems
@@ -30,6 +31,7 @@ MARKED = 0.35  # From this chance up, a word belongs to a name or a text.
 POSSIBLE = 0.1  # Below it, a candidate is not even shown to a person.
 RESERVED = 0.6
 ON_THE_SUBJECT = 0.55  # A heading this close names the field's own section.
+MEANS_THE_FIELD = 0.6
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
 CONTEXT_WORDS = 45
 LONGEST_TEXT_VALUE = 200
@@ -68,10 +70,21 @@ def choose(
 
     def read(at: int) -> list[Statement]:
         found = _statements(field, requirement, places[at], search, conventions)
-        return [replace(each, primary=bool(in_section[at] >= ON_THE_SUBJECT)) for each in found]
+        primary = bool(in_section[at] >= ON_THE_SUBJECT)
+        return [replace(each, primary=primary, closeness=scores[at]) for each in found]
 
     found = [statement for each in side_by_side(read, shortlist) for statement in each]
-    return sorted((s for s in found if s.chance >= POSSIBLE), key=lambda s: -s.chance)
+    if field.type is FieldType.NAME:
+        found = [s for s in found if not _is_a_role(str(s.mention.value), query, search)]
+    return sorted((s for s in found if s.chance >= POSSIBLE), key=lambda s: -s.weight)
+
+
+def _is_a_role(name: str, query: Query, search: Search) -> bool:
+    """ "The Landowner" has capitals, but it is a common noun, and it means what the field does."""
+    if parties.is_a_company(name):
+        return False
+    is_common = search.in_lower_case.issuperset(re.findall(r"\w+", name.lower()))
+    return is_common or search.models.closeness([name], query.texts)[0] >= MEANS_THE_FIELD
 
 
 def _places(
@@ -100,6 +113,10 @@ def _scores(
         around = close[place.index - len(before) : place.index + len(after) + 1]
         body = max(close[place.index], 0.85 * around.max())
         shared = len(name & stems(f"{place.passage.heading} {place.passage.labelled_text}"))
+        if (
+            place.passage.role is Role.PICTURE
+        ):  # What stands around a map says nothing of its labels.
+            body, heading, shared = close[place.index], 0, len(name & stems(place.passage.text))
         score = 0.7 * body + 0.3 * max(heading, body / 2) + 0.2 * shared / max(len(name), 1)
         is_bare = bool(place.candidates) and all(each.bare for each in place.candidates)
         scores.append(float(score - WITHOUT_UNIT * is_bare))
@@ -181,7 +198,7 @@ def _worded(
         if field.type is FieldType.TEXT:
             words = text[start:end].strip(" ,;:|.")[:LONGEST_TEXT_VALUE]
             mention = as_option(field, Mention(start, start + len(words), words), models)
-            yield from [_statement(passage, mention, run)] if words else []
+            yield from [_statement(passage, mention, run)] if mention and words else []
             continue
         names = parties.parties_in(text, start, end, language)
         for name, following in zip(names, [*names[1:], None], strict=False):

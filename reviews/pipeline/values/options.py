@@ -8,7 +8,7 @@ from checklists.spec.fields import FieldSpec
 from reviews.pipeline.models.loading import Models
 from reviews.pipeline.values.mentions import Mention
 
-NEAR_AN_OPTION = 0.45
+NEAR_AN_OPTION = 0.65
 
 
 def options_of(field: FieldSpec) -> dict[str, list[str]]:
@@ -27,8 +27,8 @@ def options_named(field: FieldSpec, text: str) -> list[Mention]:
     return sorted(found, key=lambda mention: mention.start)
 
 
-def as_option(field: FieldSpec, mention: Mention, models: Models) -> Mention:
-    """Words that are near no option stay as they are, for a person to place."""
+def as_option(field: FieldSpec, mention: Mention, models: Models) -> Mention | None:
+    """None where the words are near no option."""
     words, options = str(mention.value), options_of(field)
     if not options:
         return mention
@@ -36,6 +36,4 @@ def as_option(field: FieldSpec, mention: Mention, models: Models) -> Mention:
         return replace(mention, value=named[0].value)
     closeness = {name: models.closeness([words], each)[0] for name, each in options.items()}
     nearest = max(closeness, key=closeness.__getitem__)
-    if closeness[nearest] >= NEAR_AN_OPTION:
-        return replace(mention, value=nearest)
-    return replace(mention, doubt=f"“{words}” is none of the possible answers")
+    return replace(mention, value=nearest) if closeness[nearest] >= NEAR_AN_OPTION else None

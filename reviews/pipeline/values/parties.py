@@ -45,6 +45,10 @@ def may_hold_a_name(text: str) -> bool:
     return any(word.lstrip(_EDGES)[:1].isupper() for word in text.split()[1:])
 
 
+def is_a_company(name: str) -> bool:
+    return any(_bare(word) in COMPANY_FORMS for word in name.split()[1:])
+
+
 def parties_at(text: str, start: int) -> list[Mention]:
     """The party whose capitalised name begins here, or the list of them."""
     end = start

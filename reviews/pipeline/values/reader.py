@@ -16,7 +16,7 @@ from reviews.pipeline.values.statements import Statement
 
 # These thresholds were set on the held-out submissions.
 ACCEPTED = 0.5  # From this chance up, a candidate is a value.
-CLEAR_LEAD = 0.3  # A different figure that is this much less likely than the best is no rival.
+CLEAR_LEAD = 0.15  # A different figure whose weight is this far behind the best is no rival.
 IN_FULL, IN_PASSING = Effort(8, 0.22), Effort(3, 0.42)
 PAGES_FOR_CONVENTIONS = 200
 # These bear on a few requirements each. Any other kind may answer them all.
@@ -68,10 +68,11 @@ class FieldReader:
         # A number without the unit is shown to a person, as a value only if it may be a count.
         may_be_bare = field.type is FieldType.NUMBER and not unit_of(field).measure
         accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_bare
-        if not accepted or field.type is FieldType.NAME:
-            return accepted
-        least = accepted[0].chance - CLEAR_LEAD
-        likely = {s.mention.value for s in accepted if s.chance >= least}
+        if not accepted:
+            return []
+        # Land can have several owners, where any other field has one value.
+        least = accepted[0].weight - CLEAR_LEAD * (2 if field.type is FieldType.NAME else 1)
+        likely = {s.mention.value for s in accepted if s.weight >= least}
         return [s for s in accepted if s.mention.value in likely]
 
     def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:

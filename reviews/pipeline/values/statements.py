@@ -10,6 +10,7 @@ from reviews.pipeline.values.mentions import Mention
 
 # OCR that is less sure than this of a word is as likely to be wrong as right about its digits.
 LEGIBLE = 0.5
+CLOSENESS_WEIGHT = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,9 +20,15 @@ class Statement:
     chance: float = 1.0
     reserved: bool = False  # It is given as provisional, conditional or set aside.
     primary: bool = False  # In a section whose heading is on the field's subject.
+    closeness: float = 1.0  # Of its passage to the field.
     title: str = ""  # These three are for an owner: see `Value`.
     company_number: str = ""
     address: str = ""
+
+    @property
+    def weight(self) -> float:
+        """The judge and the embedder err in different ways, so rivals are ranked by both."""
+        return self.chance + CLOSENESS_WEIGHT * self.closeness
 
     @property
     def words(self) -> list[int]:
