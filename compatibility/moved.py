@@ -23,6 +23,10 @@ MODULES: dict[str, str] = {
     "reviews.pipeline.engines.local.hub": "reviews.pipeline.models.hub",
     "documents.reading.formats.word.package": "documents.reading.formats.package",
     "documents.reading.formats.word.pictures": "documents.reading.formats.pictures",
+    "config.settings.claude": "config.settings.language_models",
+    "reviews.pipeline.engines.claude": "reviews.pipeline.engines.llm",
+    "reviews.pipeline.engines.claude.client": "reviews.pipeline.engines.llm.anthropic",
+    "reviews.pipeline.engines.claude.parts": "reviews.pipeline.engines.llm.excerpts",
     "reviews.selectors.harvest": "reviews.selectors.run_results",
     "reviews.services.delivery": "reviews.runner.delivery",
     "reviews.services.phases": "reviews.runner.phases",
@@ -36,6 +40,44 @@ NAMES: dict[str, str] = {
     "checklists.spec.inference.limit_in": "reviews.pipeline.implied_rules:limit_in",
     "documents.reading.formats.word.runs.DELETED": "documents.reading.formats.runs:DELETED",
     "reviews.api.files.download_report": "reviews.api.reports:download_report",
+    "reviews.pipeline.engines.claude.client.Attempt": (
+        "reviews.pipeline.engines.llm.transport:Attempt"
+    ),
+    "reviews.pipeline.engines.claude.client.CONNECT_SECONDS": (
+        "reviews.pipeline.engines.llm.transport:CONNECT_SECONDS"
+    ),
+    "reviews.pipeline.engines.claude.client.LONGEST_CALL_SECONDS": (
+        "reviews.pipeline.engines.llm.transport:LONGEST_CALL_SECONDS"
+    ),
+    "reviews.pipeline.engines.claude.client.MAX_OUTPUT_TOKENS": (
+        "reviews.pipeline.engines.llm.options:MAX_OUTPUT_TOKENS"
+    ),
+    "reviews.pipeline.engines.claude.engine.ClaudeEngine": (
+        "reviews.pipeline.engines.llm.engine:ModelEngine"
+    ),
+    "reviews.pipeline.engines.claude.failures.explain": (
+        "reviews.pipeline.engines.llm.anthropic:explain"
+    ),
+    "reviews.pipeline.engines.claude.options.ClaudeOptions": (
+        "reviews.pipeline.engines.llm.options:ModelOptions"
+    ),
+    "reviews.pipeline.engines.claude.parts.Part": "reviews.pipeline.engines.llm.excerpts:Excerpt",
+    "reviews.pipeline.engines.claude.parts.PART_IMAGES": (
+        "reviews.pipeline.engines.llm.excerpts:EXCERPT_IMAGES"
+    ),
+    "reviews.pipeline.engines.claude.prompts.PART_TOKENS": (
+        "reviews.pipeline.engines.llm.budget:EXCERPT_TOKENS"
+    ),
+    "reviews.pipeline.engines.claude.prompts.QUESTIONS_PER_CALL": (
+        "reviews.pipeline.engines.llm.budget:QUESTIONS_PER_CALL"
+    ),
+    "reviews.pipeline.engines.claude.prompts.batches": (
+        "reviews.pipeline.engines.llm.budget:batches"
+    ),
+    "reviews.selectors.engines.ClaudeOffer": "reviews.selectors.engines:ModelOffer",
+    "reviews.selectors.engines.claude_offer": "reviews.selectors.engines:model_offer",
+    "reviews.selectors.engines.claude_options": "reviews.selectors.engines:model_options",
+    "reviews.selectors.engines.claude_refusal": "reviews.selectors.engines:model_refusal",
     "reviews.views.requests.respond": "reviews.views.responses:respond",
     "reviews.views.requests.respond_with_file": "reviews.views.responses:respond_with_file",
 }

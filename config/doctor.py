@@ -4,7 +4,6 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from anthropic.types import ModelInfo
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import Error as DatabaseError
@@ -22,54 +21,53 @@ from documents.reading.ocr.tesseract import missing_languages
 from documents.storage import try_out
 from reviews.models import Heartbeat
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.pipeline.engines.claude.client import describe_model
-from reviews.pipeline.engines.claude.failures import CallFailed, UnknownModel
-from reviews.pipeline.engines.claude.options import ClaudeOptions
-from reviews.selectors.engines import claude_options
+from reviews.pipeline.engines.llm.failures import CallFailed, UnknownModel
+from reviews.pipeline.engines.llm.options import ModelOptions
+from reviews.pipeline.engines.llm.transport import ModelStatus, transport_for
+from reviews.pipeline.engines.registry import MODEL_ENGINES, PROVIDERS
+from reviews.selectors.engines import model_options
 from reviews.selectors.runs import worker_is_alive
 
 TEST_LINE = "The north field covers 47 hectares"
 
 
 def examine() -> Iterator[Check]:
-    yield from _claude()
+    yield from _language_models()
     for check in (_ocr, _database, _files, _broker, _worker):
         yield check()
     yield from office_checks.examine()
 
 
-def _claude() -> list[Check]:
-    options = claude_options()
-    if not options.key.get_secret_value():
-        return [
-            Check("key", Health.NOTE, "ANTHROPIC_API_KEY is not set, so the local engine is used."),
-            Check("model", Health.NOTE, f"{options.model} was not tried, as there is no key."),
-        ]
+def _language_models() -> list[Check]:
+    set_up = [options for options in map(model_options, MODEL_ENGINES) if options.is_set_up]
+    switches = " or ".join(provider.switch_variable for provider in PROVIDERS)
+    return [check for options in set_up for check in _language_model(options)] or [
+        Check("key", Health.NOTE, f"The local engine is used. For a model, set {switches}."),
+        Check("model", Health.NOTE, "No language model was tried, as none is set up."),
+    ]
+
+
+def _language_model(options: ModelOptions) -> list[Check]:
     untried = Check("model", Health.NOTE, f"{options.model} could not be tried.")
     if options.fault:
         return [Check("key", Health.FAILED, options.fault), untried]
     try:
-        model = describe_model(options)
+        status = transport_for(options).model_status(options)
     except UnknownModel as error:
         unconfirmed = Check("key", Health.NOTE, f"{options.host} did not refuse it.")
         return [unconfirmed, Check("model", Health.FAILED, str(error))]
     except (EngineStopped, CallFailed) as error:
         return [Check("key", Health.FAILED, str(error)), untried]
-    return [Check("key", Health.OK, f"{options.host} accepts it."), _model(model, options)]
+    return [Check("key", Health.OK, f"{options.host} accepts it."), _model(status, options)]
 
 
-def _model(model: ModelInfo, options: ClaudeOptions) -> Check:
-    name, other = options.model, "Set ASSAY_CLAUDE_MODEL to another."
-    if model.lifecycle == "retired":
-        return Check("model", Health.FAILED, f"{name} is retired. {other}")
-    able = model.capabilities
-    if able and not (able.structured_outputs.supported and able.image_input.supported):
-        return Check("model", Health.FAILED, f"{name} lacks structured output or images. {other}")
-    if model.lifecycle == "deprecated":
-        when = f"on {model.retires_at:%Y-%m-%d}" if model.retires_at else "soon"
-        return Check("model", Health.NOTE, f"{name} will be retired {when}. {other}")
+def _model(status: ModelStatus, options: ModelOptions) -> Check:
+    name, variable = options.model, options.provider.variable
+    if problem := status.fault or status.warning:
+        health = Health.FAILED if status.fault else Health.NOTE
+        return Check("model", health, f"{name} {problem}. Set {variable('MODEL')} to another.")
     if options.price is None:
-        return Check("model", Health.NOTE, f"{name} has no known price. Set ASSAY_CLAUDE_PRICES.")
+        return Check("model", Health.NOTE, f"{name} has no known price. Set {variable('PRICES')}.")
     return Check("model", Health.OK, f"{name} is available.")
 
 

@@ -23,7 +23,16 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 PASSWORD = "correct horse battery"
 AMPLE = 240  # Seconds. Only a failure takes this long, however busy the machine.
-_OUR_VARIABLES = ("ASSAY_", "ANTHROPIC_", "AWS_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_")
+_OUR_VARIABLES = (
+    "ASSAY_",
+    "ANTHROPIC_",
+    "OPENAI_",
+    "AWS_",
+    "DJANGO_",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_",
+)
 NO_MODELS = {"ASSAY_EMBEDDING_MODEL": "", "ASSAY_ENTAILMENT_MODEL": ""}
 
 

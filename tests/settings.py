@@ -9,7 +9,7 @@ os.environ["ASSAY_HOME"] = tempfile.mkdtemp(prefix="assay-test-")
 atexit.register(shutil.rmtree, os.environ["ASSAY_HOME"], ignore_errors=True)
 _OFFICE_PREFIXES = ("ASSAY_SSO", "ASSAY_SOURCES", "ASSAY_WEBHOOK", "ASSAY_TOKEN")
 _OFFICE = [name for name in os.environ if name.startswith(_OFFICE_PREFIXES)]
-for _name in (*_OFFICE, "ANTHROPIC_API_KEY", "ASSAY_S3_BUCKET", "ASSAY_URL"):
+for _name in (*_OFFICE, "ANTHROPIC_API_KEY", "ASSAY_OPENAI_MODEL", "ASSAY_S3_BUCKET", "ASSAY_URL"):
     os.environ.pop(_name, None)
 os.environ["ANTHROPIC_BASE_URL"] = "http://127.0.0.1:0"  # No test can reach the real API.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the main thread.

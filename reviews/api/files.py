@@ -19,6 +19,7 @@ from reviews.api.access import Call, file_for, paged, review_for
 from reviews.api.base import Code, Given, Text, answers, one_of
 from reviews.models import Run, SubmittedFile
 from reviews.pipeline.differences import Change
+from reviews.pipeline.engines.registry import engine_names
 from reviews.pipeline.findings import SubmissionCheck
 from reviews.selectors.clashes import checks_with_clashes
 from reviews.selectors.editions import changes
@@ -108,12 +109,12 @@ class PageWithWords(PageOut):
 
 
 class NewRun(Given):
-    engine: Literal["", "local", "claude"] = ""
+    engine: Literal[("", *engine_names())] = ""  # type: ignore[valid-type]
 
 
 class RunOut(Schema):
     id: UUID
-    engine: Run.Engine
+    engine: str = one_of(Run.Engine)
     status: str = one_of(Run.Status)
     error: str
     notes: list[str]

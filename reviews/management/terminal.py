@@ -5,8 +5,9 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
-from django.core.management.base import BaseCommand, OutputWrapper
+from django.core.management.base import BaseCommand, CommandError, OutputWrapper
 from django.db import connection
 from django.db.models import QuerySet
 
@@ -41,6 +42,18 @@ class TerminalCommand(BaseCommand):
                 line, shown = f"{time.monotonic() - started:4.0f} s  {', '.join(steps)}", steps
                 self.stderr.write(_printable(line, self.stderr), style_func=str)
         connection.close()
+
+
+def check_writable(output: Path) -> None:
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        existed = output.exists()
+        output.open("a").close()
+        if not existed:
+            output.unlink()
+    except OSError as error:
+        message = f"{output} cannot be written: {error.strerror}."
+        raise CommandError(message, returncode=WRONG_CALL) from error
 
 
 def _printable(line: str, stream: OutputWrapper) -> str:

@@ -10,6 +10,7 @@ from checklists.models import ChecklistVersion
 from checklists.spec.checklist import ChecklistSpec
 from reviews.models.base import Record
 from reviews.models.case import Review, Round, SubmittedFile
+from reviews.pipeline.engines.registry import engine_choices
 from reviews.pipeline.findings import FileFacts, SubmissionCheck
 
 
@@ -20,9 +21,9 @@ def frozen_spec(version: ChecklistVersion) -> ChecklistSpec:
 
 
 class Run(Record):
-    class Engine(models.TextChoices):
-        LOCAL = "local"
-        CLAUDE = "claude"
+    Engine = models.TextChoices(  # type: ignore[misc]
+        "Engine", [(name.upper(), (name, label)) for name, label in engine_choices()]
+    )
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -33,8 +34,9 @@ class Run(Record):
     review = models.ForeignKey(Review, models.PROTECT, related_name="runs")
     round = models.ForeignKey(Round, models.PROTECT, related_name="runs")
     version = models.ForeignKey(ChecklistVersion, models.CASCADE, related_name="runs")
-    engine = models.CharField(max_length=10, choices=Engine)
+    engine = models.CharField(max_length=10, choices=engine_choices)
     trial = models.BooleanField(default=False)  # Of a draft checklist; it changes no row.
+    blind = models.BooleanField(default=False)  # A trial without the reviewers' marks and mappings.
     in_process = models.BooleanField(default=False)  # Its starter does the steps, with no broker.
     started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
 

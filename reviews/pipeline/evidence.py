@@ -64,6 +64,13 @@ class Stance(StrEnum):
     CONTEXT = "context"  # On the topic, and settles nothing.
 
 
+class Conflict(Record):
+    """These words and some others cannot both be true."""
+
+    other: str  # The fingerprint of the other evidence.
+    reason: str
+
+
 class BaseEvidence(Record):
     requirement_id: str
     status: EvidenceStatus
@@ -78,6 +85,7 @@ class BaseEvidence(Record):
     parts: list[str] = []  # Those of the requirement that the stance is on. None means all.
     declares: dict[str, str] = {}  # By field: the words, such as "nil", that stand for a figure.
     titles_cited: list[str] = []  # The numbers of land titles that the words refer to.
+    conflict: Conflict | None = None
 
     @property
     def vouched(self) -> bool:

@@ -105,6 +105,7 @@ class Survey(Record):
     kind_reason: str = ""
     is_rulebook: bool = False  # It sets rules for projects, and so says nothing of this one.
     language: str = ""  # An ISO 639 code. Empty where there are too few words to tell.
+    read_by_model: bool = False  # A language model read it, whatever its kind and language.
     opening: Citation | None = None  # The words that stand for the whole document.
     pages: int = 0
     unread_pages: list[int] = []
@@ -131,6 +132,7 @@ class FileFacts(Record):
     document: str  # Its SHA-256; two names can share one. Empty for a refused file.
     name: str
     kind: Kind  # The reviewer's choice, or else the survey's.
+    kind_is_chosen: bool = False
     failure: str = ""  # Why it could not be read.
     survey: Survey = Survey()
     shared: bool = False  # In a farm's review: it belongs to the plan that all the farms share.

@@ -20,9 +20,11 @@ from reviews.models import MappingOverride, Run, Step, SubmittedFile
 from reviews.pipeline import survey
 from reviews.pipeline.calculations.measuring import MEASURING_VERSION, measure, needs_measurements
 from reviews.pipeline.engines.base import Mapping, MappingResult
+from reviews.pipeline.engines.registry import LOCAL
 from reviews.pipeline.findings import Survey
 from reviews.runner.delivery import LONG, SHORT, one_lease_on
 from reviews.selectors.files import source_of
+from reviews.selectors.run_results import harvest_of
 from reviews.services import engines
 
 # Above these a step can take minutes, so it goes where it holds up no short work.
@@ -63,7 +65,17 @@ def first_step(run: Run, file: SubmittedFile, companions: dict[str, str]) -> Ste
 
 def last_step(run: Run) -> Step:
     key = _key(Step.Phase.VALIDATE, str(run.pk))
-    return Step(run=run, phase=Step.Phase.VALIDATE, key=key, queue=SHORT, due_at=one_lease_on())
+    queue = SHORT if run.engine == LOCAL else LONG
+    return Step(run=run, phase=Step.Phase.VALIDATE, key=key, queue=queue, due_at=one_lease_on())
+
+
+def compare_documents(run: Run) -> Outcome:
+    """A language model's last call. It comes before validation, which holds the review."""
+    if run.engine == LOCAL:
+        return Outcome()
+    harvest = harvest_of(run)
+    result = engines.model_engine_for(run).compare(run.checklist, harvest.evidence, harvest.files)
+    return Outcome(result.model_dump(mode="json"))
 
 
 def perform(step: Step) -> Outcome:
@@ -107,7 +119,7 @@ def next_step(step: Step, outcome: Outcome) -> Step | None:
     run = step.run
     engine = engines.engine_for(run)
     versions = engine.name, engine.version, MEASURING_VERSION
-    slow = run.engine != Run.Engine.LOCAL or given["pages"] > _LONG_DOCUMENT_PAGES
+    slow = run.engine != LOCAL or given["pages"] > _LONG_DOCUMENT_PAGES
     return Step(
         run=run,
         phase=phase,
@@ -148,7 +160,7 @@ def _with_overrides(step: Step, proposed: list[Mapping]) -> list[Mapping]:
     overrides = MappingOverride.objects.filter(
         review=step.run.review_id, document=step.given["document"]
     )
-    for override in overrides:
+    for override in () if step.run.blind else overrides:
         machine = mappings.pop(override.code, None)
         if override.mapped:
             mappings[override.code] = Mapping(

@@ -133,7 +133,7 @@ def _held(step: Step) -> QuerySet[Step]:
 
 def _attempt(step: Step) -> None:
     if step.phase == Step.Phase.VALIDATE:
-        _end(step, Outcome())
+        _end(step, phases.compare_documents(step.run))
         return
     twins = Step.objects.filter(key=step.key, reusable=True)
     earlier = twins.values_list("result", flat=True).first()

@@ -20,7 +20,8 @@ from accounts.models import User
 from documents.sources import source_named
 from documents.sources.base import Entry, SourceError
 from reviews.errors import ReviewError
-from reviews.models import Review, Run, SourceFolder
+from reviews.models import Review, SourceFolder
+from reviews.pipeline.engines.registry import LOCAL
 from reviews.runner import delivery, leases
 from reviews.selectors.engines import default_engine
 from reviews.selectors.sources import FolderChanges, changes_in
@@ -147,7 +148,7 @@ def _add_to_review(
     summary = f"Copied {len(arrived)} of {len(copies)} new or changed file(s) from {folder}"
     audit(review, actor, "source.copied", summary)
     # A first run that would send documents away waits for someone who has seen its cost.
-    agreed = review.current_run_id or default_engine(review.project) == Run.Engine.LOCAL
+    agreed = review.current_run_id or default_engine(review.project) == LOCAL
     if review.outdated and agreed and len(arrived) == len(copies):
         runs.start_run(review=review, actor=actor)
     return arrivals

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from decimal import Decimal
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Q, Sum
@@ -9,9 +10,10 @@ from django.db.models.functions import Length
 
 from documents.models import Page
 from reviews.models import Project, Review, Run, Step, SubmittedFile
-from reviews.pipeline.engines.claude.cost import BYTES_PER_TOKEN, Price, Usage
-from reviews.pipeline.engines.claude.estimate import Estimate, estimate
-from reviews.pipeline.engines.claude.options import ClaudeOptions
+from reviews.pipeline.engines.llm.cost import BYTES_PER_TOKEN, FREE, Price, Usage
+from reviews.pipeline.engines.llm.estimate import Estimate, estimate
+from reviews.pipeline.engines.llm.options import ModelOptions
+from reviews.pipeline.engines.registry import LOCAL, MODEL_ENGINES, PROVIDERS, engine_choices
 
 # A file's size says little of its text, so one that is not read yet counts as a typical plan,
 # or as all text if it is too small to be one.
@@ -19,8 +21,8 @@ UNREAD_FILE_TOKENS = 15_000
 
 
 @dataclass(frozen=True)
-class ClaudeOffer:
-    """What a run with Claude would mean for a review."""
+class ModelOffer:
+    """What a run with a language model would mean for a review."""
 
     model: str
     host: str
@@ -28,13 +30,15 @@ class ClaudeOffer:
     estimate: Estimate
     unread_files: int  # The estimate can only guess at these.
     cap: Decimal
+    label: str = ""  # The engine's.
+    sends_images: bool = True
 
     @property
     def summary(self) -> str:
         where = "leave this machine for" if self.leaves_machine else "stay on this machine, at"
         return (
             f"With {self.model}, documents {where} {self.host}. Estimate: {self.estimate.calls} "
-            f"calls, cost {_dollars(self.estimate.cost)}. The run stops at {_dollars(self.cap)}."
+            f"calls, cost {dollars(self.estimate.cost)}. The run stops at {dollars(self.cap)}."
         )
 
 
@@ -52,52 +56,93 @@ class EngineUse:
     @property
     def summary(self) -> str:
         return (
-            f"{self.calls} calls to Claude: {self.usage.uncached_tokens:,} tokens in, "
+            f"{self.calls} calls to the model: {self.usage.uncached_tokens:,} tokens in, "
             f"{self.usage.cache_read_tokens:,} from the cache, {self.usage.output_tokens:,} out; "
-            f"cost {_dollars(self.cost)}."
+            f"cost {dollars(self.cost)}."
         )
 
 
-def claude_options() -> ClaudeOptions:
-    prices = settings.ASSAY_CLAUDE_PRICES
-    return ClaudeOptions(
-        key=settings.ANTHROPIC_API_KEY,
-        model=settings.ASSAY_CLAUDE_MODEL,
-        base_url=settings.ANTHROPIC_BASE_URL,
-        price=Price(*prices) if prices else None,
-        timeout=settings.ASSAY_CLAUDE_TIMEOUT,
+def model_setting(engine: str, name: str) -> Any:
+    return getattr(settings, MODEL_ENGINES[engine].variable(name))
+
+
+def spending_cap(engine: str) -> Decimal:
+    return model_setting(engine, "CAP")
+
+
+def model_options(engine: str = PROVIDERS[0].name) -> ModelOptions:
+    provider = MODEL_ENGINES[engine]
+    prices, in_house = model_setting(engine, "PRICES"), model_setting(engine, "IN_HOUSE")
+    return ModelOptions(
+        key=getattr(settings, provider.key_variable),
+        model=model_setting(engine, "MODEL"),
+        base_url=getattr(settings, provider.url_variable),
+        price=Price(*prices) if prices else FREE if in_house else None,
+        timeout=model_setting(engine, "TIMEOUT"),
+        provider=provider,
+        context=model_setting(engine, "CONTEXT"),
+        sees_images=model_setting(engine, "IMAGES"),
+        in_house=in_house,
     )
 
 
-def claude_refusal(project: Project) -> str:
-    """Why Claude cannot read this project's documents; empty if it can."""
-    if project.local_only:
-        return "This project is marked local-only, so Claude may not read it. Use the local engine."
-    return claude_options().fault
+def model_refusal(project: Project, engine: str = PROVIDERS[0].name) -> str:
+    """Why this engine's model cannot read the project's documents; empty if it can."""
+    options = model_options(engine)
+    if not _may_see(options, project):
+        return (
+            "This project is marked local-only, and the model's server is not declared in-house. "
+            "Use the local engine."
+        )
+    return options.fault
 
 
-def default_engine(project: Project) -> Run.Engine:
-    wanted = settings.ANTHROPIC_API_KEY.get_secret_value() and not project.local_only
-    return Run.Engine.CLAUDE if wanted else Run.Engine.LOCAL
+def default_engine(project: Project) -> str:
+    """One that is set up wrongly is still chosen, so that its fault is reported."""
+    every = map(model_options, MODEL_ENGINES)
+    wanted = (each.provider.name for each in every if each.is_set_up and _may_see(each, project))
+    return next(wanted, LOCAL)
 
 
-def claude_offer(review: Review) -> ClaudeOffer | None:
-    """None if Claude cannot be used. Documents that it has already read cost nothing again."""
-    if claude_refusal(review.project):
+def usable_engines(project: Project) -> list[tuple[str, str]]:
+    """The name and label of each."""
+    return [
+        (name, label)
+        for name, label in engine_choices()
+        if name == LOCAL or not model_refusal(project, name)
+    ]
+
+
+def default_model(project: Project) -> ModelOptions | None:
+    engine = default_engine(project)
+    return None if engine == LOCAL or model_refusal(project, engine) else model_options(engine)
+
+
+def _may_see(options: ModelOptions, project: Project) -> bool:
+    return options.in_house or not project.local_only
+
+
+def model_offer(
+    review: Review, engine: str = PROVIDERS[0].name, *, afresh: bool = False
+) -> ModelOffer | None:
+    """None if no model would be used. Unless `afresh`, what it has already read is free."""
+    if engine == LOCAL or model_refusal(review.project, engine):
         return None
-    options = claude_options()
+    options = model_options(engine)
     files = SubmittedFile.objects.filter(
         SubmittedFile.IN_USE, Q(review=review) | Q(review=review.parent_id), failure=""
     )
     finished = Step.objects.filter(
         phase=Step.Phase.EXTRACT,
         reusable=True,
-        run__engine=Run.Engine.CLAUDE,
+        run__engine=engine,
         run__version=review.version_id,
         run__review__scope=review.scope,
         file__document__in=files.values("document"),
     )
-    new = files.exclude(document=None).exclude(document__in=finished.values("file__document"))
+    new = files.exclude(document=None)
+    if not afresh:
+        new = new.exclude(document__in=finished.values("file__document"))
     lengths = (
         Page.objects.filter(reading__in=new.values("reading"))
         .values("reading")
@@ -105,16 +150,18 @@ def claude_offer(review: Review) -> ClaudeOffer | None:
         .values_list("length", flat=True)
     )
     unread = dict(new.filter(reading=None).values_list("document", "document__size"))
-    tokens = [length // BYTES_PER_TOKEN for length in lengths]
-    tokens += [min(size // BYTES_PER_TOKEN, UNREAD_FILE_TOKENS) for size in unread.values()]
+    tokens = [int(length / BYTES_PER_TOKEN) for length in lengths]
+    tokens += [min(int(size / BYTES_PER_TOKEN), UNREAD_FILE_TOKENS) for size in unread.values()]
     checklist = Run(review=review, version=review.version).checklist
-    return ClaudeOffer(
+    return ModelOffer(
         model=options.model,
         host=options.host,
         leaves_machine=not options.on_this_machine,
-        estimate=estimate(tokens, checklist, options.price),
+        estimate=estimate(tokens, checklist, options.price, options.context),
         unread_files=len(unread),
-        cap=settings.ASSAY_CLAUDE_CAP,
+        cap=spending_cap(engine),
+        label=options.provider.label,
+        sends_images=options.sees_images,
     )
 
 
@@ -133,5 +180,5 @@ def engine_use(run: Run) -> EngineUse:
     )
 
 
-def _dollars(amount: Decimal | None) -> str:
+def dollars(amount: Decimal | None) -> str:
     return "unknown" if amount is None else f"${amount:,.2f}"

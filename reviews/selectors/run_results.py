@@ -14,7 +14,12 @@ from reviews.models import Run, Step
 from reviews.pipeline.calculations.periods import with_periods
 from reviews.pipeline.calculations.records import ApprovedPeriod, Measurements
 from reviews.pipeline.current_edition import Received, editions_in
-from reviews.pipeline.engines.base import ExtractionResult, MappingResult
+from reviews.pipeline.engines.base import (
+    ComparisonResult,
+    Description,
+    ExtractionResult,
+    MappingResult,
+)
 from reviews.pipeline.evidence import Evidence
 from reviews.pipeline.findings import FileFacts, Survey
 from reviews.selectors.files import files_of
@@ -30,6 +35,18 @@ class Harvest:
     notes: list[str] = field(default_factory=list)
     rejected: list[str] = field(default_factory=list)
     approved: ApprovedPeriod | None = None  # For an issuance: the project's last one.
+
+    def add_description(self, document: str, description: Description | None) -> None:
+        self.files = [
+            description.applied_to(file) if description and file.document == document else file
+            for file in self.files
+        ]
+
+    def add_comparison(self, comparison: ComparisonResult) -> None:
+        for code, evidence in self.evidence.items():
+            self.evidence[code] = comparison.applied_to(evidence)
+        for code, cause in comparison.unchecked.items():
+            self.unchecked[code].append(cause)
 
 
 def harvest_of(run: Run) -> Harvest:
@@ -50,7 +67,13 @@ def harvest_of(run: Run) -> Harvest:
     if run.checklist.review_kind is ReviewKind.ISSUANCE:
         harvest.files = with_periods(harvest.files)
         harvest.approved = approved_before(run.review)
+    harvest.add_comparison(comparison_of(run))
     return harvest
+
+
+def comparison_of(run: Run) -> ComparisonResult:
+    last = run.steps.filter(phase=Step.Phase.VALIDATE).values_list("result", flat=True).first()
+    return ComparisonResult.model_validate(last or {})
 
 
 def _with_measurements(files: list[FileFacts], steps: list[Step]) -> list[FileFacts]:
@@ -123,6 +146,7 @@ def _facts(run: Run, step: Step) -> FileFacts:
         document=step.given["document"] or "",
         name=str(step.file),
         kind=kind_named(step.given["chosen_kind"] or survey.kind),
+        kind_is_chosen=bool(step.given["chosen_kind"]),
         failure=step.error,
         survey=survey,
         shared=step.file is not None and step.file.review_id != run.review_id,
@@ -132,7 +156,9 @@ def _facts(run: Run, step: Step) -> FileFacts:
 def _add_engine_step(harvest: Harvest, run: Run, step: Step) -> None:
     if step.phase == Step.Phase.MAP:
         asked = [requirement.requirement_id for requirement in run.checklist.requirements]
-        result: MappingResult | ExtractionResult = MappingResult.model_validate(step.result or {})
+        mapped = MappingResult.model_validate(step.result or {})
+        harvest.add_description(step.given["document"], mapped.description)
+        result: MappingResult | ExtractionResult = mapped
     else:
         asked = [mapping["requirement_id"] for mapping in step.given["mappings"]]
         result = ExtractionResult.model_validate(step.result or {})

@@ -10,11 +10,13 @@ from checklists.spec.checklist import ChecklistSpec
 from reviews.errors import Invalid
 from reviews.models import Project, Run
 from reviews.pipeline.engines.base import Engine
-from reviews.selectors.engines import claude_options, claude_refusal, default_engine
+from reviews.pipeline.engines.registry import LOCAL, engine_names
+from reviews.selectors.engines import default_engine, model_options, model_refusal
 from reviews.services.memo import StoredMemo
 from reviews.services.model_calls import RunLedger
 
 if TYPE_CHECKING:
+    from reviews.pipeline.engines.llm.engine import ModelEngine
     from reviews.pipeline.engines.local import LocalEngine
     from reviews.pipeline.models.loading import Models
 
@@ -22,20 +24,22 @@ if TYPE_CHECKING:
 def choose_engine(project: Project, wanted: str = "") -> str:
     """The engine's name. With none wanted, the best one that the project allows."""
     engine = wanted or default_engine(project)
-    if engine not in Run.Engine.values:
+    if engine not in engine_names():
         raise Invalid(f"There is no engine called {wanted}.")
-    if engine == Run.Engine.CLAUDE and (refusal := claude_refusal(project)):
+    if engine != LOCAL and (refusal := model_refusal(project, engine)):
         raise Invalid(refusal)
     return engine
 
 
 def engine_for(run: Run) -> Engine:
-    if run.engine == Run.Engine.LOCAL:
-        return _local_engine()
-    from reviews.pipeline.engines.claude.engine import ClaudeEngine  # The SDK is slow to import.
+    return _local_engine() if run.engine == LOCAL else model_engine_for(run)
 
-    options = claude_options()
-    return ClaudeEngine(
+
+def model_engine_for(run: Run) -> "ModelEngine":
+    from reviews.pipeline.engines.llm.engine import ModelEngine  # Only workers need its libraries.
+
+    options = model_options(run.engine)
+    return ModelEngine(
         options=options, memo=StoredMemo(), ledger=RunLedger(run, options), local=_local_engine()
     )
 

@@ -29,7 +29,7 @@ from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details
 from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
 from reviews.selectors.marked_parts import MarkedParts
-from reviews.selectors.run_results import Harvest, harvest_of
+from reviews.selectors.run_results import Harvest, comparison_of, harvest_of
 from reviews.selectors.shared_corrections import shared_fields
 from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.announcements import announce
@@ -45,7 +45,7 @@ _ASKED_FOR = "The checklist asks for a document of this kind."
 def end_run(run: Run, *, failure: str = "") -> None:
     """With a `failure`, validation itself could not be done, and the old findings stay."""
     review = run.review
-    run.error = failure or run.error
+    run.error = failure or run.error or comparison_of(run).stopped
     run.status = Run.Status.FAILED if run.error else Run.Status.DONE
     run.finished_at = timezone.now()
     made = [] if failure else _conclude(run)
@@ -123,7 +123,8 @@ def _conclude(run: Run) -> list[Finding]:
 
 def _unmapped(run: Run) -> set[tuple[str, str]]:
     """The requirements' codes, with the documents that a reviewer took off them."""
-    return set(run.review.overrides.filter(mapped=False).values_list("code", "document"))
+    taken_off = run.review.overrides.filter(mapped=False).values_list("code", "document")
+    return set() if run.blind else set(taken_off)
 
 
 def _judge(
@@ -212,12 +213,13 @@ def _store_mappings(run: Run, unmapped: Collection[tuple[str, str]]) -> None:
     # These count whatever an engine made of them, so they must show, to be taken off.
     mapped = {(each.code, each.file_id) for each in mappings}
     read = run.steps.filter(phase=Step.Phase.MAP).values_list("file", "given")
+    kind_of = {file.document: file.kind for file in run.files}
     for requirement in run.checklist.requirements:
         code, kinds = requirement.requirement_id, kinds_asked_for(requirement, run.checklist)
         mappings += [
             Mapping(run=run, code=code, file_id=file, score=1, reason=_ASKED_FOR)
             for file, given in read
-            if given["kind"] in kinds
+            if kind_of.get(given["document"], given["kind"]) in kinds
             and (code, file) not in mapped
             and (code, given["document"]) not in unmapped
         ]

@@ -24,7 +24,7 @@ def marks_for(run: Run) -> list[EvidenceMark]:
     """The marks that hold for a run which is ending. A trial changes none."""
     review, last = run.review, run.review.current_run
     made, marks = list(review.marks.all()), []
-    if last is None or not made:
+    if last is None or not made or run.blind:
         return []
     for mark in made:
         if _still_asked(mark, last.checklist, run.checklist):

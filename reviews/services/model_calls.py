@@ -5,36 +5,41 @@ from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.db.models import Max, Q, Sum
 from django.utils import timezone
 
 from reviews.models import ModelCall, Project, Run
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.pipeline.engines.claude.cost import Usage
-from reviews.pipeline.engines.claude.ledger import Outage
-from reviews.pipeline.engines.claude.options import ClaudeOptions
-from reviews.selectors.engines import claude_refusal
+from reviews.pipeline.engines.llm.cost import Usage
+from reviews.pipeline.engines.llm.failures import cap_reached
+from reviews.pipeline.engines.llm.ledger import Outage
+from reviews.pipeline.engines.llm.options import ModelOptions
+from reviews.pipeline.engines.registry import PROVIDERS
+from reviews.selectors.engines import model_refusal, model_setting, spending_cap
 
 NEVER = datetime(1970, 1, 1, tzinfo=UTC)
 RENEW_SECONDS = 5.0
-# A live call is heard from, or times out, within one timeout for sending and one for waiting.
+# A live call is heard from, or times out, within these and one silence of its stream.
 SILENT_TIMEOUTS = 2
+PLACES_OF_AN_ENGINE = 1000  # Each engine numbers its places apart, and so has its own limit.
 SILENCE_MARGIN_SECONDS = 3 * RENEW_SECONDS
 
 
 class RunLedger:
-    def __init__(self, run: Run, options: ClaudeOptions) -> None:
+    def __init__(self, run: Run, options: ModelOptions) -> None:
         self._run = run
         self._options = options
+        self._engine = options.provider.name
+        first = PROVIDERS.index(options.provider) * PLACES_OF_AN_ENGINE
+        self._places = range(first, first + PLACES_OF_AN_ENGINE)
 
     def open(self, *, purpose: str, attempt: int, most_it_can_cost: Decimal) -> "HeldCall | None":
         self._free_dead_places()
         try:
             with transaction.atomic():
                 self._lock_run()
-                place = _free_place()
+                place = self._free_place()
                 if not self._within_cap(most_it_can_cost) or place is None:
                     return None
                 call = ModelCall.objects.create(
@@ -69,36 +74,48 @@ class RunLedger:
     def _lock_run(self) -> None:
         """Makes the run's calls take turns at the cap, and stops them once they are unwanted."""
         run = Run.objects.select_for_update().only("status", "error").get(pk=self._run.pk)
-        if run.error or run.status != Run.Status.RUNNING:
-            raise EngineStopped(run.error or "The run has ended.")
+        self._check_wanted(run)
         # A farm's run also reads the shared plan, which may belong to another project.
         projects = Project.objects.filter(
             Q(reviews=self._run.review_id) | Q(reviews__farms=self._run.review_id)
         )
         for project in projects.distinct():
-            if refusal := claude_refusal(project):
+            if refusal := model_refusal(project, self._engine):
                 raise EngineStopped(refusal)
+
+    def _check_wanted(self, run: Run) -> None:
+        if run.error or run.status != Run.Status.RUNNING:
+            raise EngineStopped(run.error or "The run has ended.")
+
+    def _free_place(self) -> int | None:
+        taken = set(ModelCall.objects.filter(place__isnull=False).values_list("place", flat=True))
+        allowed = self._places[: model_setting(self._engine, "CONCURRENCY")]
+        return min(set(allowed) - taken, default=None)
 
     def _within_cap(self, most: Decimal) -> bool:
         """False while calls under way might still use up the room."""
-        cap = settings.ASSAY_CLAUDE_CAP
+        cap = spending_cap(self._engine)
         sums = self._run.model_calls.aggregate(
             spent=Sum("cost", filter=Q(place=None), default=0), committed=Sum("cost", default=0)
         )
         if sums["spent"] + most > cap:
-            raise EngineStopped(
-                f"The run stopped at its spending cap of ${cap:.2f}: ${sums['spent']:.2f} is "
-                f"spent, and the next call could cost ${most:.2f}. Raise ASSAY_CLAUDE_CAP and "
-                "run again: what was already answered is kept."
-            )
+            raise cap_reached(self._options, cap, sums["spent"], most)
         return sums["committed"] + most <= cap
 
     def _free_dead_places(self) -> None:
         """A killed worker's call keeps its worst-case cost, since nobody saw its bill."""
-        silence = SILENT_TIMEOUTS * self._options.timeout + SILENCE_MARGIN_SECONDS
+        waits = SILENT_TIMEOUTS * self._options.timeout + self._options.stream_silence
         ModelCall.objects.filter(
-            place__isnull=False, heard_at__lt=timezone.now() - timedelta(seconds=silence)
+            place__range=(self._places[0], self._places[-1]),
+            heard_at__lt=timezone.now() - timedelta(seconds=waits + SILENCE_MARGIN_SECONDS),
         ).update(place=None, failure="Its worker stopped.")
+
+
+class QuestionLedger(RunLedger):
+    """For calls that a person makes about a run's documents, after it has ended."""
+
+    def _check_wanted(self, run: Run) -> None:
+        pass
 
 
 class HeldCall:
@@ -120,8 +137,3 @@ class HeldCall:
             outage=outage,
             **asdict(usage),
         )
-
-
-def _free_place() -> int | None:
-    taken = set(ModelCall.objects.filter(place__isnull=False).values_list("place", flat=True))
-    return min(set(range(settings.ASSAY_CLAUDE_CONCURRENCY)) - taken, default=None)

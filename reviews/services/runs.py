@@ -9,7 +9,9 @@ from reviews import permissions
 from reviews.errors import Invalid
 from reviews.models import Review, Run, Step
 from reviews.permissions import Actor
+from reviews.pipeline.engines.registry import LOCAL
 from reviews.runner import phases, steps
+from reviews.selectors.engines import usable_engines
 from reviews.selectors.files import files_of, files_to_run
 from reviews.services import engines
 from reviews.services.changes import audit, changing, enter_state, holding, user_of
@@ -48,9 +50,25 @@ def start_trial(*, review: Review, version: ChecklistVersion, actor: User) -> Ru
         return _plan(review, version, actor, engine=engine, trial=True)
 
 
+def start_replay(*, review: Review, engine: str, actor: Actor) -> Run:
+    """A trial of the review's own checklist, blind to its reviewers' work. The caller runs it."""
+    with holding(review):
+        engine = engines.choose_engine(review.project, engine)
+        return _plan(
+            review, review.version, actor, engine=engine, trial=True, blind=True, in_process=True
+        )
+
+
+def discard_replay(run: Run) -> None:
+    """Answers that were paid for stay in the memo, so that a second replay is free."""
+    with holding(run.review):
+        Run.objects.filter(pk=run.pk, blind=True).delete()
+
+
 def _engine(review: Review, wanted: str, last: Run | None) -> str:
-    if not wanted and last and last.engine == Run.Engine.LOCAL:
-        return last.engine
+    if not wanted and last:
+        # Documents go to no other server than before, unless somebody chooses it.
+        wanted = last.engine if last.engine in dict(usable_engines(review.project)) else LOCAL
     return engines.choose_engine(review.project, wanted)
 
 

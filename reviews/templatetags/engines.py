@@ -3,16 +3,18 @@
 from django import template
 
 from reviews.models import Review, Run
-from reviews.selectors.engines import claude_offer, engine_use
+from reviews.pipeline.engines.registry import LOCAL, MODEL_ENGINES
+from reviews.selectors.engines import engine_use, model_offer
 
 register = template.Library()
 
 
 @register.inclusion_tag("reviews/_engine.html")
 def engine_panel(run: Run) -> dict[str, object]:
-    return {"run": run, "use": engine_use(run)}
+    return {"run": run, "use": engine_use(run), "is_local": run.engine == LOCAL}
 
 
 @register.inclusion_tag("reviews/_engine_offer.html")
 def engine_offer(review: Review) -> dict[str, object]:
-    return {"offer": claude_offer(review), "local_only": review.project.local_only}
+    offers = [offer for engine in MODEL_ENGINES if (offer := model_offer(review, engine))]
+    return {"offers": offers, "local_only": review.project.local_only}

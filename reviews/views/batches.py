@@ -3,7 +3,6 @@
 from typing import IO
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -19,7 +18,7 @@ from reviews.forms.batches import CorrectionForm, NewBatchForm, StartForm
 from reviews.forms.rows import ConfirmForm
 from reviews.models import Batch, BatchFile, Project, Run
 from reviews.selectors import grid as grids
-from reviews.selectors.engines import claude_options, claude_refusal
+from reviews.selectors.engines import default_model, spending_cap
 from reviews.selectors.folders import layout_of
 from reviews.selectors.health import health
 from reviews.selectors.runs import steps_under_way
@@ -132,14 +131,15 @@ def _render_import(
     request: HttpRequest, batch: Batch, form: StartForm, *, status: int = 200
 ) -> HttpResponse:
     source_folder, layout = folder_of(batch), layout_of(batch)
+    model = default_model(Project())
     context = {
         "source_folder": source_folder,
         "batch": batch,
         "form": form,
         "layout": layout,
         "folders": layout.folders.items(),  # In a template, a folder named "items" would hide them.
-        "claude": None if claude_refusal(Project()) else claude_options(),
-        "cap": settings.ASSAY_CLAUDE_CAP,
+        "model": model,
+        "cap": model and spending_cap(model.provider.name),
     }
     return render(request, "portfolio/import.html", context, status=status)
 

@@ -18,7 +18,7 @@ from reviews.errors import Conflict, Invalid
 from reviews.forms.cases import NewReviewForm
 from reviews.models import Run
 from reviews.selectors.editions import edition_files
-from reviews.selectors.engines import claude_refusal, default_engine
+from reviews.selectors.engines import default_engine, usable_engines
 from reviews.selectors.files import files_of, kinds_of, reading_notes
 from reviews.selectors.runs import latest_run
 from reviews.selectors.sources import folder_of
@@ -59,7 +59,7 @@ def files(request: HttpRequest, review_id: UUID) -> HttpResponse:
         editions=edition_files(review),
         source_folder=source_folder,
         kinds=kinds_of(review),
-        engines=[] if claude_refusal(review.project) else Run.Engine.choices,
+        engines=usable_engines(review.project),
         engine=last.engine if last else default_engine(review.project),
     )
 

@@ -9,9 +9,9 @@ from django.utils import timezone
 from pydantic import SecretStr
 
 from config import doctor
-from config.settings import claude
+from config.settings import language_models
 from reviews.models import Heartbeat
-from tests.claude_server import KEY, ClaudeServer, serving
+from tests.model_server import KEY, ModelServer, serving
 
 pytestmark = pytest.mark.django_db
 
@@ -85,8 +85,16 @@ def test_an_unknown_model_is_named(quick, settings):
     assert state == "failed" and "claude-unheard-of" in message
 
 
+def test_a_chat_server_is_asked_for_its_models(quick, settings):
+    settings.ANTHROPIC_API_KEY = SecretStr("")
+    with serving(settings, "openai"):
+        assert health()["model"][0] == "ok"
+        settings.ASSAY_OPENAI_MODEL = "unheard-of"
+        assert "not among the server's models" in health()["model"][1]
+
+
 def test_a_broker_that_is_down_fails_without_its_password(quick, settings):
-    with ClaudeServer() as stopped:
+    with ModelServer() as stopped:
         url = f"redis://:hunter2@127.0.0.1:{stopped.server_port}"
     settings.REDIS_URL = settings.CELERY_BROKER_URL = url
 
@@ -114,10 +122,12 @@ def test_a_database_that_cannot_be_opened_is_reported(quick, monkeypatch):
         ("ASSAY_CLAUDE_CAP", "nan"),
         ("ASSAY_CLAUDE_CONCURRENCY", "0"),
         ("ASSAY_CLAUDE_PRICES", "2"),
+        ("ASSAY_OPENAI_CONTEXT", "2048"),
+        ("ASSAY_OPENAI_IN_HOUSE", "perhaps"),
     ],
 )
 def test_a_wrong_setting_is_named(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
 
     with pytest.raises(ImproperlyConfigured, match=name):
-        runpy.run_path(claude.__file__)
+        runpy.run_path(language_models.__file__)

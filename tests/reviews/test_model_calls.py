@@ -15,18 +15,19 @@ from django.utils import timezone
 from reviews.models import ModelCall, Run
 from reviews.permissions import COMMAND_LINE
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.pipeline.engines.claude import calls, client
-from reviews.pipeline.engines.claude.calls import Caller
-from reviews.pipeline.engines.claude.cost import Usage
-from reviews.pipeline.engines.claude.failures import CallFailed, ServerTrouble
-from reviews.pipeline.engines.claude.parts import split
-from reviews.pipeline.engines.claude.prompts import Task, instructions, question
-from reviews.selectors.engines import claude_options
+from reviews.pipeline.engines.llm import anthropic, calls
+from reviews.pipeline.engines.llm.calls import Caller
+from reviews.pipeline.engines.llm.cost import Usage
+from reviews.pipeline.engines.llm.excerpts import split
+from reviews.pipeline.engines.llm.failures import CallFailed, ServerTrouble
+from reviews.pipeline.engines.llm.prompts import Task, instructions, question
+from reviews.pipeline.engines.llm.transport import Attempt
+from reviews.selectors.engines import model_options
 from reviews.services import model_calls, runs
 from reviews.services.model_calls import RunLedger
 from tests import factories
-from tests.claude_server import serving
-from tests.reviews.pipeline.engines.claude.bench import CHECKLIST, source_of
+from tests.model_server import serving
+from tests.reviews.pipeline.engines.llm.bench import CHECKLIST, source_of
 
 pytestmark = pytest.mark.django_db
 
@@ -41,7 +42,7 @@ def server(settings):
 
 def new_ledger():
     run = runs.start_run(review=factories.opened(), actor=COMMAND_LINE, in_process=True)
-    return RunLedger(run, claude_options())
+    return RunLedger(run, model_options())
 
 
 def take(ledger, most="1", attempt=1):
@@ -53,7 +54,7 @@ def end(call, cost="0", failure=""):
 
 
 def ask(ledger):
-    return Caller(claude_options(), ledger).call("map", split(source_of())[0], ASKED)
+    return Caller(model_options(), ledger).call("map", split(source_of())[0], ASKED)
 
 
 @pytest.mark.django_db(transaction=True)
@@ -91,13 +92,23 @@ def test_a_killed_workers_place_is_freed_and_a_live_ones_is_kept(settings, monke
     live = take(ledger)
     assert take(ledger) is None
 
-    ModelCall.objects.update(heard_at=timezone.now() - timedelta(minutes=2))
+    ModelCall.objects.update(heard_at=timezone.now() - timedelta(minutes=4))
     monkeypatch.setattr(model_calls, "RENEW_SECONDS", 0)
     live.keep_alive()
 
     assert take(ledger) is not None
     assert take(ledger) is None
     assert ModelCall.objects.get(failure="Its worker stopped.").cost == 3
+
+
+def test_each_engine_has_its_own_places(settings):
+    settings.ASSAY_CLAUDE_CONCURRENCY = settings.ASSAY_OPENAI_CONCURRENCY = 1
+    first = new_ledger()
+    with serving(settings, "openai"):
+        second = RunLedger(Run.objects.get(), model_options("openai"))
+
+    assert take(first) and take(second)
+    assert not take(first) and not take(second)
 
 
 def test_calls_under_way_cannot_pass_the_cap_together():
@@ -144,10 +155,10 @@ def test_any_steady_failure_stops_the_run_within_two_minutes(
 
     def fail(*_):
         sleep(seconds_to_fail)
-        return client.Attempt(Usage(), ServerTrouble("It failed.", retry_after))
+        return Attempt(Usage(), ServerTrouble("It failed.", retry_after))
 
     monkeypatch.setattr(calls, "time", SimpleNamespace(sleep=sleep))
-    monkeypatch.setattr(client, "attempt", fail)
+    monkeypatch.setattr(anthropic, "attempt", fail)
 
     with pytest.raises(EngineStopped, match="keep failing"):
         try:

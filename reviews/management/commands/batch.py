@@ -11,6 +11,7 @@ from reviews.errors import Invalid, ReviewError
 from reviews.management.terminal import WRONG_CALL, TerminalCommand
 from reviews.models import Batch, Review, Run
 from reviews.permissions import COMMAND_LINE
+from reviews.pipeline.engines.registry import engine_names
 from reviews.pipeline.findings import Status
 from reviews.runner import inline_runner
 from reviews.selectors.folders import layout_of
@@ -44,11 +45,13 @@ class Command(TerminalCommand):
         )
         parser.add_argument(
             "--engine",
-            choices=Run.Engine.values,
+            choices=engine_names(),
             default="",
-            help="default: claude where ANTHROPIC_API_KEY is set, otherwise local",
+            help="default: a language model if one is set up, otherwise local",
         )
-        parser.add_argument("--local-only", action="store_true", help="never send it to a model")
+        parser.add_argument(
+            "--local-only", action="store_true", help="never send it to an outside model"
+        )
         parser.add_argument(
             "--queue", action="store_true", help="leave the runs to the server's workers"
         )

@@ -11,14 +11,15 @@ from checklists.services import resolve_checklist
 from documents.reading.archives import is_clutter
 from documents.reading.isolation import usable_cores
 from reviews.errors import ReviewError
-from reviews.management.terminal import WRONG_CALL, TerminalCommand
+from reviews.management.terminal import WRONG_CALL, TerminalCommand, check_writable
 from reviews.models import Project, Run
 from reviews.permissions import COMMAND_LINE
+from reviews.pipeline.engines.registry import LOCAL, engine_names
 from reviews.pipeline.findings import Status
 from reviews.reports.editions import Edition
 from reviews.results import Json, results_of
 from reviews.runner import inline_runner
-from reviews.selectors.engines import claude_offer, engine_use
+from reviews.selectors.engines import engine_use, model_offer
 from reviews.services import cases, engines, files, intake, runs
 from reviews.services.exports import REPORT_FORMATS, export_report
 
@@ -34,9 +35,9 @@ class Command(TerminalCommand):
         )
         parser.add_argument(
             "--engine",
-            choices=Run.Engine.values,
+            choices=engine_names(),
             default="",
-            help="default: claude where ANTHROPIC_API_KEY is set, otherwise local",
+            help="default: a language model if one is set up, otherwise local",
         )
         parser.add_argument("--json", type=Path, metavar="FILE", help="write the findings here")
         parser.add_argument(
@@ -46,7 +47,9 @@ class Command(TerminalCommand):
             help=f"write the short report here; the suffix is one of {', '.join(REPORT_FORMATS)}",
         )
         parser.add_argument("--name", default="", help="the project's name; default: the plan's")
-        parser.add_argument("--local-only", action="store_true", help="never send it to a model")
+        parser.add_argument(
+            "--local-only", action="store_true", help="never send it to an outside model"
+        )
         parser.add_argument("--ocr-every-page", action="store_true", help="trust no text layer")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -88,7 +91,7 @@ class Command(TerminalCommand):
         if options["ocr_every_page"]:
             for file in review.files.all():
                 files.read_by_ocr(file=file, actor=COMMAND_LINE, every_page=True)
-        if engine == Run.Engine.CLAUDE and (offer := claude_offer(review)):
+        if offer := model_offer(review, engine):
             self.say(offer.summary)
         return runs.start_run(review=review, actor=COMMAND_LINE, engine=engine, in_process=True)
 
@@ -106,7 +109,7 @@ class Command(TerminalCommand):
         self.say("")
         for note in results["notes"]:
             self.say(f"Note: {note}")
-        if run.engine == Run.Engine.CLAUDE:
+        if run.engine != LOCAL:
             self.say(engine_use(run).summary)
         counts = Counter(row["status"] for row in results["requirements"])
         tally = ", ".join(f"{counts[each]} {each}" for each in Status if counts[each])
@@ -121,7 +124,7 @@ def _check_paths(paths: list[Path], output: Path | None) -> None:
         if path.is_dir() and all(is_clutter(name) for name, _ in intake.files_under(path)):
             raise CommandError(f"{path} holds no files.", returncode=WRONG_CALL)
     if output is not None:
-        _check_writable(output)
+        check_writable(output)
 
 
 def _check_report(report: Path, findings: Path | None) -> None:
@@ -130,7 +133,7 @@ def _check_report(report: Path, findings: Path | None) -> None:
         raise CommandError(f"{report} must end in one of {suffixes}.", returncode=WRONG_CALL)
     if findings and findings.resolve() == report.resolve():
         raise CommandError("--json and --report name the same file.", returncode=WRONG_CALL)
-    _check_writable(report)
+    check_writable(report)
 
 
 def _format_of(report: Path) -> str:
@@ -145,15 +148,3 @@ def _write_report(run: Run, path: Path) -> None:
         path.write_bytes(export.content.read())
     except (ReviewError, OSError) as error:
         raise CommandError(f"{path} was not written. {error} {run.error}".strip()) from error
-
-
-def _check_writable(output: Path) -> None:
-    try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        existed = output.exists()
-        output.open("a").close()
-        if not existed:
-            output.unlink()
-    except OSError as error:
-        message = f"{output} cannot be written: {error.strerror}."
-        raise CommandError(message, returncode=WRONG_CALL) from error

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from checklists.spec.checklist import ChecklistSpec
-from reviews.pipeline.evidence import Evidence, Record
+from checklists.spec.kinds import DocumentKind, kind_named
+from reviews.pipeline.evidence import Conflict, Evidence, Record
+from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.source import Memo as Memo
 from reviews.pipeline.source import Source as Source
 
@@ -23,8 +25,31 @@ class Mapping(Record):
     by_reviewer: bool = False
 
 
+class Description(Record):
+    """What a language model took a whole document to be."""
+
+    kind: str = ""  # Empty unless words on the page show it.
+    is_rulebook: bool = False
+    language: str = ""  # An ISO 639 code.
+
+    def applied_to(self, file: FileFacts) -> FileFacts:
+        """The model's word counts for what the survey could not tell."""
+        survey, kind = file.survey, file.kind
+        seen: dict[str, object] = {
+            "read_by_model": True,
+            "language": survey.language or self.language,
+        }
+        is_unknown = kind is DocumentKind.OTHER and not file.kind_is_chosen
+        if is_unknown and self.is_rulebook:
+            seen["is_rulebook"] = True
+        elif is_unknown and self.kind:
+            kind = kind_named(self.kind)
+        return file.model_copy(update={"kind": kind, "survey": survey.model_copy(update=seen)})
+
+
 class MappingResult(Record):
     mappings: list[Mapping] = []
+    description: Description | None = None  # None where no language model read the document.
     unchecked: dict[str, str] = {}  # Requirement id to the cause of the failure.
     notes: list[str] = []  # For the run's page, such as that ranking was by words alone.
 
@@ -34,6 +59,22 @@ class ExtractionResult(Record):
     unchecked: dict[str, str] = {}
     notes: list[str] = []
     rejected: list[str] = []  # Why each refused proposal of a model was refused.
+
+
+class ComparisonResult(Record):
+    """What a language model saw when it had the evidence of all documents before it."""
+
+    conflicts: dict[str, Conflict] = {}  # By the fingerprint of one of the two pieces of evidence.
+    unchecked: dict[str, str] = {}
+    stopped: str = ""  # Why the run must be reported as stopped, if it must.
+
+    def applied_to(self, evidence: Sequence[Evidence]) -> list[Evidence]:
+        return [
+            found.model_copy(update={"conflict": self.conflicts[found.fingerprint]})
+            if found.fingerprint in self.conflicts
+            else found
+            for found in evidence
+        ]
 
 
 class EngineStopped(Exception):

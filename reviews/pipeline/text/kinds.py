@@ -70,6 +70,10 @@ def _needs_no_title(reading: Reading, kind: KindSpec) -> bool:
     return kind.name == (DocumentKind.LAND_TITLE if is_letter else DocumentKind.PROJECT_PLAN)
 
 
+def kind_descriptions(own_kinds: Sequence[KindSpec] = ()) -> dict[str, str]:
+    return {kind.name: kind.description for kind in (*_built_in(), *own_kinds)}
+
+
 @cache
 def _built_in() -> list[_Described]:
     stored = Path(__file__).with_name("kinds.json").read_bytes()

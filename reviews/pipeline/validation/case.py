@@ -95,7 +95,9 @@ class Case:
 
     def only(self, method: str) -> "Case":
         """The same case, as one engine alone saw it."""
-        evidence = [found for found in self.evidence if found.method == method]
+        return self.with_evidence([found for found in self.evidence if found.method == method])
+
+    def with_evidence(self, evidence: Sequence[Evidence]) -> "Case":
         return Case(self.requirement, self.checklist, evidence, self.all_files, self.approved)
 
     def of_kind(self, *kinds: Kind) -> list[FileFacts]:
@@ -113,7 +115,8 @@ class Case:
 
     def is_stray(self, file: FileFacts) -> bool:
         """Beside a plan, a document of no known kind may be about another project altogether."""
-        return file.kind is DocumentKind.OTHER and file not in self.plans
+        is_vetted = file.survey.read_by_model and not file.survey.is_rulebook
+        return file.kind is DocumentKind.OTHER and file not in self.plans and not is_vetted
 
     def in_role(self, role: FieldRole) -> list[Stated]:
         return [s for field in self.fields if field.role is role for s in self.stated(field.name)]

@@ -1,61 +1,126 @@
-"""Where two engines read the same documents and disagree, a person decides."""
+"""Where a language model read a document, it leads, and the local engine is a second opinion.
+
+The second opinion counts only as a sure contradiction or a sure different value. Its doubt, its
+approval and its finding nothing change nothing.
+"""
+
+from collections.abc import Iterator
 
 from checklists.spec.fields import FieldSpec, FieldType
+from reviews.pipeline.engines.registry import LOCAL, MODEL_ENGINES
+from reviews.pipeline.evidence import Evidence, Stance
 from reviews.pipeline.findings import Status
+from reviews.pipeline.second_opinion import as_context, is_sure_contradiction, sure_values
 from reviews.pipeline.validation.agreement import same_value
-from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.checks import check_words
-from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome, worst_first
+from reviews.pipeline.validation.outcome import IN_DOUBT, Outcome
+from reviews.pipeline.validation.wording import sentence
 
-LOCAL, CLAUDE = "local", "claude"
+
+def leading_view(case: Case) -> Case:
+    """The case that the rules are applied to."""
+    leading, second = _by_opinion(case)
+    if not second:
+        return case
+    overlooked = [found for each in second if (found := _overlooked(each, leading))]
+    if not _breaks_a_rule(case.with_evidence([*leading, *overlooked]), overlooked):
+        overlooked = []
+    return case.with_evidence([*leading, *overlooked, *map(as_context, second)])
 
 
 def disagreement(case: Case) -> Outcome | None:
-    """On a deciding value, or on a pass. A reviewer's word has already settled either."""
-    methods = {found.method for found in case.evidence if found.citation}
-    if not methods >= {LOCAL, CLAUDE} or any(found.vouched for found in case.evidence):
+    """On a value that both engines read in one document. A reviewer's word has settled it."""
+    leading, second = _by_opinion(case)
+    if not second or any(found.vouched for found in case.evidence):
         return None
-    local, claude = case.only(LOCAL), case.only(CLAUDE)
-    on_values = (_on_value(field, local, claude) for field in case.fields)
-    return next(filter(None, on_values), None) or _on_pass(local, claude)
+    sure = [found.model_copy(update={"values": sure_values(found)}) for found in second]
+    local, model = case.with_evidence(sure), case.with_evidence(leading)
+    return next(filter(None, (_on_value(field, local, model) for field in case.fields)), None)
 
 
-def _on_value(field: FieldSpec, local: Case, claude: Case) -> Outcome | None:
+def objections_to_a_model(case: Case) -> Iterator[Outcome]:
+    """What keeps a model's answer from passing, beside the rules."""
+    leading, second = _by_opinion(case)
+    yield from _conflicts(leading)
+    if any(found.vouched for found in leading):
+        return
+    for found in leading:
+        # It counts even beside a value that keeps to the rules: it may be of a rival value.
+        if found.method in MODEL_ENGINES and found.stance is Stance.UNCLEAR and found.primary:
+            yield _for_a_person(found.reason or "The model was in doubt.", found)
+    adverse = [found for found in second if is_sure_contradiction(found)]
+    if adverse and not any(found.stance is Stance.CONTRADICTS for found in leading):
+        message = "The two engines disagree. The model saw nothing adverse. Local engine:"
+        yield _for_a_person(f"{message} {adverse[0].reason}", *adverse)
+
+
+def _by_opinion(case: Case) -> tuple[list[Evidence], list[Evidence]]:
+    """The leading evidence, and the second opinion."""
+    led = {file.document for file in case.all_files if file.survey.read_by_model} | {
+        found.citation.document
+        for found in case.evidence
+        if found.citation and found.method in MODEL_ENGINES
+    }
+    leading: list[Evidence] = []
+    second: list[Evidence] = []
+    for found in case.evidence:
+        is_local = found.method == LOCAL and not found.vouched
+        is_second = is_local and found.citation and found.citation.document in led
+        (second if is_second else leading).append(found)
+    return leading, second
+
+
+def _overlooked(found: Evidence, leading: list[Evidence]) -> Evidence | None:
+    """With its sure values of the fields for which the model gave none from that document."""
+    given = {
+        value.field
+        for other in leading
+        if other.citation and found.citation and other.citation.document == found.citation.document
+        for value in other.values
+    }
+    values = [value for value in sure_values(found) if value.field not in given]
+    return as_context(found).model_copy(update={"values": values}) if values else None
+
+
+def _breaks_a_rule(case: Case, evidence: list[Evidence]) -> bool:
+    return bool(evidence) and any(
+        outcome.status in (Status.FAIL, Status.WARNING)
+        and not outcome.lacks
+        and any(found.citation in outcome.citations for found in evidence)
+        for outcome in check_words(case)
+    )
+
+
+def _on_value(field: FieldSpec, local: Case, model: Case) -> Outcome | None:
     if field.type is FieldType.TEXT:
         return None  # Two readers put the same fact in different words.
-    theirs = _by_document(claude.stated(field.name))
-    for document, ours in _by_document(local.stated(field.name)).items():
-        pairs = [(one, other) for one in ours for other in theirs.get(document, [])]
-        if pairs and not any(same_value(field, a.value.value, b.value.value) for a, b in pairs):
-            one, other = pairs[0]
+    ours, theirs = local.stated(field.name), model.stated(field.name)
+    for one in ours:
+        rivals = [other for other in theirs if other.citation.document == one.citation.document]
+        # A document names many parties, so one that both engines read is agreement enough.
+        mine = [s for s in ours if s.file is one.file] if field.type is FieldType.NAME else [one]
+        if rivals and not any(
+            same_value(field, a.value.value, b.value.value) for a in mine for b in rivals
+        ):
+            other = rivals[0]
             message = (
                 f"The {field.title} was read as {one.shown(field)} by the local engine "
-                f"({one.place}) and as {other.shown(field)} by Claude ({other.place}); a person "
-                "must say which is right."
+                f"({one.place}) and as {other.shown(field)} by the language model "
+                f"({other.place}); a person must say which is right."
             )
             return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [one.citation, other.citation])
     return None
 
 
-def _by_document(stated: list[Stated]) -> dict[str, list[Stated]]:
-    grouped: dict[str, list[Stated]] = {}
-    for each in stated:
-        grouped.setdefault(each.citation.document, []).append(each)
-    return grouped
+def _conflicts(evidence: list[Evidence]) -> Iterator[Outcome]:
+    """A reviewer ends one by rejecting either of its quotes."""
+    by_fingerprint = {found.fingerprint: found for found in evidence}
+    for found in evidence:
+        if found.conflict and (other := by_fingerprint.get(found.conflict.other)):
+            yield _for_a_person(f"Two passages conflict. {found.conflict.reason}", found, other)
 
 
-def _on_pass(local: Case, claude: Case) -> Outcome | None:
-    one, other = _opinion(local), _opinion(claude)
-    if not one or not other or (one.status is Status.PASS) == (other.status is Status.PASS):
-        return None
-    message = f"The two engines disagree. Local engine: {one.message} Claude: {other.message}"
-    cited = [citation for outcome in worst_first([one, other]) for citation in outcome.citations]
-    return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
-
-
-def _opinion(view: Case) -> Outcome | None:
-    """An engine has no opinion on what it did not find."""
-    outcomes = worst_first(
-        o for o in check_words(view) if o.citations and o.lacks is not Lack.WORDS
-    )
-    return outcomes[0] if outcomes else None
+def _for_a_person(reason: str, *evidence: Evidence) -> Outcome:
+    cited = [found.citation for found in evidence if found.citation]
+    return Outcome(Status.NEEDS_REVIEW, sentence(reason), IN_DOUBT, cited)

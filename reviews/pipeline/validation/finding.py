@@ -11,7 +11,7 @@ from reviews.pipeline.validation.boundaries import check_layers
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.checks import check_files, check_words
 from reviews.pipeline.validation.editions import check_rival_editions
-from reviews.pipeline.validation.engines import disagreement
+from reviews.pipeline.validation.engines import disagreement, leading_view, objections_to_a_model
 from reviews.pipeline.validation.languages import with_languages
 from reviews.pipeline.validation.outcome import CERTAIN, Lack, Outcome, worst_first
 from reviews.pipeline.validation.parts import judge_parts
@@ -31,11 +31,11 @@ def validate(
     approved: ApprovedPeriod | None = None,
 ) -> Finding:
     """`unchecked` gives the cause of each failed step that should have brought evidence."""
-    case = Case(requirement, checklist, evidence, files, approved)
+    whole = Case(requirement, checklist, evidence, files, approved)
+    case = leading_view(whole)
     open_choices = [*check_layers(case), *check_rival_editions(case)]
-    outcomes = worst_first(
-        with_gaps([*open_choices, *with_languages(_outcomes(case), case)], case, unchecked)
-    )
+    outcomes = [*open_choices, *with_languages(_outcomes(case, whole), case)]
+    outcomes = worst_first(with_gaps(outcomes, case, unchecked))
     status = outcomes[0].status
     deciding = [outcome.confidence for outcome in outcomes if outcome.status is status]
     values = {
@@ -58,11 +58,12 @@ def validate(
     )
 
 
-def _outcomes(case: Case) -> list[Outcome]:
+def _outcomes(case: Case, whole: Case) -> list[Outcome]:
     if case.requirement.validation_type is ValidationType.MANUAL:
         return [_ask_a_person(case)]
-    disputed = disagreement(case)
+    disputed = disagreement(whole)
     outcomes = ([disputed] if disputed else check_words(case)) + check_files(case)
+    outcomes += objections_to_a_model(whole)
     if case.requirement.mandatory:
         return outcomes
     return [

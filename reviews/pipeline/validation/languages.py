@@ -30,7 +30,7 @@ def check_languages(files: Sequence[FileFacts]) -> list[SubmissionCheck]:
 
 
 def _foreign(files: Sequence[FileFacts]) -> list[FileFacts]:
-    return [file for file in files if not is_supported(file.survey.language)]
+    return [f for f in files if not (is_supported(f.survey.language) or f.survey.read_by_model)]
 
 
 def _named(files: Sequence[FileFacts]) -> str:

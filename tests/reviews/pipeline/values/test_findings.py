@@ -182,7 +182,11 @@ def test_a_manual_requirement_always_goes_to_a_person():
         ([said(Stance.CONTRADICTS, accepted=True, confidence=0.1), said(page=3)], "fail"),
         ([said(), said(method="claude")], "pass"),
         ([said(Stance.CONTRADICTS), said(method="claude")], "needs_review"),
-        ([said(), said(Stance.UNANSWERED, method="claude")], "needs_review"),
+        ([said(), said(Stance.UNANSWERED, method="claude")], "fail"),
+        ([said(), said(Stance.CONTEXT, method="openai")], "needs_review"),
+        ([said(Stance.CONTRADICTS, confidence=0.7), said(method="claude")], "pass"),
+        ([said(Stance.UNANSWERED), said(method="claude")], "pass"),
+        ([said(Stance.UNCLEAR), said(method="claude")], "pass"),
         ([said(Stance.CONTEXT, primary=False), said(method="claude")], "pass"),
     ],
 )
@@ -211,7 +215,7 @@ def test_engines_that_read_a_value_differently_both_show():
     finding = judged(read_as(15), read_as(20, method="claude"), checklist=BUFFER)
     assert finding.status is Status.NEEDS_REVIEW
     assert "15% by the local engine" in finding.message
-    assert "20% by Claude" in finding.message
+    assert "20% by the language model" in finding.message
 
 
 def test_engines_that_agree_on_a_broken_rule_fail_it():

@@ -1,4 +1,4 @@
-"""A document as the model sees it: marked text and a few page images, in parts that fit a call."""
+"""A document as the model sees it: marked text and a few page images, in excerpts that fit."""
 
 import base64
 import hashlib
@@ -10,19 +10,18 @@ from functools import cached_property
 from itertools import groupby
 from statistics import fmean
 
-from anthropic.types import ImageBlockParam, TextBlockParam
 from PIL import Image
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading import reader
 from documents.reading.model import Block, Form, Method, Page, Reading, Role, UnreadableFile
 from reviews.pipeline.engines.base import Source
-from reviews.pipeline.engines.claude.cost import guess_tokens
-from reviews.pipeline.engines.claude.prompts import PART_TOKENS
+from reviews.pipeline.engines.llm.budget import EXCERPT_TOKENS
+from reviews.pipeline.engines.llm.cost import guess_tokens
+from reviews.pipeline.engines.llm.prompts import defused
+from reviews.pipeline.engines.llm.transport import IMAGE_EDGE, IMAGE_TOKENS, PageImage
 
-IMAGE_EDGE = 1100  # Pixels on the long side: enough for a map's legend.
-IMAGE_TOKENS = IMAGE_EDGE**2 // 750  # The most that such an image costs.
-PART_IMAGES = 20  # Above this the API applies stricter limits.
+EXCERPT_IMAGES = 20  # Above this the API applies stricter limits.
 POOR_CONFIDENCE = 0.85  # Mean confidence of OCR below which a page reads badly.
 MAP_SHARE = 0.2  # Of a page. A smaller picture is a logo or a signature.
 MAP_WORDS = re.compile(r"\b(maps?|satellite|imagery|aerial)\b", re.IGNORECASE)
@@ -34,7 +33,6 @@ MARKS = {
     Role.RUNNING: "[margin] ",
     Role.PICTURE: "[picture] ",
 }
-OPENS_A_TAG = re.compile(r"<(?=\s*/?\s*[^\W\d])")
 
 
 @dataclass(frozen=True)
@@ -44,14 +42,14 @@ class Line:
     text: str
     image: bool = False  # The page's image is sent with this line.
 
-    @property
-    def tokens(self) -> int:
-        # An image takes so much of a part that no more than PART_IMAGES fit.
-        return guess_tokens(self.text) + self.image * (PART_TOKENS // PART_IMAGES)
+    def share_of(self, tokens: int) -> int:
+        """An image takes so much of an excerpt that no more than `EXCERPT_IMAGES` fit."""
+        image = max(IMAGE_TOKENS, tokens // EXCERPT_IMAGES)
+        return guess_tokens(f"{self.text}\n") + self.image * image
 
 
 @dataclass
-class Part:
+class Excerpt:
     source: Source
     lines: list[Line]
     notes: list[str] = field(default_factory=list)  # Images that could not be sent.
@@ -79,50 +77,48 @@ class Part:
         return hashlib.sha256(repr((self.text, images)).encode()).hexdigest()
 
     @cached_property
-    def content(self) -> list[TextBlockParam | ImageBlockParam]:
-        blocks: list[TextBlockParam | ImageBlockParam] = [{"type": "text", "text": "<document>"}]
+    def content(self) -> list[str | PageImage]:
+        blocks: list[str | PageImage] = ["<document>"]
         for number in self.image_pages:
             try:
                 image = _image(self.source, number)
             except UnreadableFile as error:
-                self.notes.append(f"Claude was not shown the image of page {number}. {error}")
+                self.notes.append(f"The model was not shown the image of page {number}. {error}")
             else:
-                blocks += [{"type": "text", "text": f"<image of page {number}>"}, image]
-        return [
-            *blocks,
-            {"type": "text", "text": self.text, "cache_control": {"type": "ephemeral"}},
-        ]
+                blocks += [f"<image of page {number}>", image]
+        return [*blocks, self.text]
 
 
-def split(source: Source) -> list[Part]:
-    """Puts every line in one part. Only a section too long for a part of its own is divided."""
-    parts: list[Part] = []
+def split(source: Source, tokens: int = EXCERPT_TOKENS, *, images: bool = True) -> list[Excerpt]:
+    """Puts every line in one excerpt. Only a section too long for one of its own is divided."""
+    excerpts: list[Excerpt] = []
     room = 0
-    for _, group in groupby(_lines(source), key=lambda line: line.section):
+    lines = _lines(source, tokens, images and tokens > IMAGE_TOKENS)
+    for _, group in groupby(lines, key=lambda line: line.section):
         section = list(group)
-        fits = sum(line.tokens for line in section) <= PART_TOKENS
+        fits = sum(line.share_of(tokens) for line in section) <= tokens
         for piece in [section] if fits else [[line] for line in section]:
-            tokens = sum(line.tokens for line in piece)
-            if not parts or tokens > room:
-                parts.append(Part(source, []))
-                room = PART_TOKENS
-            parts[-1].lines += piece
-            room -= tokens
-    return parts
+            share = sum(line.share_of(tokens) for line in piece)
+            if not excerpts or share > room:
+                excerpts.append(Excerpt(source, []))
+                room = tokens
+            excerpts[-1].lines += piece
+            room -= share
+    return excerpts
 
 
-def _lines(source: Source) -> Iterator[Line]:
+def _lines(source: Source, tokens: int, images: bool) -> Iterator[Line]:
     section = None
     for page in source.reading.pages:
         if page.blocks and page.blocks[0].section is not None:
             section = page.blocks[0].section
-        if _needs_image(page, source.kind):
+        if images and _needs_image(page, source.kind):
             yield Line(page.number, section, "", image=True)
         if page.label:
-            yield Line(page.number, section, _defused(f"[sheet] {page.label}"))
+            yield Line(page.number, section, defused(f"[sheet] {page.label}"))
         for block in page.blocks:
             section = section if block.section is None else block.section
-            for text in _slices(_defused(_block_text(source.reading, page, block))):
+            for text in _slices(defused(_block_text(source.reading, page, block)), tokens // 2):
                 yield Line(page.number, section, MARKS.get(block.role, "") + text)
 
 
@@ -144,19 +140,13 @@ def _block_text(reading: Reading, page: Page, block: Block) -> str:
     return text.strip()
 
 
-def _slices(text: str) -> Iterator[str]:
+def _slices(text: str, longest: int) -> Iterator[str]:
     """A text file can be one endless paragraph. No character is more than two tokens' bytes."""
-    longest = PART_TOKENS // 2
     while len(text) > longest:
         cut = text.rfind(" ", 1, longest) + 1 or longest
         yield text[:cut]
         text = text[cut:]
     yield text
-
-
-def _defused(text: str) -> str:
-    """Keeps the document's own words from closing it, or from posing as a page or a task."""
-    return OPENS_A_TAG.sub("‹", text)
 
 
 def _needs_image(page: Page, kind: DocumentKind) -> bool:
@@ -172,12 +162,11 @@ def _needs_image(page: Page, kind: DocumentKind) -> bool:
     return pictured >= MAP_SHARE and (in_plan or bool(MAP_WORDS.search(page.text)))
 
 
-def _image(source: Source, number: int) -> ImageBlockParam:
+def _image(source: Source, number: int) -> PageImage:
     drawn = reader.render_page(source.path, number, width=IMAGE_EDGE)
     with Image.open(io.BytesIO(drawn)) as shown:
         image = shown.convert("RGB").rotate(-source.reading.pages[number - 1].turn, expand=True)
     image.thumbnail((IMAGE_EDGE, IMAGE_EDGE))
     saved = io.BytesIO()
     image.save(saved, "JPEG", quality=85)
-    data = base64.b64encode(saved.getvalue()).decode()
-    return {"type": "image", "source": {"type": "base64", "media_type": "image/jpeg", "data": data}}
+    return PageImage(base64.b64encode(saved.getvalue()).decode())

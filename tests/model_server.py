@@ -1,4 +1,4 @@
-"""A loopback server that streams, caches, bills and refuses as the Messages API does.
+"""A loopback server that streams, caches, bills and refuses as the two APIs do.
 
 It is no model. A test says what to answer (`answers`) and what should go wrong (`faults`).
 """
@@ -21,11 +21,21 @@ KEY = "sk-ant-invented-key-for-tests"
 MODEL = "claude-sonnet-5-5"
 CHARACTERS_PER_TOKEN = 4
 SHORTEST_CACHED_PREFIX = 1024
+THINKING_SECONDS = 1.0
 PARAMETERS = {"model", "max_tokens", "messages", "system", "stream", "output_config", "metadata"}
 UNSUPPORTED_KEYWORDS = {
     *("oneOf", "not", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
     *("multipleOf", "minLength", "maxLength", "maxItems"),
 }
+CHAT_PARAMETERS = {"model", "max_tokens", "messages", "stream", "stream_options", "response_format"}
+VERDICTS = {
+    "supports": "shown",
+    "contradicts": "contradicted",
+    "unanswered": "put_off",
+    "unclear": "absent",
+    "context": "absent",
+}
+FINISH_REASONS = {"max_tokens": "length", "schema_enforcement_failed": "tool_calls"}
 ERROR_TYPES = {
     400: "invalid_request_error",
     401: "authentication_error",
@@ -53,6 +63,10 @@ class Refuse(Exception):
         details = {"details": {"error_code": self.code}} if self.code else {}
         return {"type": "error", "error": error | details}
 
+    @property
+    def chat_body(self):
+        return {"error": {"message": self.message, "type": "error", "code": self.code or None}}
+
 
 @dataclass
 class Request:
@@ -61,7 +75,20 @@ class Request:
 
     @property
     def blocks(self):
-        return self.body["messages"][0]["content"]
+        """The material, and last the instructions."""
+        content = self.body["messages"][-1]["content"]
+        if isinstance(content, str):
+            pieces = re.split(r"(?<=</document>)\n", content, maxsplit=1)
+            return [{"type": "text", "text": piece} for piece in pieces]
+        return content
+
+    @property
+    def system(self):
+        return self.body.get("system") or self.body["messages"][0]["content"]
+
+    @property
+    def format(self):
+        return self.body.get("output_config") or self.body["response_format"]
 
     @property
     def document(self):
@@ -69,7 +96,7 @@ class Request:
 
     @property
     def images(self):
-        return [block for block in self.blocks if block["type"] == "image"]
+        return [block for block in self.blocks if block["type"] != "text"]
 
     @property
     def instructions(self):
@@ -77,11 +104,11 @@ class Request:
 
     @property
     def task(self):
-        return re.match(r'<task name="(\w+)">', self.instructions)[1]
+        return re.search(r'(?m)^<task name="(\w+)">', self.instructions)[1]
 
     @property
     def requirements(self):
-        listed = re.search(r"<requirements>\n(.*)\n</requirements>", self.instructions, re.DOTALL)
+        listed = re.search(r"(?s)<(?:requirements|evidence)>\n(.*?)\n</", self.instructions)
         return [json.loads(line) for line in listed[1].split("\n")]
 
     @property
@@ -89,26 +116,28 @@ class Request:
         return [requirement["id"] for requirement in self.requirements]
 
 
-def quote(text, *, page=1, stance="supports", complete=True, **values):
-    """A proposed quote. Each value is given as field=value."""
+def quote(text, *, page=1, stance="supports", parts=(1,), complete=True, **values):
+    """A proposed quote. Each value is given as field=value, or as field=(printed, value)."""
+    pairs = {name: (v, v) if isinstance(v, str) else v for name, v in values.items()}
     return {
         "page": page,
         "text": text,
         "stance": stance,
+        "parts": list(parts),
         "complete": complete,
         "explanation": "The plan says so.",
-        "values": [{"field": name, "value": value} for name, value in values.items()],
+        "values": [{"field": name, "printed": p, "value": v} for name, (p, v) in pairs.items()],
     }
 
 
 def tokens(block):
-    if block["type"] == "image":
+    if block["type"] != "text":
         width, height = _opened(block).size
         return width * height // 750
     return len(block["text"]) // CHARACTERS_PER_TOKEN + 1
 
 
-class ClaudeServer(ThreadingHTTPServer):
+class ModelServer(ThreadingHTTPServer):
     """Faults are a `Refuse`, a stop reason, or one of the names in `_Handler.stream`."""
 
     def __init__(self):
@@ -116,6 +145,9 @@ class ClaudeServer(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.answers = {}  # Requirement id to the parts of its answer that matter to the test.
         self.quotes_only_what_it_sees = False  # So that one answer can serve several documents.
+        self.document = {"kind": "", "language": "", "page": 1, "quote": ""}
+        self.conflicts = {}  # Requirement id to pairs of numbers of passages.
+        self.context = 200_000
         self.faults = []  # One for each coming request; None lets a request through.
         self.always = None  # The fault once those are used up.
         self.model_id = MODEL
@@ -135,6 +167,8 @@ class ClaudeServer(ThreadingHTTPServer):
         self.server_close()
 
     def reply(self, request):
+        if request.task == "compare":
+            return {"comparisons": [self._comparison(asked) for asked in request.ids]}
         answers = []
         for asked in request.ids:
             answer = {
@@ -149,8 +183,17 @@ class ClaudeServer(ThreadingHTTPServer):
             quotes = [] if request.task == "map" else answer["quotes"]
             if self.quotes_only_what_it_sees:
                 quotes = [each for each in quotes if each["text"] in request.document]
-            answers.append(answer | {"quotes": quotes})
-        return {"answers": answers}
+            verdicts = {part: VERDICTS[q["stance"].lower()] for q in quotes for part in q["parts"]}
+            listed = [{"part": part, "verdict": verdict} for part, verdict in verdicts.items()]
+            answers.append({"verdicts": listed} | answer | {"quotes": quotes})
+        return {"document": self.document, "answers": answers}
+
+    def _comparison(self, asked):
+        conflicts = [
+            {"passage": one, "other_passage": other, "explanation": "They differ."}
+            for one, other in self.conflicts.get(asked, ())
+        ]
+        return {"requirement_id": asked, "conflicts": conflicts}
 
     def bill(self, body):
         """The prefix up to the last marker is read from the cache if it was sent before."""
@@ -175,9 +218,15 @@ class ClaudeServer(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(settings):
+def serving(settings, engine="claude"):
     """A running server, with Django's settings pointed at it."""
-    with ClaudeServer() as server:
+    with ModelServer() as server:
+        if engine == "openai":
+            settings.OPENAI_BASE_URL, settings.OPENAI_API_KEY = f"{server.url}/v1", SecretStr(KEY)
+            settings.ASSAY_OPENAI_MODEL, settings.ASSAY_OPENAI_CAP = MODEL, Decimal(10)
+            settings.ASSAY_OPENAI_PRICES = Decimal(2), Decimal(10)
+            yield server
+            return
         settings.ANTHROPIC_BASE_URL, settings.ANTHROPIC_API_KEY = server.url, SecretStr(KEY)
         settings.ASSAY_CLAUDE_MODEL, settings.ASSAY_CLAUDE_CAP = MODEL, Decimal(10)
         settings.ASSAY_CLAUDE_PRICES = Decimal(2), Decimal(10)
@@ -191,7 +240,13 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    @property
+    def is_chat(self):
+        return self.path in ("/v1/chat/completions", "/v1/models")
+
     def do_GET(self):
+        if self.is_chat:
+            return self.send_json(200, {"object": "list", "data": [{"id": MODEL}]})
         try:
             self.admit(self.path.removeprefix("/v1/models/"))
         except Refuse as refusal:
@@ -206,16 +261,18 @@ class _Handler(BaseHTTPRequestHandler):
         server.requests.append(request)
         fault = server.faults.pop(0) if server.faults else server.always
         try:
-            if self.path != "/v1/messages":
+            if self.path not in ("/v1/messages", "/v1/chat/completions"):
                 raise Refuse(404)
             if len(raw) > 32_000_000:
                 raise Refuse(413)
             self.admit(request.body.get("model"))
-            _check(request.body)
+            (_check_chat if self.is_chat else _check)(request.body)
+            _check_length(request, server.context)
             if isinstance(fault, Refuse):
                 raise fault
         except Refuse as refusal:
-            return self.send_json(refusal.status, refusal.body, refusal.headers)
+            body = refusal.chat_body if self.is_chat else refusal.body
+            return self.send_json(refusal.status, body, refusal.headers)
         server.on_request(request)
         self.close_connection = True
         try:
@@ -227,19 +284,19 @@ class _Handler(BaseHTTPRequestHandler):
         bearer = self.headers.get("authorization", "").removeprefix("Bearer ")
         if self.headers.get("x-api-key", bearer) != KEY:
             raise Refuse(401, "invalid API key")
-        if not self.headers["anthropic-version"]:
+        if not self.is_chat and not self.headers["anthropic-version"]:
             raise Refuse(400, "anthropic-version: header is required")
         if model != self.server.model_id:
             raise Refuse(404, f"model: {model}")
 
     def stream(self, request, fault):
-        usage = request.usage = self.server.bill(request.body)
         reply = self.server.reply(request)
+        listed = "comparisons" if request.task == "compare" else "answers"
         text = {
             "bad_json": "Here is what I found.",
             "wrong_shape": '{"answers": [{"requirement_id": 1}]}',
-            "omission": json.dumps({"answers": reply["answers"][1:]}),
-            "repetition": json.dumps({"answers": reply["answers"][:1] + reply["answers"]}),
+            "omission": json.dumps(reply | {listed: reply[listed][1:]}),
+            "repetition": json.dumps(reply | {listed: reply[listed][:1] + reply[listed]}),
             "max_tokens": json.dumps(reply)[:40],
             "refusal": "",
         }.get(fault, json.dumps(reply))
@@ -249,6 +306,40 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         if fault == "empty":
             return self.chunk("")
+        if fault == "thinking":
+            self.server.closing.wait(THINKING_SECONDS)
+        return (self.stream_chat if self.is_chat else self.stream_message)(request, text, fault)
+
+    def stream_chat(self, request, text, fault):
+        def send(delta, finish_reason=None):
+            self.data({"choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]})
+
+        send({"role": "assistant", "content": None})
+        while fault == "endless" and not self.server.closing.wait(0.02):
+            self.chunk(": ping\n\n")
+        for piece in (text[: len(text) // 2], text[len(text) // 2 :]):
+            send({"refusal": "No."} if fault == "refusal" else {"content": piece})
+        if fault == "dropped":
+            return None
+        if fault == "stalled":
+            return self.server.closing.wait()
+        if fault == "overloaded":
+            self.data(Refuse(503).chat_body)
+        elif fault == "garbled":
+            self.chunk("data: {not json\n\n")
+        elif fault != "ended_early":
+            send({}, FINISH_REASONS.get(fault, "stop"))
+            written = tokens({"type": "text", "text": text})
+            request.usage = {"prompt_tokens": _length(request), "completion_tokens": written}
+            self.data({"choices": [], "usage": request.usage})
+            self.chunk("data: [DONE]\n\n")
+        return self.chunk("")
+
+    def data(self, chunk):
+        self.chunk(f"data: {json.dumps({'object': 'chat.completion.chunk', **chunk})}\n\n")
+
+    def stream_message(self, request, text, fault):
+        usage = request.usage = self.server.bill(request.body)
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": MODEL}
         self.event("message_start", message=message | {"content": [], "usage": usage})
         self.event("ping")
@@ -302,6 +393,24 @@ def _require(holds, message):
         raise Refuse(400, message)
 
 
+def _length(request):
+    return sum(map(tokens, [{"type": "text", "text": request.system}, *request.blocks]))
+
+
+def _check_length(request, context):
+    fits = _length(request) + request.body["max_tokens"] <= context
+    _require(fits, "the request exceeds the available context size")
+
+
+def _check_chat(body):
+    _require(set(body) <= CHAT_PARAMETERS, "Unrecognized request argument")
+    schema = body["response_format"]["json_schema"]["schema"]
+    for node in _nodes(schema, schema.get("$defs", {}), ()):
+        if node.get("type") == "object":
+            _require(node.get("additionalProperties") is False, "Objects must be closed")
+            _require(set(node["required"]) == set(node["properties"]), "All keys are required")
+
+
 def _check(body):
     _require(set(body) <= PARAMETERS, "Extra inputs are not permitted")
     _require(0 < body.get("max_tokens", 0) <= 128_000, "max_tokens is out of range")
@@ -317,7 +426,6 @@ def _check(body):
     for block in blocks:
         _require(block["type"] != "text" or block["text"].strip(), "Text must not be empty")
         _require("citations" not in block, "Citations cannot be used with an output format")
-    _require(sum(map(tokens, blocks)) <= 200_000, "prompt is too long")
     schema = body["output_config"]["format"]["schema"]
     nodes = list(_nodes(schema, schema.get("$defs", {}), ()))
     optional = sum(len(n.get("properties", ())) - len(n.get("required", ())) for n in nodes)
@@ -342,4 +450,5 @@ def _nodes(node, definitions, inside):
 
 
 def _opened(block):
-    return Image.open(io.BytesIO(base64.b64decode(block["source"]["data"])))
+    data = block["source"]["data"] if "source" in block else block["image_url"]["url"].split(",")[1]
+    return Image.open(io.BytesIO(base64.b64decode(data)))

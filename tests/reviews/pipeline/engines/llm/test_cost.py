@@ -9,14 +9,17 @@ from PIL import Image
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form, Method, Role
-from reviews.pipeline.engines.claude import answers, parts
-from reviews.pipeline.engines.claude.cost import ASSUMED_PRICE, Price, Usage
-from reviews.pipeline.engines.claude.estimate import estimate
-from tests.claude_server import quote
-from tests.reviews.pipeline.engines.claude.bench import (
+from reviews.pipeline.engines.llm import answers, budget, excerpts
+from reviews.pipeline.engines.llm.cost import ASSUMED_PRICE, Price, Usage
+from reviews.pipeline.engines.llm.estimate import estimate
+from reviews.pipeline.engines.registry import MODEL_ENGINES
+from tests.model_server import quote
+from tests.reviews.pipeline.engines.llm.bench import (
     CHECKLIST,
+    CODES,
     MEETING,
     PLAN,
+    Bench,
     checklist_of,
     requirement,
     source_of,
@@ -96,19 +99,19 @@ def test_a_model_without_a_price_still_counts_toward_the_cap(bench):
 
 def test_the_estimate_foresees_the_calls_and_is_not_below_the_bill(server, bench):
     source = source_of([*PLAN, [FILLER]])
-    expected = estimate([parts.split(source)[0].tokens], CHECKLIST, bench.options.price)
+    expected = estimate([excerpts.split(source)[0].tokens], CHECKLIST, bench.options.price)
 
     bench.engine().map(source, CHECKLIST)
     bench.extract(source=source)
 
-    assert expected.calls == len(server.requests)
+    assert expected.calls == len(server.requests) + 1  # And the last call, across documents.
     assert expected.cost >= sum(entry.closed["cost"] for entry in bench.ledger)
 
 
 @pytest.fixture
 def long_plan(monkeypatch):
     """Sections of one, two and nine paragraphs, and an endless one, where a part holds three."""
-    monkeypatch.setattr(parts, "PART_TOKENS", 200)
+    monkeypatch.setattr(budget, "EXCERPT_TOKENS", 200)
     words = (f"w{number:04}" for number in range(9999))
     pages = []
     for number, (paragraphs, length) in enumerate(
@@ -143,6 +146,41 @@ def test_one_failed_part_leaves_the_requirement_unchecked_until_it_is_retried(
     assert len(server.requests) == asked + 1
 
 
+@pytest.mark.parametrize("engine", MODEL_ENGINES)
+def test_a_small_context_window_gets_every_word_and_every_requirement(server, engine):
+    server.context, bench = 4096, Bench(server, engine)
+    words = [f"w{number:04}" for number in range(900)]
+    source = source_of([*PLAN, [" ".join(words)]])
+    server.answers = {"TALK": {"quotes": [quote(MEETING)]}}
+    server.quotes_only_what_it_sees = True
+
+    mapping = bench.engine(context=4096).map(source, CHECKLIST)
+    result = bench.extract(source=source, context=4096)
+
+    assert (mapping.unchecked, result.unchecked, len(result.evidence)) == ({}, {}, 1)
+    for code in CODES:
+        sent = [r.document for r in server.requests if r.task == "extract" and code in r.ids]
+        assert len(sent) > 1 and re.findall(r"w\d+", " ".join(sent)) == words
+
+
+def test_the_cap_allows_for_text_of_one_token_a_byte(bench):
+    bench.extract("TALK", source=source_of([["7 " * 20_000]]))
+
+    densest = Usage(cache_write_tokens=40_000, output_tokens=bench.options.reply_tokens)
+    assert bench.ledger[0].most_it_can_cost > bench.options.price.of(densest)
+
+
+@pytest.mark.parametrize("sees_images", [True, False])
+def test_a_chat_server_is_sent_images_only_if_it_sees_them(server, tmp_path, sees_images):
+    Image.new("RGB", (90, 140), "green").save(tmp_path / "page", "PNG")
+    source = replace(source_of([["North field"]]), kind=DocumentKind.MAP, path=tmp_path / "page")
+    source.reading.pages[0].form = Form.PRINT
+
+    result = Bench(server, "openai").extract("TALK", source=source, sees_images=sees_images)
+
+    assert (len(server.requests[0].images), result.unchecked) == (sees_images, {})
+
+
 @pytest.mark.parametrize(
     ("kind", "method", "confidence", "images"),
     [
@@ -173,4 +211,4 @@ def test_an_image_that_cannot_be_drawn_is_noted(server, bench, tmp_path):
 
     [note] = bench.extract("TALK", source=source).notes
 
-    assert note.startswith("Claude was not shown the image of page 1.")
+    assert note.startswith("The model was not shown the image of page 1.")

@@ -10,11 +10,12 @@ from checklists.spec.checklist import ChecklistSpec
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Block, Box, Form, Page, Reading, Role, Section, Word
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Source
-from reviews.pipeline.engines.claude.cost import Price
-from reviews.pipeline.engines.claude.engine import ClaudeEngine
-from reviews.pipeline.engines.claude.ledger import Outage
-from reviews.pipeline.engines.claude.options import ClaudeOptions
-from tests.claude_server import KEY, MODEL
+from reviews.pipeline.engines.llm.cost import Price
+from reviews.pipeline.engines.llm.engine import ModelEngine
+from reviews.pipeline.engines.llm.ledger import Outage
+from reviews.pipeline.engines.llm.options import ModelOptions
+from reviews.pipeline.engines.registry import MODEL_ENGINES
+from tests.model_server import KEY, MODEL
 
 MEETING = "Neighbours were consulted at a meeting in the village hall."
 BUFFER = "The project puts 15% of each issuance into the buffer pool."
@@ -130,18 +131,19 @@ class FixedOpinion:
 
 
 class Bench:
-    def __init__(self, server):
+    def __init__(self, server, engine="claude"):
         self.memo, self.ledger, self.local = DictMemo(), ListLedger(), FixedOpinion()
-        self.options = ClaudeOptions(
+        self.options = ModelOptions(
             key=SecretStr(KEY),
             model=MODEL,
-            base_url=server.url,
+            base_url=server.url if engine == "claude" else f"{server.url}/v1",
+            provider=MODEL_ENGINES[engine],
             price=Price(Decimal(2), Decimal(10)),
             first_wait=0.001,
         )
 
     def engine(self, **options):
-        return ClaudeEngine(
+        return ModelEngine(
             options=replace(self.options, **options),
             memo=self.memo,
             ledger=self.ledger,

@@ -1,4 +1,4 @@
-"""Each way in which a call can fail, over HTTP through the real SDK."""
+"""Each way in which a call can fail, over HTTP through the real SDKs."""
 
 import logging
 import traceback
@@ -9,14 +9,22 @@ import pytest
 from pydantic import SecretStr
 
 from reviews.pipeline.engines.base import EngineStopped
-from reviews.pipeline.engines.claude import calls, client
-from tests.claude_server import KEY, MODEL, ClaudeServer, Refuse, quote
-from tests.reviews.pipeline.engines.claude.bench import CHECKLIST, CODES, MEETING, source_of
+from reviews.pipeline.engines.llm import calls, transport
+from reviews.pipeline.engines.llm import options as options_module
+from reviews.pipeline.engines.llm.cost import Usage
+from reviews.pipeline.engines.registry import MODEL_ENGINES
+from tests.model_server import KEY, MODEL, THINKING_SECONDS, ModelServer, Refuse, quote
+from tests.reviews.pipeline.engines.llm.bench import CHECKLIST, CODES, MEETING, Bench, source_of
 
 PASSING_TROUBLE = [
     *(Refuse(429), Refuse(529), Refuse(500), Refuse(408)),
     *("overloaded", "ended_early", "dropped", "empty", "garbled"),
 ]
+
+
+@pytest.fixture(params=MODEL_ENGINES)
+def bench(request, server):
+    return Bench(server, request.param)
 
 
 @pytest.fixture
@@ -40,12 +48,40 @@ def test_passing_trouble_is_retried(server, bench, fault):
 
 @pytest.mark.parametrize("fault", ["silence", "stalled", "endless"])
 def test_a_call_that_hangs_times_out_and_is_retried(server, bench, monkeypatch, fault):
-    monkeypatch.setattr(client, "LONGEST_CALL_SECONDS", 0.5)
+    monkeypatch.setattr(transport, "LONGEST_CALL_SECONDS", 0.5)
+    monkeypatch.setattr(transport, "LONGEST_CALL_TIMEOUTS", 1)
+    monkeypatch.setattr(options_module, "STREAM_SILENCE_SECONDS", 0.5)
     server.faults = [fault]
 
     assert bench.extract("TALK", timeout=0.5).unchecked == {}
     assert bench.ledger[0].closed["failure"] == "127.0.0.1 did not answer in time."
     assert bool(bench.ledger[0].signs_of_life) == (fault != "silence")
+    unseen_thinking = bench.options.price.of(Usage(output_tokens=bench.options.reply_tokens))
+    assert unseen_thinking < bench.ledger[0].closed["cost"] <= bench.ledger[0].most_it_can_cost
+
+
+def test_an_open_stream_may_be_silent_for_longer_than_the_timeout(server, bench):
+    server.faults = ["thinking"]
+
+    assert bench.extract("TALK", timeout=THINKING_SECONDS / 2).unchecked == {}
+    assert not any(entry.signs_of_life and entry.closed["failure"] for entry in bench.ledger)
+    assert bench.options.stream_silence >= 120
+
+
+def test_a_call_that_the_server_turned_away_costs_nothing(server, bench):
+    server.faults = [Refuse(500)]
+
+    bench.extract("TALK")
+
+    assert bench.ledger[0].closed["cost"] == 0
+
+
+def test_a_context_window_that_is_set_too_large_is_named(server, bench):
+    server.context = 4096
+
+    cause = bench.extract("TALK").unchecked["TALK"]
+
+    assert bench.options.provider.variable("CONTEXT") in cause
 
 
 def test_waits_grow_and_retries_are_bounded(server, bench, waits):
@@ -82,26 +118,29 @@ def test_a_long_outage_stops_the_run(server, bench):
 
     with pytest.raises(EngineStopped, match="keep failing"):
         bench.extract("TALK")
-    assert len(server.requests) == 1
+    assert len(server.requests) == 2
 
 
 def test_a_server_that_is_down_is_named(bench):
-    with ClaudeServer() as stopped:
+    with ModelServer() as stopped:
         pass
 
     result = bench.extract("TALK", base_url=stopped.url)
 
     assert result.unchecked["TALK"].startswith("The connection to 127.0.0.1 failed.")
+    assert not any(entry.closed["cost"] for entry in bench.ledger)
 
 
 @pytest.mark.parametrize(
     ("options", "fault", "advice"),
     [
-        ({"key": SecretStr("sk-ant-wrong")}, None, "Set ANTHROPIC_API_KEY"),
-        ({"model": "claude-unheard-of"}, None, "Correct ASSAY_CLAUDE_MODEL"),
+        ({"key": SecretStr("sk-ant-wrong")}, None, "Set (ANTHROPIC|OPENAI)_API_KEY"),
+        ({"model": "claude-unheard-of"}, None, "Correct ASSAY_(CLAUDE|OPENAI)_MODEL"),
         ({}, Refuse(402), "billing"),
         ({}, Refuse(400, "Your credit balance is too low."), "billing"),
         ({}, Refuse(429, code="enforced_spend_limit_reached"), "billing"),
+        ({}, Refuse(400, "You have reached your specified API usage limits."), "billing"),
+        ({}, Refuse(429, code="insufficient_quota"), "billing"),
         ({}, Refuse(403), "permissions"),
         ({}, Refuse(307, headers={"location": "/elsewhere"}), "redirects"),
     ],
@@ -117,7 +156,8 @@ def test_key_billing_and_model_errors_stop_at_once(server, bench, options, fault
 @pytest.mark.parametrize(
     ("options", "advice"),
     [
-        ({"key": SecretStr("")}, "No API key"),
+        ({"key": SecretStr(""), "model": ""}, "No (API key|model) is set"),
+        ({"base_url": ""}, "is not set"),
         ({"key": SecretStr("sk-ant\nsplit")}, "Copy the key again"),
         ({"key": SecretStr("“sk-ant”")}, "Copy the key again"),
         ({"base_url": "127.0.0.1:80"}, "not a web address"),

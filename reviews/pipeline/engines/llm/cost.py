@@ -7,8 +7,7 @@ from decimal import Decimal
 MILLION = 1_000_000
 CACHE_WRITE_RATE = Decimal("1.25")  # Of the input price, for the five-minute cache.
 CACHE_READ_RATE = Decimal("0.1")
-# English prose runs at about four bytes a token, tables of figures at fewer. Guess high.
-BYTES_PER_TOKEN = 3
+BYTES_PER_TOKEN = 2.5  # What is usual in submissions, with their figures and tables.
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,13 @@ class Price:
 
 # The cap must hold for a model whose price we do not know, so it is counted as a dear one.
 ASSUMED_PRICE = Price(Decimal(15), Decimal(75))
+FREE = Price(Decimal(0), Decimal(0))
 
 
 def guess_tokens(text: str) -> int:
     return math.ceil(len(text.encode()) / BYTES_PER_TOKEN)
+
+
+def most_tokens(text: str) -> int:
+    """An upper bound, for the spending cap: no token is shorter than a byte."""
+    return len(text.encode())

@@ -1,4 +1,4 @@
-"""The shape of the model's reply.
+"""The shapes of the model's replies.
 
 Mapping and extraction share one schema, since a change of schema empties the prompt cache.
 It names no requirement and no field: the API keeps schemas, and admins add fields at will.
@@ -12,6 +12,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field
 
 from reviews.pipeline.evidence import Stance
+from reviews.pipeline.findings import PartVerdict
 
 LONGEST_REMARK = 400  # Characters. A sentence was asked for.
 
@@ -34,6 +35,7 @@ class Relevance(StrEnum):
 
 class ProposedValue(BaseModel):
     field: str
+    printed: str = Field(description="The quote's own words for it, with their unit.")
     value: str = Field(description="An ISO date, a bare number in the field's unit, or the words.")
 
 
@@ -41,9 +43,15 @@ class ProposedQuote(BaseModel):
     page: int
     text: str
     stance: Annotated[Stance, BeforeValidator(_any_case)]
-    complete: bool = Field(description="False if the document meets the requirement only in part.")
+    parts: list[int] = Field(description="The numbers of the parts that its stance is on.")
+    complete: bool = Field(description="False if it only points to evidence held elsewhere.")
     explanation: str = Field(description="One short sentence for the reviewer.")
     values: list[ProposedValue]
+
+
+class ProposedVerdict(BaseModel):
+    part: int
+    verdict: Annotated[PartVerdict, BeforeValidator(_any_case)]
 
 
 class Answer(BaseModel):
@@ -52,9 +60,33 @@ class Answer(BaseModel):
     explanation: str = Field(description="One short sentence for the reviewer.")
     pages: list[int]
     quotes: list[ProposedQuote]
+    verdicts: list[ProposedVerdict]
     question: str
     suggested_answer: str
 
 
+class ProposedDescription(BaseModel):
+    kind: str
+    language: str = Field(description="Its two-letter ISO 639 code.")
+    page: int
+    quote: str = Field(description="A few words on that page that show its kind.")
+
+
 class Reply(BaseModel):
+    document: ProposedDescription
     answers: list[Answer]
+
+
+class ProposedConflict(BaseModel):
+    passage: int
+    other_passage: int
+    explanation: str = Field(description="One short sentence for the reviewer.")
+
+
+class Comparison(BaseModel):
+    requirement_id: str
+    conflicts: list[ProposedConflict]
+
+
+class ComparisonReply(BaseModel):
+    comparisons: list[Comparison]

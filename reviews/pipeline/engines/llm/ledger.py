@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Protocol
 
-from reviews.pipeline.engines.claude.cost import Usage
+from reviews.pipeline.engines.llm.cost import Usage
 
 
 @dataclass(frozen=True)

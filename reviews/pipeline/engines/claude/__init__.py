@@ -1,1 +1,0 @@
-"""The Claude engine. The model proposes; only what our code finds on the page becomes evidence."""

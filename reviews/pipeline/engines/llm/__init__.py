@@ -1,0 +1,1 @@
+"""The language-model engine. The model proposes; only what is on the page becomes evidence."""
