@@ -31,7 +31,7 @@ class StartForm(forms.Form):
     )
     version = forms.ModelChoiceField(published_versions(), label="Checklist", empty_label=None)
     local_only = forms.BooleanField(
-        required=False, help_text="Its documents are never sent to a model outside this machine."
+        required=False, help_text="Its documents are never sent to a model outside the registry."
     )
 
     def choices(self) -> Choices:

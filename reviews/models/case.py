@@ -23,7 +23,7 @@ class Project(Record):
     proponent_email = models.EmailField("proponent's e-mail", blank=True)
     location = models.CharField(max_length=200, blank=True)
     local_only = models.BooleanField(
-        default=False, help_text="Its documents are never sent to a model outside this machine."
+        default=False, help_text="Its documents are never sent to a model outside the registry."
     )
     is_sample = models.BooleanField(default=False, editable=False)
 

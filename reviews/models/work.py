@@ -21,7 +21,7 @@ def frozen_spec(version: ChecklistVersion) -> ChecklistSpec:
 
 
 class Run(Record):
-    Engine = models.TextChoices(  # type: ignore[misc]
+    Engine = models.TextChoices(  # type: ignore[call-overload]
         "Engine", [(name.upper(), (name, label)) for name, label in engine_choices()]
     )
 

@@ -10,7 +10,7 @@ from datetime import date
 
 import pytest
 from babel.dates import format_date
-from unicode_rbnf import RbnfEngine
+from unicode_rbnf import FormatPurpose, RbnfEngine
 
 from checklists.services import resolve_checklist
 from tests import factories
@@ -21,15 +21,20 @@ pytestmark = [pytest.mark.django_db, pytest.mark.corpus]
 
 GROUPS = ("english", "own-checklists", "languages")
 SOUND_ROWS_PASSED = 0.97
-PERCENT = r"\s?(?:%|per ?cent|por ciento|por cento|pour cent|procent\w*)"
-YEARS = r"(?: \(\d+\))?[ -](?:years?|años|anos|ans|let\w*|rok\w*)"
+PERCENT = r"\s?(?:%|per ?cents?|por ciento|por cento|pour cent|procent\w*)"
+YEARS = r"(?: \(\w+\))?[ -](?:years?|años|anos|ans|let\w*|rok\w*)"
 
 
 def spellings(number, language):
     """A number in digits, as any of the authors would print it, or in words."""
     whole, _, decimals = f"{number:,.10g}".partition(".")
     digits = whole.replace(",", r"[,. ]?") + (f"[.,]{decimals}0*" if decimals else r"(?:[.,]0+)?")
-    words = RbnfEngine.for_language(language).format_number(number).text_by_ruleset.values()
+    engine = RbnfEngine.for_language(language)
+    words = [*engine.format_number(number).text_by_ruleset.values()]
+    if decimals == "5":
+        words.append(f"{engine.format_number(int(number)).text} and a half")
+    elif not decimals and language == "en":
+        words += engine.format_number(number, FormatPurpose.ORDINAL).text_by_ruleset.values()
     return rf"(?<![\w.,])(?:{'|'.join([digits, *map(re.escape, words)])})(?![.,]?\d)"
 
 
@@ -44,8 +49,10 @@ def pattern_for(value, kind, language):
             rf"|\b0?{day.day}[./-] ?0?{day.month}[./-] ?{year}|{value}"
             rf"|\b0?{day.month}/0?{day.day}/{year}"
         )
-    unit = {"percentage": PERCENT, "years": YEARS}.get(kind, r"(?: ?[^\s\d,.|]+)?")
-    return spellings(value, language) + unit
+    if kind == "years":
+        spans = (rf"\S*{year}\b.{{1,30}}?\b{year + value}\b" for year in range(2020, 2040))
+        return "|".join([spellings(value, language) + YEARS, f"{value * 12} months", *spans])
+    return spellings(value, language) + (PERCENT if kind == "percentage" else r"(?: ?[^\s\d,.|]+)?")
 
 
 class RightReplies:
@@ -93,10 +100,8 @@ class RightReplies:
         for name, value in values.items():
             kind = asked["fields"][name].split(";")[0].split()[0]
             printed = re.compile(pattern_for(value, kind, self.language), re.IGNORECASE)
-            if found := next(filter(None, map(printed.search, prose)), None):
-                yield quote(found.string, **{name: (found[0], str(value))})
-            else:
-                print("UNFOUND", name, value)
+            found = next(filter(None, map(printed.search, prose)))
+            yield quote(found.string, **{name: (found[0], str(value))})
 
 
 def test_right_replies_pass_the_sound_rows_and_catch_every_defect(settings):

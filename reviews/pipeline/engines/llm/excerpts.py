@@ -12,7 +12,7 @@ from statistics import fmean
 
 from PIL import Image
 
-from checklists.spec.kinds import DocumentKind
+from checklists.spec.kinds import DocumentKind, Kind
 from documents.reading import reader
 from documents.reading.model import Block, Form, Method, Page, Reading, Role, UnreadableFile
 from reviews.pipeline.engines.base import Source
@@ -149,7 +149,7 @@ def _slices(text: str, longest: int) -> Iterator[str]:
     yield text
 
 
-def _needs_image(page: Page, kind: DocumentKind) -> bool:
+def _needs_image(page: Page, kind: Kind) -> bool:
     if page.form is not Form.PRINT:
         return False
     if kind is DocumentKind.MAP or page.method is Method.FAILED:
