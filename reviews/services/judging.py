@@ -30,7 +30,7 @@ from reviews.selectors.files import proposed_details
 from reviews.selectors.marked_evidence import apply_marks, kinds_asked_for, survey_evidence
 from reviews.selectors.marked_parts import MarkedParts
 from reviews.selectors.run_results import Harvest, comparison_of, harvest_of
-from reviews.selectors.shared_corrections import shared_fields
+from reviews.selectors.shared_corrections import shared_fields, with_shared_corrections
 from reviews.selectors.staleness import digest_of, says_the_same
 from reviews.services.announcements import announce
 from reviews.services.changes import audit, typed

@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('reviews', '0012_source_folders'),
+        ('reviews', '0013_part_marks'),
     ]
 
     operations = [
