@@ -13,11 +13,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from reviews.pipeline.models.loading import EMBEDDING_MODEL, Models, load_models
-
 import checklists
 from checklists.files import read_checklist_file
 from documents.reading.reader import read_file
+from reviews.pipeline.models.loading import EMBEDDING_MODEL, Models, load_models
 from reviews.pipeline.text import questions
 
 BUNDLED = Path(checklists.__file__).parent / "bundled"

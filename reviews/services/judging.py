@@ -24,6 +24,7 @@ from reviews.models import (
 )
 from reviews.pipeline import validation
 from reviews.pipeline.assemble import assemble
+from reviews.pipeline.calculations.period_values import for_this_period
 from reviews.pipeline.validation.monitoring_periods import check_periods
 from reviews.runner.phases import mappings_given
 from reviews.selectors.files import proposed_details

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+
+from documents.reading.model import Reading
 from reviews.pipeline.models.interfaces import Array
 from reviews.pipeline.models.loading import Models, side_by_side
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.passages import passages_of
 from reviews.pipeline.text.search import MOST_ROWS
-
-from documents.reading.model import Reading
 
 VERSION = 1  # Raise it when the same reading would give other entries or vectors.
 HEADING_SHARE = 0.3  # A short answer, such as "None.", means little without its heading.

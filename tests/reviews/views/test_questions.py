@@ -5,9 +5,9 @@ import re
 
 import pytest
 from django.urls import reverse
-from reviews.pipeline.models.loading import EMBEDDING_MODEL, load_models
 
 from reviews.models import MemoEntry
+from reviews.pipeline.models.loading import EMBEDDING_MODEL, load_models
 from reviews.pipeline.text import questions
 from reviews.services import files, passage_search
 from tests import factories as make
