@@ -74,6 +74,12 @@ NAMES: dict[str, str] = {
     "reviews.pipeline.engines.claude.prompts.batches": (
         "reviews.pipeline.engines.llm.budget:batches"
     ),
+    "reviews.pipeline.extraction.figures.find_figures": (
+        "reviews.pipeline.extraction.loose_passages:find_figures"
+    ),
+    "reviews.pipeline.extraction.owners.find_tenure": (
+        "reviews.pipeline.extraction.loose_passages:find_tenure"
+    ),
     "reviews.selectors.engines.ClaudeOffer": "reviews.selectors.engines:ModelOffer",
     "reviews.selectors.engines.claude_offer": "reviews.selectors.engines:model_offer",
     "reviews.selectors.engines.claude_options": "reviews.selectors.engines:model_options",

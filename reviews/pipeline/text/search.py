@@ -59,9 +59,9 @@ class Hit:
 
 
 class Search:
-    def __init__(self, reading: Reading, models: Models) -> None:
+    def __init__(self, reading: Reading, models: Models, passages: Sequence[Passage] = ()) -> None:
         self.reading, self.models = reading, models
-        self.passages = passages_of(reading, MOST_ROWS)
+        self.passages = list(passages) or passages_of(reading, MOST_ROWS)
         self.language = language_of(" ".join(passage.text for passage in self.passages))
 
     @classmethod

@@ -34,16 +34,18 @@ class Statement:
     def words(self) -> list[int]:
         return self.passage.words_in(self.mention.start, self.mention.end)
 
-    def as_value(self, field: FieldSpec, page: Page) -> Value:
+    def as_value(self, field: FieldSpec, page: Page | None = None) -> Value:
+        """Only with its page can a value tell of poor print, or of a note on it."""
         mention, words = self.mention, self.words
         raw = self.passage.text[mention.start : mention.end]
         doubt, note = mention.doubt, ""
-        if any(page.words[word].stored for word in words):
-            note = f"The cell shows {page.quote(words)} and holds {raw}, which was used."
-        if min((page.words[word].confidence for word in words), default=1) < LEGIBLE:
-            doubt = doubt or f"“{raw}” is hard to read on the page"
-        for annotation in page.annotations_on(words):
-            doubt = f"a {annotation.kind.value} on it says “{annotation.text}”"
+        if page:
+            if any(page.words[word].stored for word in words):
+                note = f"The cell shows {page.quote(words)} and holds {raw}, which was used."
+            if min((page.words[word].confidence for word in words), default=1) < LEGIBLE:
+                doubt = doubt or f"“{raw}” is hard to read on the page"
+            for annotation in page.annotations_on(words):
+                doubt = f"a {annotation.kind.value} on it says “{annotation.text}”"
         return Value(
             field=field.name,
             value=mention.value,
