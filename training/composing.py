@@ -152,7 +152,7 @@ class Composer:
         return (heading, sentence) if is_apart and block.field[1] != "name" else None
 
     def value(self, block: Block) -> Example:
-        name, kind, description = block.field
+        name, _, description = block.field
         example = Example(
             value_question(
                 name,
@@ -181,8 +181,24 @@ class Composer:
                 lines.append(blank)
         if self._chance(0.25) and (prose := self._prose_with_figures(block)):
             heading, lines = heading if lines else prose[0], [*lines, prose[1]]
+        heading, lines = self._with_other_values(block, heading, lines, is_plain=is_plain)
+        lines = lines or block.lines("-")[:1]
+        self._random.shuffle(lines)
+        example.passage = heading_words(heading) if self._chance(0.85) else []
+        example.tags = [OTHER] * len(example.passage)
+        for word, tag in _tagged(" ".join(lines)):
+            example.passage.append(word)
+            example.tags.append(tag)
+        return example
+
+    def _with_other_values(
+        self, block: Block, heading: str, lines: list[str], *, is_plain: bool
+    ) -> tuple[str, list[str]]:
+        """Adds, unmarked, what is stated for other fields."""
         project = self._by_project[block.file, block.subject]
-        siblings = [each for each in project if each is not block and each.field[1] == kind]
+        siblings = [
+            each for each in project if each is not block and each.field[1] == block.field[1]
+        ]
         for _ in range(self._random.randint(not lines, 1)):
             own = self._some(siblings, 1, 1) if self._chance(0.4) else []
             for other in own or self._some(self._neighbours[block], 1, 1):
@@ -194,14 +210,7 @@ class Composer:
                 if not lines or (not is_plain and self._chance(0.3)):
                     heading = their_heading
                 lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
-        lines = lines or block.lines("-")[:1]
-        self._random.shuffle(lines)
-        example.passage = heading_words(heading) if self._chance(0.85) else []
-        example.tags = [OTHER] * len(example.passage)
-        for word, tag in _tagged(" ".join(lines)):
-            example.passage.append(word)
-            example.tags.append(tag)
-        return example
+        return heading, lines
 
 
 def _tagged(text: str) -> list[tuple[str, int]]:

@@ -123,7 +123,6 @@ def test_an_admins_own_unit_is_found_in_a_spanish_plan_that_uses_another(
     page.get_by_label("Fence height").check()
     click(page, "Save")
     expect(page.get_by_text("must be at least 6 feet, or there is a warning.")).to_be_visible()
-    page.screenshot(path="/tmp/parts-1.png", full_page=True)  # SHOT
     page.get_by_role("button", name="Adopt as a rule").click()
     expect(page.get_by_role("link", name="must be at least 6 feet.")).to_be_visible()
 
@@ -132,12 +131,9 @@ def test_an_admins_own_unit_is_found_in_a_spanish_plan_that_uses_another(
     words = "The plan names the tree species and says how deer are kept out."
     fill(page, {"Requirement id": "F-2", "Requirement": words})
     click(page, "Save")
-    page.screenshot(path="/tmp/parts-2.png")  # SHOT
     click(page, "Confirm these parts")
     fill(page, {"Parts": "The tree species are named.\nThe young trees are watered in summer."})
     click(page, "Save")
-    page.get_by_text("Presets", exact=True).click()  # SHOT
-    page.screenshot(path="/tmp/parts-3.png", full_page=True)  # SHOT
     click(page, "Compare and publish")
     click(page, "Publish")
     expect(page.get_by_text("published by admin")).to_be_visible()
@@ -154,15 +150,12 @@ def test_an_admins_own_unit_is_found_in_a_spanish_plan_that_uses_another(
         "at least 6 feet is required"
     )
     expect(page.get_by_role("region", name="Evidence")).to_contain_text("120 cm de altura")
-    page.screenshot(path="/tmp/parts-4.png")  # SHOT
 
     page.goto(f"{review.get_absolute_url()}?row=F-2")
     watering = page.get_by_role("list", name="Parts").get_by_role("listitem").last
     expect(watering).to_contain_text("Not found")
     watering.get_by_text("Change").click()
-    page.screenshot(path="/tmp/parts-5.png")  # SHOT
     scan(page)
     click(page, "Absent")
     expect(watering).to_contain_text("admin marked it absent.")
     expect(page.get_by_role("region", name="Finding")).to_contain_text("Fail")
-    page.screenshot(path="/tmp/parts-6.png")  # SHOT
