@@ -61,7 +61,7 @@ def _json_values(content: str, kind: str) -> Iterator[Node]:
         try:
             value, at = decoder.raw_decode(content, gap.end())
         except json.JSONDecodeError as error:
-            raise UnreadableFile(f"The {kind} file is truncated or damaged ({error}).") from error
+            raise UnreadableFile(f"The {kind} file is truncated or mistyped ({error}).") from error
         yield value
 
 

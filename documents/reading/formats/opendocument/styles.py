@@ -43,9 +43,10 @@ class Styles:
             style = style._replace(color=colour)
         if "text-position" in stated:
             style = style._replace(shift=_shift(stated["text-position"]))
-        if "text-line-through-style" in stated and style.unseen in ("", STRUCK):
-            is_struck = stated["text-line-through-style"] != "none"
-            style = style._replace(unseen=STRUCK if is_struck else "")
+        # In part of a cell, LibreOffice may write the line's type and not its style.
+        line = stated.get("text-line-through-style") or stated.get("text-line-through-type")
+        if line and style.unseen in ("", STRUCK):
+            style = style._replace(unseen="" if line == "none" else STRUCK)
         return style._replace(unseen=HIDDEN) if stated.get("display") == "none" else style
 
     def is_shaded(self, name: str | None) -> bool:

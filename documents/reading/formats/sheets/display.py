@@ -47,8 +47,14 @@ def unrounded_text(text: str, stored: str, *, percentage: bool) -> str:
     digits = re.sub(r"\D", "", figure[0])
     if percentage:
         value *= 100
-    if any(Decimal(digits).scaleb(-places) == value for places in range(len(digits))):
-        return ""  # Whichever mark the file's locale has for the decimal point.
+    steps = [Decimal(1).scaleb(-places) for places in range(len(digits))]
+    # Any of its marks may be the decimal point, and it may be shown in thousands or millions.
+    for scaled in (value, value / 1000, value / 1_000_000):
+        if any(abs(Decimal(digits) * step - scaled) <= step / 2 for step in steps):
+            value = scaled
+            break
+    if any(Decimal(digits) * step == value for step in steps):
+        return ""
     return f"{text[: figure.start()]}{value.normalize():f}{text[figure.end() :]}"
 
 

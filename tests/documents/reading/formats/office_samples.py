@@ -7,6 +7,7 @@ from tests.documents.reading.formats.samples import compound_file, zipped
 
 _STYLES = """
 <style name="struck"><text-properties text-line-through-style="solid"/></style>
+<style name="lined"><text-properties text-line-through-type="single"/></style>
 <style name="raised"><text-properties text-position="super 58%"/></style>
 <outline-level-style level="3" num-format="1" display-levels="3"/>
 <style name="gone"><table-properties display="false"/></style>

@@ -65,6 +65,9 @@ MARKED = {
     ),
     "odt": opendocument("text", f"<p>{ODF}</p>"),
     "ods": spreadsheet(f"<table-cell><p>{ODF}</p></table-cell>"),
+    "ods with a type of line alone": spreadsheet(
+        f"<table-cell><p>{ODF.replace('struck', 'lined')}</p></table-cell>"
+    ),
     "odp": opendocument("presentation", f"<page><frame><p>{ODF}</p></frame></page>"),
     "pptx": presentation(
         marked(
@@ -128,6 +131,13 @@ ROUNDED = {
 def test_a_rounded_cell_keeps_its_stored_value(tmp_path, name):
     (word,) = read(tmp_path, ROUNDED[name]).pages[0].words
     assert (word.text, word.stored) == ("10%", "10.4%")
+
+
+@pytest.mark.parametrize(("value", "stored"), [("64499", "64.499k"), ("64000", "")])
+def test_a_cell_shown_in_thousands_is_stored_in_thousands(tmp_path, value, stored):
+    cell = f'<table-cell value-type="float" value="{value}"><p>64k</p></table-cell>'
+    (word,) = read(tmp_path, spreadsheet(cell)).pages[0].words
+    assert (word.text, word.stored) == ("64k", stored)
 
 
 def commented_xlsx():

@@ -106,7 +106,7 @@ def test_markdown(tmp_path):
         (b"{\\rtf1 text", "Rich Text file is truncated"),
         (b"<!DOCTYPE html><html>", "web page holds no text"),
         (b'<?xml version="1.0"?><farm><field>', "XML file is truncated"),
-        (b'{"area": 4,\n "crop" "rye"}', "JSON file is truncated or damaged .*line 2"),
+        (b'{"area": 4,\n "crop" "rye"}', "JSON file is truncated or mistyped .*line 2"),
         (b"[InternetShortcut]\r\nURL=https://example.org/plan", "a link to a file"),
         (b"From: a@example.org\nContent-Type: multipart/mixed; boundary=x\n\n--x", "is truncated"),
         (b'{"type": "FeatureCollection", ', "GeoJSON file is truncated"),
