@@ -16,6 +16,7 @@ ROWS_SAMPLED = 200  # Enough to tell what a column holds.
 SUM_ROUNDING = 0.002  # A printed total of rounded rows differs from their sum by less.
 
 _FIGURE = re.compile(r"([-−+(]?) ?[£$€]?(\d[\d.,'’\u00a0\u202f ]*|\.\d+)([eE][-+]?\d+)? ?%?\)?")
+_TRAILING_MINUS = re.compile(r"\A([\d.,]+)[-−]\Z")  # As accounting systems write it.
 _GROUPED = {
     False: re.compile(r"(?:\d*|\d{1,3}(?:,\d{2,3})*,\d{3}|\d{1,3}(?: \d{3})+)(?:\.\d+)?"),
     True: re.compile(r"(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d+)?"),
@@ -25,7 +26,7 @@ _SPACES = str.maketrans("'’\u00a0\u202f", "    ")
 
 def number_in(text: str, *, decimal_comma: bool) -> float | None:
     """The figure that a cell holds, if it holds that alone. "<0.1" is no figure."""
-    if not (found := _FIGURE.fullmatch(text)):
+    if not (found := _FIGURE.fullmatch(_TRAILING_MINUS.sub(r"-\1", text))):
         return None
     digits = found[2].translate(_SPACES).strip()
     if not _GROUPED[decimal_comma].fullmatch(digits):
@@ -56,7 +57,8 @@ def rows_of(table: Table) -> TableRows:
     comma = _uses_decimal_comma(rows[:ROWS_SAMPLED])
     header, first = _header(rows, table.header_rows, comma)
     headings = [
-        [cell for row in header if (cell := row[at]) and cell.text] for at in range(len(rows[0]))
+        [cell for row in header if (cell := row[at]) and cell.text.strip("-–—")]
+        for at in range(len(rows[0]))
     ]
     data, totals = _data_and_totals(rows[first:], [_texts(row) for row in header], comma)
     return TableRows(headings, data, totals, len(rows) - first - len(data), comma)

@@ -27,6 +27,11 @@ def test_only_rows_of_data_are_summed_in_the_fields_unit(sheet):
     assert (found.status, found.calculations[0].rows_checked) == ("pass", 3)
 
 
+def test_a_minus_may_follow_its_figure_and_a_dash_is_no_unit():
+    sheet = "Tree id | Kind | Height cm\n | | -\nA | oak | 700\nB | oak | 300\nC | ash | 100-"
+    assert judged(SUM, {"trees": workbook(sheet)}, total=9).status == "pass"
+
+
 def test_each_table_must_add_up_but_a_repeated_sheet_counts_once():
     resorted = "Tree id | Height\nASH-250 | 4\nOAK-101 | 2\nOAK-102 | 3"
     sent = {"a": workbook(TREES, resorted), "b": workbook(TREES.replace("| 4", "| 5"))}
