@@ -111,7 +111,7 @@ def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
         for block in page.blocks:
             if block.role in (Role.HEADING, Role.INSTRUCTION):
                 lead = page.quote(block.words)
-            if block.role not in EVIDENCE_ROLES or _is_deep_in_a_table(reading, block, most_rows):
+            if block.role not in EVIDENCE_ROLES or is_deep_in_a_table(reading, block, most_rows):
                 continue
             for passage in _split(reading, page, block):
                 passage.role, passage.section, passage.lead = block.role, block.section, lead
@@ -125,7 +125,7 @@ def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
     return found
 
 
-def _is_deep_in_a_table(reading: Reading, block: Block, most_rows: int) -> bool:
+def is_deep_in_a_table(reading: Reading, block: Block, most_rows: int) -> bool:
     if not most_rows or block.table is None or block.row is None:
         return False
     return (

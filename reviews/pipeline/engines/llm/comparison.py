@@ -134,7 +134,10 @@ def _bundles(
 def _bundle(
     requirement: RequirementSpec, evidence: Sequence[Evidence], files: Sequence[FileFacts]
 ) -> Bundle:
-    kinds = {file.document: file.kind.label for file in files}
+    kinds = {
+        file.document: file.kind.label + (f" of {file.period.label}" if file.period else "")
+        for file in files
+    }
     cited = [found.citation for found in evidence if found.citation]
     documents = list(dict.fromkeys(citation.document for citation in cited))
     passages = [

@@ -8,6 +8,7 @@ from checklists.spec.checklist import ChecklistSpec, RequirementSpec
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Reading
 from reviews.pipeline import extraction
+from reviews.pipeline.calculations.measuring import needs_measurements
 from reviews.pipeline.engines.base import (
     ComparisonResult,
     Description,
@@ -33,8 +34,9 @@ from reviews.pipeline.evidence import Evidence, Value
 from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.second_opinion import as_context, is_sure_contradiction, sure_values
 from reviews.pipeline.text.kinds import RULEBOOK, kind_descriptions
+from reviews.pipeline.text.search import MOST_ROWS
 
-CHECKS_VERSION = 2  # Raise it when the same reply could give other evidence.
+CHECKS_VERSION = 3  # Raise it when the same reply could give other evidence.
 SCORES = {Relevance.PRIMARY: 0.9, Relevance.SUPPLEMENTARY: 0.6, Relevance.NONE: 0.0}
 DISPUTED_SCORE = 0.3  # Below any document that the model chose.
 LIKELIEST = 3  # Passages of the local engine's that a person is shown, where the model found none.
@@ -127,7 +129,8 @@ class ModelEngine:
         requirements: Sequence[RequirementSpec],
     ) -> tuple[Answers, list[str]]:
         tokens = Budget(self._options.context).excerpt_tokens
-        pieces = excerpts.split(source, tokens, images=self._options.sees_images)
+        rows = MOST_ROWS if needs_measurements(checklist) else 0
+        pieces = excerpts.split(source, tokens, images=self._options.sees_images, most_rows=rows)
         questions = [prompts.question(task, each, checklist) for each in requirements]
         answers = self._asker.ask(task, pieces, questions, prompts.background(task, checklist))
         return answers, [note for piece in pieces for note in piece.notes]

@@ -6,7 +6,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from statistics import fmean
 
@@ -20,11 +20,13 @@ from reviews.pipeline.engines.llm.budget import EXCERPT_TOKENS
 from reviews.pipeline.engines.llm.cost import guess_tokens
 from reviews.pipeline.engines.llm.prompts import defused
 from reviews.pipeline.engines.llm.transport import IMAGE_EDGE, IMAGE_TOKENS, PageImage
+from reviews.pipeline.text.passages import is_deep_in_a_table
 
 EXCERPT_IMAGES = 20  # Above this the API applies stricter limits.
 POOR_CONFIDENCE = 0.85  # Mean confidence of OCR below which a page reads badly.
 MAP_SHARE = 0.2  # Of a page. A smaller picture is a logo or a signature.
 MAP_WORDS = re.compile(r"\b(maps?|satellite|imagery|aerial)\b", re.IGNORECASE)
+LEFT_OUT = "[rows left out]"
 
 MARKS = {
     Role.HEADING: "# ",
@@ -52,7 +54,7 @@ class Line:
 class Excerpt:
     source: Source
     lines: list[Line]
-    notes: list[str] = field(default_factory=list)  # Images that could not be sent.
+    notes: list[str] = field(default_factory=list)  # What could not be sent.
 
     @cached_property
     def text(self) -> str:
@@ -89,11 +91,16 @@ class Excerpt:
         return [*blocks, self.text]
 
 
-def split(source: Source, tokens: int = EXCERPT_TOKENS, *, images: bool = True) -> list[Excerpt]:
-    """Puts every line in one excerpt. Only a section too long for one of its own is divided."""
+def split(
+    source: Source, tokens: int = EXCERPT_TOKENS, *, images: bool = True, most_rows: int = 0
+) -> list[Excerpt]:
+    """Puts every line in one excerpt. Only a section too long for one of its own is divided.
+
+    Of a sheet's table with more than `most_rows`, only the first and the last rows are given.
+    """
     excerpts: list[Excerpt] = []
     room = 0
-    lines = _lines(source, tokens, images and tokens > IMAGE_TOKENS)
+    lines = _lines(source, tokens, images and tokens > IMAGE_TOKENS, most_rows)
     for _, group in groupby(lines, key=lambda line: line.section):
         section = list(group)
         fits = sum(line.share_of(tokens) for line in section) <= tokens
@@ -104,10 +111,15 @@ def split(source: Source, tokens: int = EXCERPT_TOKENS, *, images: bool = True) 
                 room = tokens
             excerpts[-1].lines += piece
             room -= share
+            if any(line.text == LEFT_OUT for line in piece):
+                excerpts[-1].notes.append(
+                    f"The model was not sent the middle of a sheet's table of over {most_rows} "
+                    "rows. Rules on columns read every row."
+                )
     return excerpts
 
 
-def _lines(source: Source, tokens: int, images: bool) -> Iterator[Line]:
+def _lines(source: Source, tokens: int, images: bool, most_rows: int) -> Iterator[Line]:
     section = None
     for page in source.reading.pages:
         if page.blocks and page.blocks[0].section is not None:
@@ -116,10 +128,16 @@ def _lines(source: Source, tokens: int, images: bool) -> Iterator[Line]:
             yield Line(page.number, section, "", image=True)
         if page.label:
             yield Line(page.number, section, defused(f"[sheet] {page.label}"))
-        for block in page.blocks:
-            section = section if block.section is None else block.section
-            for text in _slices(defused(_block_text(source.reading, page, block)), tokens // 2):
-                yield Line(page.number, section, MARKS.get(block.role, "") + text)
+        rows = most_rows if page.form is Form.SHEET else 0
+        is_deep = partial(is_deep_in_a_table, source.reading, most_rows=rows)
+        for left_out, blocks in groupby(page.blocks, key=is_deep):
+            if left_out:
+                yield Line(page.number, section, LEFT_OUT)
+                continue
+            for block in blocks:
+                section = section if block.section is None else block.section
+                for text in _slices(defused(_block_text(source.reading, page, block)), tokens // 2):
+                    yield Line(page.number, section, MARKS.get(block.role, "") + text)
 
 
 def _block_text(reading: Reading, page: Page, block: Block) -> str:

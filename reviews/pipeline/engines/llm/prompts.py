@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
 from checklists.spec.fields import FieldSpec
 from checklists.spec.requirement_parts import parts_of
 from reviews.pipeline.engines.llm.replies import Reply
@@ -72,7 +72,8 @@ an ISO date, a bare number in the field's unit, one of the field's options, or a
 Where one value is defined by another, as a period that begins with the project, give it from \
 the quote that has the figure. A word such as "negligible" is no number: if it means one of a \
 rule's unless_declared, give that as the value. Omit a value that is not stated.
-The software applies the rules, and looks for the documents that they name.""",
+The software applies the rules, looks for the documents that they name, reads the [columns] of \
+tables and does every sum. Work nothing out, and take no stance on whether figures add up.""",
 }
 
 BY_TYPE = {
@@ -90,6 +91,11 @@ BY_TYPE = {
         "settles the matter, and suggest an answer."
     ),
 }
+
+OF_A_CLAIM = (
+    "This is a claim for one monitoring period, and each document may be of that period or an "
+    "earlier one. Give a field as this document states it for its own period."
+)
 
 # Stored replies are keyed by this, so no edit of a prompt can be served an old reply.
 PROMPT_VERSION = hashlib.sha256(
@@ -139,7 +145,8 @@ def background(task: Task, checklist: ChecklistSpec) -> str:
     if task is Task.MAP:
         return f"Kinds: {as_line(kind_descriptions(checklist.document_kinds))}"
     about = checklist.model_dump(include={"methodology_name", "protocol", "program_guide_version"})
-    return f"The checklist: {as_line({name: fact for name, fact in about.items() if fact})}"
+    told = f"The checklist: {as_line({name: fact for name, fact in about.items() if fact})}"
+    return f"{told}\n{OF_A_CLAIM}" if checklist.review_kind is ReviewKind.ISSUANCE else told
 
 
 def instructions(task: Task, questions: Sequence[Question], background: str = "") -> str:
@@ -163,4 +170,5 @@ def defused(text: str) -> str:
 def _describe(field: FieldSpec) -> str:
     kind = f"{field.type} in {field.unit}" if field.unit else field.type
     options = [f"option {option}" for option in field.options]
-    return "; ".join(filter(None, [kind, *field.labels, field.description, *options]))
+    earlier = field.previous_of and f"the {field.previous_of} of the period before"
+    return "; ".join(filter(None, [kind, *field.labels, field.description, earlier, *options]))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
+from checklists.spec.formulas import terms_of
 from checklists.spec.requirement_parts import parts_of
-from checklists.spec.rules import RangeRule
+from checklists.spec.rules import ColumnRule, FormulaRule, RangeRule
 from documents.reading.model import Method
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import Source
@@ -123,9 +124,21 @@ class Proposals:
         if stated.unconfirmed and stance is not Stance.CONTRADICTS:
             title = stated.unconfirmed[0]
             facts |= _in_doubt(f"The model gave a {title} that these words do not bear out.")
+        elif stance is Stance.CONTRADICTS and self._are_summed(requirement, stated.confirmed):
+            # Only our own sum fails a figure, and the model's objection may be a sum of its own.
+            facts |= _in_doubt(f"The model objected to these figures: {plain(quote.explanation)}")
         elif stance is Stance.SUPPORTS and (note := next(iter(notes), None)):
             facts |= _in_doubt(f"A {note.kind.value} on these words says “{plain(note.text)}”.")
         self._add(requirement, answer, citation=citation, **facts)
+
+    def _are_summed(self, requirement: RequirementSpec, stated: Sequence[Value]) -> bool:
+        summed = {
+            term.field
+            for rule in requirement.rules
+            if isinstance(rule, FormulaRule | ColumnRule)
+            for term in terms_of(rule.formula)
+        }
+        return any(value.field in summed for value in stated)
 
     def _values(
         self, requirement: RequirementSpec, quote: ProposedQuote, citation: Citation
