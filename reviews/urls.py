@@ -54,6 +54,7 @@ _review: list[URLPattern | URLResolver] = [
     path("view/", viewer.page, name="view"),
     path("search/", viewer.search, name="search"),
     path("search/related/", questions.related_passages, name="related_passages"),
+    path("search/answer/", questions.short_answer, name="short_answer"),
     path("files/", intake.files, name="files"),
     path("files/upload/", intake.upload, name="upload"),
     path("files/<uuid:file_id>/", include(_file)),

@@ -108,7 +108,9 @@ class Request:
 
     @property
     def requirements(self):
-        listed = re.search(r"(?s)<(?:requirements|evidence)>\n(.*?)\n</", self.instructions)
+        listed = re.search(
+            r"(?s)<(?:requirements|evidence|passages)>\n(.*?)\n</", self.instructions
+        )
         return [json.loads(line) for line in listed[1].split("\n")]
 
     @property
@@ -147,6 +149,7 @@ class ModelServer(ThreadingHTTPServer):
         self.quotes_only_what_it_sees = False  # So that one answer can serve several documents.
         self.document = {"kind": "", "language": "", "page": 1, "quote": ""}
         self.conflicts = {}  # Requirement id to pairs of numbers of passages.
+        self.short_answer = {"quotes": [], "answer": ""}  # Quotes: (a passage's words, the text).
         self.context = 200_000
         self.faults = []  # One for each coming request; None lets a request through.
         self.always = None  # The fault once those are used up.
@@ -167,6 +170,8 @@ class ModelServer(ThreadingHTTPServer):
         self.server_close()
 
     def reply(self, request):
+        if request.task == "question":
+            return self._short_answer(request.requirements)
         if request.task == "compare":
             return {"comparisons": [self._comparison(asked) for asked in request.ids]}
         answers = []
@@ -187,6 +192,13 @@ class ModelServer(ThreadingHTTPServer):
             listed = [{"part": part, "verdict": verdict} for part, verdict in verdicts.items()]
             answers.append({"verdicts": listed} | answer | {"quotes": quotes})
         return {"document": self.document, "answers": answers}
+
+    def _short_answer(self, passages):
+        quotes = [
+            {"passage": next((p["passage"] for p in passages if words in p["text"]), -1), "text": t}
+            for words, t in self.short_answer["quotes"]
+        ]
+        return self.short_answer | {"quotes": quotes}
 
     def _comparison(self, asked):
         conflicts = [
@@ -291,7 +303,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def stream(self, request, fault):
         reply = self.server.reply(request)
-        listed = "comparisons" if request.task == "compare" else "answers"
+        listed = {"compare": "comparisons", "question": "quotes"}.get(request.task, "answers")
         text = {
             "bad_json": "Here is what I found.",
             "wrong_shape": '{"answers": [{"requirement_id": 1}]}',

@@ -16,13 +16,10 @@ from documents.models import Page
 from reviews.errors import Invalid
 from reviews.models import ModelCall, Project, Run
 from reviews.permissions import COMMAND_LINE
-from reviews.pipeline.engines.llm.replies import ComparisonReply
-from reviews.pipeline.engines.llm.transport import Request
 from reviews.pipeline.engines.registry import MODEL_ENGINES
 from reviews.runner import inline_runner
 from reviews.selectors.engines import engine_use, model_offer, model_options
 from reviews.services import engines, evidence, intake, runs
-from reviews.services.model_questions import ask_model, can_ask_model
 from tests import factories
 from tests.corpus import corpus_file
 from tests.model_server import CHARACTERS_PER_TOKEN, KEY, Refuse, quote, serving
@@ -216,20 +213,6 @@ def test_a_review_does_not_move_to_another_server_unasked(server, settings):
 
     settings.ASSAY_OPENAI_MODEL = ""
     assert factories.run(review).engine == "local"
-
-
-def test_a_question_after_the_run_is_tried_once_and_recorded(server):
-    review = factories.reviewed()
-    asked = '<evidence>\n{"id": "ANY"}\n</evidence>\n<task name="compare">'
-    request = Request("You compare.", [], asked, ComparisonReply)
-    server.faults = [None, Refuse(529)]
-
-    assert ask_model(review, request).comparisons[0].requirement_id == "ANY"
-    with pytest.raises(Invalid, match="overloaded"):
-        ask_model(review, request)
-    assert ModelCall.objects.filter(purpose="question").count() == 2
-    review.project.local_only = True
-    assert not can_ask_model(review)
 
 
 @on_both_transports

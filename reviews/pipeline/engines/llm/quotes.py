@@ -84,6 +84,16 @@ def spelling(text: str) -> str:
     return "".join(_tokens(text, any_numbers=False))
 
 
+def stands_in(quote: str, text: str) -> bool:
+    """As `matches`, for text that was already taken from a page."""
+    wanted, within = (" ".join(_tokens(each, any_numbers=False)) for each in (quote, text))
+    return bool(wanted) and f" {wanted} " in f" {within} "
+
+
+def figures(text: str) -> set[str]:
+    return {token for token in _tokens(text, any_numbers=False) if token.startswith("(")}
+
+
 def _tokens(text: str, any_numbers: bool) -> Iterator[str]:
     for token in TOKEN.findall(unicodedata.normalize("NFKC", text).casefold()):
         if not token[0].isdigit():
