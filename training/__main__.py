@@ -25,8 +25,9 @@ from training.network import Network
 WEIGHTS = Path(judge_format.__file__).with_name("judge.safetensors")
 BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
-VALUE_SHARE = 0.45
-PLAIN_REPEATS = 6  # Plainly worded answers are few among the examples, and common in real plans.
+VALUE_SHARE = 0.42
+# Plainly worded answers are few among the examples, and common in real plans.
+REPEATS = {"plain": 4, "f": 2, "g": 2}  # By the author, whose mark begins a file's name.
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480
@@ -47,8 +48,7 @@ def batches(
     chance = random.Random(seed)
     embedder = SentenceEmbedder(EMBEDDING_MODEL)
     composer = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
-    plain = [block for block in answers if block.file.startswith("plain")]
-    answers = [*answers, *plain * PLAIN_REPEATS]
+    answers = [block for block in answers for _ in range(REPEATS.get(block.file.split("-")[0], 1))]
     answer_blocks, value_blocks = _endless(answers, chance), _endless(values, chance)
     while True:
         examples = [

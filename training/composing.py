@@ -14,7 +14,7 @@ SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
 UNLABELLED = -100
 # How often each kind of passage is made.
-KINDS = {"sound": 42, "admission": 20, "promise": 6, "missing": 14, "foreign": 18}
+KINDS = {"sound": 35, "admission": 22, "promise": 5, "missing": 24, "foreign": 14}
 PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
 _OF_ANY_FIELD = {"proj", "numb", "date", "that", "whic"}
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
