@@ -46,7 +46,7 @@ class _Round:
 
     @property
     def samples(self) -> list[_Sample]:
-        samples = []
+        samples: list[_Sample] = []
         for field, mean in zip(_AREAS, self.means, strict=True):
             for at in range(_SAMPLES_A_FIELD):
                 density, predicted = round(1.08 + 0.04 * at, 2), round(mean + at - 2, 2)

@@ -107,7 +107,7 @@ def named_by(search: str) -> Q:
     """Each word is in one of the review's names, in any letter case and with any accents."""
     columns, named = ["farm", *(f"project__{name}" for name in _SEARCHED)], Q()
     for word in search.replace("\x00", "").split():
-        named &= Q.create([HoldsLoosely(column, word) for column in columns], Q.OR)
+        named &= Q(*(HoldsLoosely(column, word) for column in columns), _connector=Q.OR)
     return named
 
 
@@ -133,7 +133,7 @@ def queue_of(user: User) -> QuerySet[Review]:
     theirs = _held_by(user)
     if user.role == Role.APPROVER:
         decided = Decision.objects.filter(review=OuterRef("pk"), by=user)
-        own_work = Q(submitted_by=user) | Exists(decided)
+        own_work = Q(submitted_by=user) | Q(Exists(decided))
         alone = TeamSettings.current().allow_solo_approval
         theirs |= NO_APPROVER if alone else NO_APPROVER & ~own_work
     return Review.objects.filter(theirs).order_by(F("due_date").asc(nulls_last=True), "-created_at")

@@ -113,7 +113,7 @@ def test_a_mark_does_not_spread_to_another_document(cited):
 
 
 def test_words_accepted_for_one_question_do_not_answer_another(cited, admin):
-    other = MONITORING | {"requirement_text": "An accredited laboratory analyses each sample."}
+    other = MONITORING | {"requirement_text": "An accredited laboratory analyses samples."}
     trial = runs.start_trial(review=cited, version=make.version(requirements=[other]), actor=admin)
     inline_runner.work_off()
     assert trial.findings.get().status != "pass"
