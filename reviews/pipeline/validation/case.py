@@ -6,7 +6,7 @@ from datetime import date
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
-from checklists.spec.kinds import DocumentKind, Kind
+from checklists.spec.kinds import DocumentKind, Kind, OwnKind
 from checklists.spec.rules import AgreementRule
 from reviews.pipeline.calculations.period_values import periods_back
 from reviews.pipeline.calculations.periods import REPORTS
@@ -108,6 +108,13 @@ class Case:
         """Where none was recognised, the documents of no known kind stand in."""
         unknown = [file for file in self.of_kind(DocumentKind.OTHER) if not file.survey.is_rulebook]
         return self.of_kind(DocumentKind.PROJECT_PLAN) or unknown
+
+    @property
+    def has_main_document(self) -> bool:
+        """One that is searched in full. Any other is read only where it is on the subject."""
+        if self.has_periods:
+            return bool(self.of_kind(DocumentKind.MONITORING_REPORT))
+        return bool(self.plans) or any(isinstance(f.kind, OwnKind) for f in self.files.values())
 
     @property
     def crediting_end(self) -> date | None:

@@ -1,6 +1,7 @@
 """What could not be read is never called missing, and spoils nothing that did not depend on it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from checklists.spec.fields import FieldRole
 from checklists.spec.kinds import DocumentKind
@@ -8,7 +9,7 @@ from checklists.spec.rules import AgreementRule
 from reviews.pipeline.findings import FileFacts, Status
 from reviews.pipeline.text.patterns import any_case
 from reviews.pipeline.validation.case import Case
-from reviews.pipeline.validation.outcome import Lack, Outcome
+from reviews.pipeline.validation.outcome import IN_DOUBT, Lack, Outcome
 from reviews.pipeline.validation.wording import listed, pages, sentence
 
 # Of a file that will not open, the name is all that there is to go by.
@@ -28,7 +29,7 @@ def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> 
     for outcome in outcomes:
         holding = [file for file in case.all_files if _may_hold(file, outcome)]
         gaps += holding
-        standing += [] if holding else [outcome]
+        standing += [] if holding else [_if_searched(outcome, case)]
     if any(field.role is FieldRole.LAND_HOLDER for field in case.fields):
         gaps += [file for file in case.all_files if file.failure and _may_be_a_title(file)]
     if _compares_areas(case):
@@ -39,6 +40,16 @@ def with_gaps(outcomes: list[Outcome], case: Case, unchecked: Sequence[str]) -> 
         return standing
     message = f"This could not be checked, as {listed(map(_gap, gaps))} could not be read."
     return [Outcome(Status.NOT_CHECKED, message, 0), *standing]
+
+
+def _if_searched(outcome: Outcome, case: Case) -> Outcome:
+    """A main document that was taken for another kind was not searched in full."""
+    if outcome.status is not Status.FAIL or outcome.lacks is not Lack.WORDS:
+        return outcome
+    if case.has_main_document:
+        return outcome
+    message = f"{outcome.message} No main document was recognised; send it, or correct a kind."
+    return replace(outcome, status=Status.NEEDS_REVIEW, message=message, confidence=IN_DOUBT)
 
 
 def _may_be_a_title(file: FileFacts) -> bool:

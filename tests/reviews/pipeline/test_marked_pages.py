@@ -8,7 +8,7 @@ from reviews.pipeline.findings import Status
 from reviews.pipeline.models.loading import load_models
 from reviews.pipeline.text.search import Search
 from reviews.pipeline.validation import check_submission
-from tests.reviews.pipeline.values.drafting import checklist_of, document, facts_of
+from tests.reviews.pipeline.drafting import checklist_of, document, facts_of
 
 
 def test_struck_text_and_notes_are_reported_with_their_pages():

@@ -1,152 +1,195 @@
-"""What holds with no model at all."""
+"""From the judge's verdicts on each part to a finding."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from checklists.spec.checklist import RequirementSpec
 from checklists.spec.criteria import Criteria, common_criteria
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.engines.base import Mapping
 from reviews.pipeline.engines.local import LocalEngine
-from tests.reviews.pipeline.engines.local.plans import (
+from tests.reviews.pipeline.drafting import (
+    DAMAGED,
+    Engine,
+    Memo,
     checklist_of,
-    evidence_of,
-    finding_of,
-    requirement,
-    source_of,
+    document,
+    finding_for,
 )
-from tests.reviews.pipeline.values.drafting import Memo
+from tests.reviews.pipeline.scripted import ONLY_SHARED_WORDS
 
-CONSULTATION, OTHER_REGISTRIES, DEVIATIONS = map(requirement, (21, 15, 16))
-HEADING = "# Local stakeholder consultation\n? Describe how local stakeholders were consulted.\n"
-CONSULTED = "Local stakeholders were consulted at a meeting in May."
-WATER = RequirementSpec(
-    requirement_id="W1",
-    category="Water management",
-    requirement_text="The farm keeps a water management plan.",
-    validation_type="document_presence",
-)
+PARTS = ["The water sources are listed.", "The water is metered."]
+HEADING = "# Water management\n? Describe the water management.\n"
+LISTED, METERED = "The water source is a borehole.", "Its water has a meter."
+SOUND = f"{LISTED} {METERED}"
 
 
-def test_an_answer_is_quoted_whole_and_its_instruction_never(by_words):
-    finding = finding_of(by_words, CONSULTATION, source_of(f"{HEADING}It rained. {CONSULTED}"))
-
-    assert finding.status == "pass"
-    assert [cited.quote for cited in finding.citations] == [CONSULTED]
-
-
-def test_a_sentence_that_runs_over_a_page_is_cited_on_both(by_words):
-    plan = source_of(f"{HEADING}Local stakeholders were\n---\nconsulted at a meeting in May.")
-
-    evidence = evidence_of(by_words, CONSULTATION, plan)
-
-    assert [(e.stance, e.citation.page) for e in evidence] == [("supports", 1), ("supports", 2)]
+def water(type="document_presence", **criteria):
+    return checklist_of(
+        type=type,
+        requirement_text="Describe the water management.",
+        criteria={"parts": PARTS, "topics": ["Water management"], **criteria},
+    )
 
 
-def test_text_elsewhere_does_not_rescue_the_empty_section(by_words):
-    plan = source_of(f"# Summary\n{CONSULTED}\n{HEADING}# Monitoring\nCores are taken.")
-    report = source_of(HEADING + CONSULTED, DocumentKind.MONITORING_REPORT)
+def plan(text, kind=DocumentKind.PROJECT_PLAN, **more):
+    script = {
+        "shows": {"listed": "borehole", "metered": "a meter", "permit": "without leave"},
+        "contradicts": {"metered": "is broken"},
+        "puts_off": {"metered": "next year"},
+    }
+    return document(text, kind, **script | more)
 
-    finding = finding_of(by_words, CONSULTATION, report, plan)
 
-    assert finding.status == "fail"
-    assert "leaves the template's instruction unanswered" in finding.message
+def verdicts(finding):
+    return [part.verdict for part in finding.parts]
 
 
 @pytest.mark.parametrize(
-    "answer, status",
+    ("answer", "status", "expected"),
     [
-        ("The farm keeps a water management plan, revised each spring.", "pass"),
-        ("", "fail"),
-        ("TBD", "fail"),
-        ("A water management plan is being drafted.", "fail"),
-        ("☐ A water plan is kept ☐ None is kept", "fail"),
-        ("Plan | -\nAuthor | -", "fail"),
-        ("N/A", "needs_review"),
-        ("None.", "needs_review"),
-        ("No water management plan has been prepared.", "needs_review"),
-        ("The farm keeps a water management plan. Its licence lapsed in May.", "needs_review"),
-        ("Eggs are sold at the gate.", "needs_review"),
+        (SOUND, "pass", ["shown", "shown"]),
+        (LISTED, "needs_review", ["shown", "absent"]),
+        (METERED, "needs_review", ["absent", "shown"]),
+        ("Water is precious.", "needs_review", ["absent", "absent"]),
+        (f"{LISTED} We will measure it next year.", "needs_review", ["shown", "put_off"]),
+        (f"{SOUND} The dial is broken.", "fail", ["shown", "contradicted"]),
     ],
 )
-def test_general_defects_are_caught_without_any_criteria(by_words, answer, status):
-    text = "# Water management\n" + answer
-
-    assert finding_of(by_words, WATER, source_of(text)).status == status
-
-
-def test_an_admins_alert_sends_an_answer_to_a_person(by_words):
-    plan = source_of("# Water management\nThe farm keeps a water management plan for its borehole.")
-    strict = WATER.model_copy(update={"criteria": Criteria(alerts=["borehole"])})
-
-    assert finding_of(by_words, WATER, plan).status == "pass"
-    assert finding_of(by_words, strict, plan).status == "needs_review"
+def test_a_row_passes_only_when_every_part_is_shown(answer, status, expected):
+    finding = finding_for(water(), plan(HEADING + answer))
+    assert (finding.status, verdicts(finding)) == (status, expected)
 
 
-@pytest.mark.parametrize(
-    "answer, passes",
-    [("None.", True), ("☐ Yes ☒ No", True), ("☒ Yes ☐ No", False), ("☐ Yes ☐ No", False)],
-)
-def test_a_negative_is_a_full_disclosure(by_words, answer, passes):
-    plan = source_of(
-        "# Registration with other registries\n"
-        f"? Has the project been registered with any other programme?\n{answer}"
-    )
-
-    assert (finding_of(by_words, OTHER_REGISTRIES, plan).status == "pass") is passes
+def test_the_finding_names_the_part_that_is_lacking():
+    message = finding_for(water(), plan(HEADING + LISTED)).message
+    assert [part in message for part in PARTS] == [False, True]
 
 
-def test_a_manual_requirement_gets_a_question_and_a_suggestion(by_words):
-    [record] = evidence_of(by_words, DEVIATIONS, source_of("# Deviations\nNone."))
+def test_each_part_is_quoted_by_its_own_sentence_and_the_instruction_never():
+    finding = finding_for(water(), plan(f"{HEADING}It rained. {SOUND}"))
+    assert [part.citations[0].quote for part in finding.parts] == [LISTED, METERED]
+    assert {cited.quote for cited in finding.citations} == {LISTED, METERED}
 
-    assert record.question == DEVIATIONS.criteria.question
-    assert record.suggested_answer == "It seems to be met: the document says “None.”"
+
+def test_the_parts_can_stand_in_different_sections():
+    finding = finding_for(water(), plan(f"{HEADING}{LISTED}\n---\n# Water meters\n{METERED}"))
+    assert (finding.status, [part.citations[0].page for part in finding.parts]) == ("pass", [1, 2])
 
 
 @pytest.mark.parametrize(
-    "kind, status", [(DocumentKind.FINISHED_REVIEW, "fail"), (DocumentKind.OTHER, "needs_review")]
+    "admission", ["The water meter is broken.", "Water is taken without leave or permit."]
 )
-def test_a_finished_review_or_a_strange_document_passes_nothing(by_words, kind, status):
-    assert finding_of(by_words, CONSULTATION, source_of(HEADING + CONSULTED, kind)).status == status
+def test_an_admission_in_another_section_keeps_a_sound_answer_from_passing(admission):
+    checklist = water(defeats=["Water is taken with no permit."])
+    finding = finding_for(
+        checklist, plan(f"# Water management in brief\n{admission}\n{HEADING}{SOUND}")
+    )
+    assert (finding.status, finding.citations[0].quote) == ("needs_review", admission)
 
 
-def test_silence_is_recorded_as_not_found(by_words):
-    [record] = evidence_of(by_words, CONSULTATION, source_of("# Machinery\nTwo tractors are kept."))
-
-    assert (record.status, record.citation) == ("not_found", None)
-
-
-def test_a_value_with_one_source_is_partial(by_words):
-    plan = source_of("# Land ownership\nThe land is owned by Ida Thornbury.")
-
-    assert {e.status for e in evidence_of(by_words, requirement(2), plan) if e.values} == {
-        "partial"
-    }
+def test_text_elsewhere_does_not_rescue_the_empty_section():
+    empty = plan(f"# Summary\nThe farm is small.\n{HEADING}# Monitoring\nCores are taken.")
+    report = plan(HEADING + SOUND, DocumentKind.MONITORING_REPORT)
+    finding = finding_for(water(), report, empty)
+    assert finding.status == "fail"
+    assert "“Water management” is empty" in finding.message
 
 
-def test_a_reviewers_choice_of_section_is_followed(by_words):
-    plan = source_of(f"{HEADING}# Annex\n{CONSULTED}")
-    chosen = Mapping(
-        requirement_id=CONSULTATION.requirement_id,
-        score=1,
-        reason="",
-        sections=[1],
-        by_reviewer=True,
+def test_words_in_a_picture_show_nothing():
+    assert finding_for(water(), plan(f"{HEADING}@ {SOUND}")).status == "needs_review"
+
+
+@pytest.mark.parametrize(
+    ("criteria", "status"),
+    [
+        ({"alerts": ["bore"]}, "needs_review"),
+        ({"alerts": ["leak"]}, "pass"),
+        ({"mentions": ["licence"]}, "needs_review"),
+        ({"mentions": ["licence", "meter"]}, "pass"),
+    ],
+)
+def test_an_admins_words_can_only_raise_a_doubt(criteria, status):
+    assert (
+        finding_for(water(**criteria), plan(f"{HEADING}{SOUND} It has no leak.")).status == status
     )
 
-    [record] = by_words.extract(plan, checklist_of(CONSULTATION), [chosen]).evidence
 
-    assert (record.stance, record.citation.section) == ("supports", "Annex")
+@pytest.mark.parametrize(("is_complete", "status"), [(True, "pass"), (False, "needs_review")])
+def test_a_bare_no_is_an_answer_where_the_checklist_says_so(is_complete, status):
+    checklist = water(negative_is_complete=is_complete)
+    assert finding_for(checklist, plan(f"{HEADING}None.")).status == status
 
 
-def test_a_model_that_does_not_load_is_named_and_the_work_goes_on(tmp_path):
-    engine = LocalEngine(Memo(), model=str(tmp_path))
+def test_a_manual_requirement_gets_a_question_and_a_suggestion():
+    finding = finding_for(water("manual", question="Is it enough?"), plan(HEADING + SOUND))
+    assert finding.status == "needs_review"
+    assert "Is it enough? Suggested answer: It seems to be met" in finding.message
 
-    result = engine.map(source_of(HEADING + CONSULTED), checklist_of(CONSULTATION))
 
-    assert result.mappings[0].sections == [0]
-    assert "by their words alone" in result.notes[0]
-    assert str(tmp_path) in result.notes[0]
-    assert engine.version.endswith("words")
+@pytest.mark.parametrize(
+    ("kind", "status"),
+    [(DocumentKind.FINISHED_REVIEW, "fail"), (DocumentKind.OTHER, "needs_review")],
+)
+def test_beside_a_plan_a_finished_review_or_a_strange_document_passes_nothing(kind, status):
+    silent = plan("# Machinery\nTwo tractors are kept.", embedder=ONLY_SHARED_WORDS)
+    assert finding_for(water(), silent, plan(HEADING + SOUND, kind)).status == status
+
+
+def test_a_row_fails_as_missing_only_where_nothing_is_near_its_subject():
+    near, far = (
+        finding_for(water(), plan(text, embedder=ONLY_SHARED_WORDS))
+        for text in ("# Land\nThe water is cold.", "# Machinery\nTwo tractors are kept.")
+    )
+    assert (near.status, near.citations[0].quote) == ("needs_review", "The water is cold.")
+    assert (far.status, far.citations) == ("fail", [])
+
+
+@pytest.mark.parametrize("checklist", [water(), checklist_of(fields=["crediting_period_years"])])
+@pytest.mark.parametrize(
+    ("more_files", "status"), [([], "needs_review"), ([DAMAGED], "not_checked")]
+)
+def test_nothing_fails_as_missing_when_no_main_document_was_read(checklist, more_files, status):
+    records = plan("Top field | Oats", DocumentKind.RECORDS)
+    assert finding_for(checklist, records, more_files=more_files).status == status
+
+
+def test_a_document_that_a_reviewer_maps_is_read_however_far_off_it_seems():
+    text = "# Annex\nIt comes from a borehole, through a meter."
+    records = plan(text, DocumentKind.RECORDS, embedder=ONLY_SHARED_WORDS)
+    engine = Engine(records.models)
+    chosen = Mapping(requirement_id="R1", score=1, reason="", by_reviewer=True)
+
+    assert engine.map(records, water()).mappings == []
+    [found] = engine.extract(records, water(), [chosen]).evidence
+    assert (found.stance, found.parts) == ("supports", PARTS)
+
+
+def test_a_document_is_judged_once_for_both_phases(monkeypatch):
+    source, memo = plan(HEADING + SOUND), Memo()
+    mappings = Engine(source.models, memo).map(source, water()).mappings
+    monkeypatch.setattr(source.models.judge, "judge", pytest.fail)
+    assert Engine(source.models, memo).extract(source, water(), mappings).evidence
+
+
+def test_threads_that_share_an_engine_get_each_documents_own_result():
+    sources = [plan("# Preface\nHello.\n" * count + HEADING + SOUND) for count in range(6)]
+    engine = Engine(sources[0].models)
+    with ThreadPoolExecutor(3) as threads:
+        results = threads.map(lambda source: engine.map(source, water()), sources)
+    assert [result.mappings[0].sections[0] for result in results] == list(range(6))
+
+
+def test_models_that_do_not_load_are_named_and_no_answer_passes_or_fails(tmp_path):
+    engine = LocalEngine(Memo(), str(tmp_path), str(tmp_path))
+    source = plan(HEADING + SOUND, models=engine.models)
+
+    ranked, judged = engine.map(source, water()).notes
+
+    assert "by their words alone" in ranked
+    assert "go to a person" in judged
+    assert str(tmp_path) in judged
+    assert finding_for(water(), source).status == "needs_review"
 
 
 def test_common_criteria_follow_the_subject_that_is_named_first():

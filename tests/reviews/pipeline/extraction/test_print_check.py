@@ -1,70 +1,16 @@
-"""Citations, the values in them, and the check of those values against the print."""
+"""The check of a text layer's values against the print."""
 
 from dataclasses import replace
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
-from checklists.spec.fields import BUILT_IN_FIELDS
-from checklists.spec.kinds import DocumentKind
 from documents.reading import pixels
-from documents.reading.model import Box, Form, Section, UnreadableFile
+from documents.reading.model import Box, Form, UnreadableFile
 from documents.reading.reader import read_file
-from reviews.pipeline.engines.base import Source
-from reviews.pipeline.extraction import read_values
-from reviews.pipeline.text.citations import cite, sentences
-from tests.reviews.pipeline.values.drafting import (
-    Memo,
-    checklist_of,
-    document,
-    evidence_in,
-    finding_for,
-)
+from tests.reviews.pipeline.drafting import Memo, checklist_of, document, evidence_in, finding_for
 
 BUFFER = checklist_of({"kind": "range", "field": "buffer_pool_percentage", "minimum": 20})
-
-
-def whole_page(source):
-    return cite(source, 1, range(len(source.reading.pages[0].words)))
-
-
-def test_sentences_do_not_end_at_initials_or_abbreviations():
-    page = document(
-        "1. Mr. J. Finch farms approx. 12.5 ha. It is clay. • Wheat • Oats"
-    ).reading.pages[0]
-    assert [page.quote(words) for words in sentences(page, page.blocks[0])] == [
-        "1. Mr. J. Finch farms approx. 12.5 ha.",
-        "It is clay.",
-        "• Wheat",
-        "• Oats",
-    ]
-
-
-def test_a_citation_names_its_numbered_section_and_its_columns():
-    source = document("# Pools\n! Pool | Share\nTerm | 10%")
-    source.reading.sections.append(Section("4.5", "Risk", 1))
-    source.reading.sections[0].parent = 1
-    citation = cite(source, 1, [3, 4])
-    assert (citation.quote, citation.section) == ("Term 10%", "4.5 Risk: Pools")
-    assert (citation.headers, len(citation.boxes)) == (["Pool", "Share"], 1)
-
-
-@pytest.mark.parametrize(("page", "words"), [(0, [0]), (2, [0]), (1, []), (1, [-1]), (1, [9])])
-def test_words_that_are_not_on_the_page_cannot_be_cited(page, words):
-    with pytest.raises(ValueError, match="page"):
-        cite(document("Two words"), page, words)
-
-
-def test_every_value_in_a_quote_is_read_and_the_projects_own_comes_first():
-    source = document("The class requires 20%, but our buffer is 15%.")
-    values = read_values(source, BUILT_IN_FIELDS["buffer_pool_percentage"], whole_page(source))
-    assert [(value.value, value.raw) for value in values] == [(15, "15%"), (20, "20%")]
-
-
-def test_a_value_outside_the_quote_is_not_read_but_its_columns_unit_is():
-    source = document("! Field | Area (acres)\nTop | 100\nThe project area is 7 ha.")
-    values = read_values(source, BUILT_IN_FIELDS["area_hectares"], cite(source, 1, [3, 4]))
-    assert [value.value for value in values] == [40.4686]
 
 
 @pytest.fixture
@@ -98,7 +44,7 @@ def printing(monkeypatch):
 
 
 def test_the_print_wins_and_the_finding_says_so(printing):
-    finding = finding_for(BUFFER, printing("The buffer is 20% of credits.", {"20%": "15%"}))
+    finding = finding_for(BUFFER, printing("The buffer is [[20%]] of credits.", {"20%": "15%"}))
     assert finding.status == "fail"
     assert "prints “15%” where the file's text layer has “20%”" in finding.message
     cited = finding.citations[0]
@@ -110,12 +56,12 @@ def test_the_print_wins_and_the_finding_says_so(printing):
     [
         (
             "crediting_period_years",
-            "Crediting period: 15/01/2022 to 14/01/2032",
+            "Crediting period: [[15/01/2022 to 14/01/2032]]",
             {"14/01/2032": "14/01/2029"},
             7,
         ),
-        ("crediting_period_years", "The crediting period is ten years.", {"ten": "six"}, 6),
-        ("owner_name", "The land is owned by Ada Finch", {"Finch": "Marsh"}, "Ada Marsh"),
+        ("crediting_period_years", "The crediting period is [[ten years]].", {"ten": "six"}, 6),
+        ("owner_name", "The land is owned by [[Ada Finch]]", {"Finch": "Marsh"}, "Ada Marsh"),
     ],
 )
 def test_any_type_of_value_is_checked(printing, field, text, shown, expected):
@@ -127,25 +73,25 @@ def test_any_type_of_value_is_checked(printing, field, text, shown, expected):
     ("seen", "confidence"), [("2O%", 0.95), ("20", 0.95), ("28%", 0.3), ("", 0.95)]
 )
 def test_a_slip_of_the_ocr_changes_nothing(printing, seen, confidence):
-    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": seen}, confidence))
+    finding = finding_for(BUFFER, printing("The buffer is [[20%]]", {"20%": seen}, confidence))
     assert (finding.status, "print" in finding.message) == ("pass", False)
 
 
 @pytest.mark.parametrize(("seen", "confidence"), [("TBC", 0.95), ("15%", 0.7)])
 def test_print_that_is_no_value_or_is_unsure_goes_to_a_person(printing, seen, confidence):
-    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": seen}, confidence))
+    finding = finding_for(BUFFER, printing("The buffer is [[20%]]", {"20%": seen}, confidence))
     assert finding.status == "needs_review"
     assert f"seems to print “{seen}”" in finding.message
 
 
 @pytest.mark.parametrize(("again", "status"), [({}, "pass"), ({"20%": "21%"}, "needs_review")])
 def test_one_reading_alone_never_overrules_the_text_layer(printing, again, status):
-    finding = finding_for(BUFFER, printing("The buffer is 20%", {"20%": "29%"}, again=again))
+    finding = finding_for(BUFFER, printing("The buffer is [[20%]]", {"20%": "29%"}, again=again))
     assert (finding.status, finding.citations[0].quote) == (status, "The buffer is 20%")
 
 
 def test_the_mark_of_a_footnote_is_no_part_of_a_value(printing):
-    plan = printing("The crediting period is 30 years4", {"years4": "years*"})
+    plan = printing("The crediting period is [[30 years4]]", {"years4": "years*"})
     (found,) = evidence_in(plan, checklist_of(fields=["crediting_period_years"]))
     assert (found.values[0].value, found.values[0].doubt) == (30, "")
 
@@ -153,12 +99,15 @@ def test_the_mark_of_a_footnote_is_no_part_of_a_value(printing):
 def test_a_check_that_could_not_run_is_reported(printing):
     assert (
         "not checked against the print"
-        in finding_for(BUFFER, printing("The buffer is 20%", None)).message
+        in finding_for(BUFFER, printing("The buffer is [[20%]]", None)).message
     )
 
 
 def test_a_documents_print_is_read_in_one_run_and_only_once(printing):
-    source, memo = printing("The buffer is 20%. The crediting period is 10 years.", {}), Memo()
+    source, memo = (
+        printing("The buffer is [[20%]]. The crediting period is [[10 years]].", {}),
+        Memo(),
+    )
     checklist = checklist_of(fields=["buffer_pool_percentage", "crediting_period_years"])
     assert evidence_in(source, checklist, memo) == evidence_in(source, checklist, memo)
     assert len(printing.runs) == 1
@@ -173,5 +122,6 @@ def test_real_pixels_overrule_a_text_layer(tmp_path):
     (page,) = reading.pages
     words = [word._replace(text=word.text.replace("15", "20")) for word in page.words]
     reading = replace(reading, pages=[replace(page, words=words)])
-    (found,) = evidence_in(Source("sha", DocumentKind.PROJECT_PLAN, reading, path), BUFFER)
+    plan = replace(document("[[20%]]"), reading=reading, path=path)
+    (found,) = evidence_in(plan, BUFFER)
     assert (found.values[0].value, found.citation.ocr) == (15, True)

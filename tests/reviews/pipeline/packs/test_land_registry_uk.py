@@ -4,14 +4,19 @@ import textwrap
 
 import pytest
 from reportlab.pdfgen.canvas import Canvas
-from reviews.pipeline.extraction.registers import find_title_owners
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.reader import read_file
-from reviews.pipeline.engines.base import Source
-from reviews.pipeline.survey import survey
-from reviews.pipeline.text.passages import passages_of
-from tests.reviews.pipeline.values.drafting import document, reading_of, values_in
+from tests import stand_in
+from tests.reviews.pipeline.drafting import (
+    Draft,
+    checklist_of,
+    document,
+    evidence_in,
+    survey_of,
+    title,
+    values_in,
+)
 
 NUMBER, DATE, TEXT = 50, 80, 175  # Where each column begins, in points.
 
@@ -26,8 +31,7 @@ def printed(path, pages, by_column):
             canvas.drawString(*piece)
         canvas.showPage()
     canvas.save()
-    reading = read_file(path)
-    return Source("0" * 64, survey("0" * 64, reading).kind, reading, path)
+    return Draft("0" * 64, DocumentKind.LAND_TITLE, read_file(path), path, stand_in.MODELS)
 
 
 def lines(*texts):
@@ -42,8 +46,8 @@ def entry(number, text):
 
 
 def owners_in(source):
-    found = find_title_owners(source.reading, passages_of(source.reading))
-    return [(owner.mention.value, owner.passage.page, owner.title) for owner in found]
+    found = evidence_in(source, checklist_of(fields=["owner_name"]))
+    return [(name.value, each.citation.page, name.title) for each in found for name in each.values]
 
 
 @pytest.mark.parametrize("by_column", [False, True])
@@ -68,7 +72,7 @@ def test_an_entry_goes_on_over_the_page_and_a_lender_is_no_owner(tmp_path, by_co
         *entry(1, "Proprietor: OAK BANK PLC (Co. Regn. No. 765432) of Bath."),
     ]
     source = printed(tmp_path / "copy", [note, first, second], by_column)
-    assert source.kind is DocumentKind.LAND_TITLE
+    assert survey_of(source).kind is DocumentKind.LAND_TITLE
     assert owners_in(source) == [
         ("Ada Finch", 2, "ZZ123456"),
         ("Hill and Dale Trustees Limited", 2, "ZZ123456"),
@@ -89,7 +93,7 @@ def test_a_transfer_gives_its_buyers_and_not_its_seller(tmp_path, by_column):
     ]
     form[5].append((250, "Transferee for entry in the register:"))
     source = printed(tmp_path / "form", [form], by_column)
-    assert source.kind is DocumentKind.LAND_TITLE
+    assert survey_of(source).kind is DocumentKind.LAND_TITLE
     assert owners_in(source) == [("Ada Finch", 1, ""), ("Tom Reed", 1, "")]
 
 
@@ -114,4 +118,66 @@ def test_what_stands_around_an_entry_is_no_part_of_a_name(entry):
 
 def test_a_title_plan_is_a_map_however_many_labels_it_has():
     note = "HM Land Registry\nOfficial copy of title plan\nTitle number ZZ123456\nFreehold\n"
-    assert survey("0", reading_of(note + "Track Pond Copse\n" * 300)).kind is DocumentKind.MAP
+    assert survey_of(document(note + "Track Pond Copse\n" * 100)).kind is DocumentKind.MAP
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        (
+            "ADA FINCH and THOMAS JOHN\nFINCH of Mill Farm, Oxford OX1 2AB.",
+            ["Ada Finch", "Thomas John Finch"],
+        ),
+        (
+            "ADA FINCH of 1 Mill Lane, Oxford OX1\n2AB and TOM REED of 2 High St, Bath BA1 1AA.",
+            ["Ada Finch", "Tom Reed"],
+        ),
+        (
+            "ADA FINCH, TOM REED and EVE MCKAY all of Mill Farm.",
+            ["Ada Finch", "Tom Reed", "Eve McKay"],
+        ),
+        (
+            "HILL AND DALE FARMS LIMITED (Co. Regn. No.\n01234567) of PO BOX 12, Oxford.",
+            ["Hill and Dale Farms Limited"],
+        ),
+        (
+            "J.R. FINCH & SONS (KENT) LLP (LLP Regn. No. OC1) of Kent.",
+            ["J.R. Finch & Sons (Kent) LLP"],
+        ),
+        ("ADA FINCH care of Reed and Moss LLP, 1 High St, Bath and of DX 123 BATH.", ["Ada Finch"]),
+        (
+            "ADA FINCH of Mill Farm and TOM REED of Bath as trustees of the A B FINCH WILL TRUST.",
+            ["Ada Finch", "Tom Reed"],
+        ),
+        ("The Honourable ADA FINCH-REED of Mill Farm.", ["Ada Finch-Reed"]),
+        (
+            "THE RIGHT HONOURABLE TOM REED BARON MOSS of Moss Hall.",
+            ["The Right Honourable Tom Reed Baron Moss"],
+        ),
+        ("Ada Finch of Mill Farm, Oxford and Tom Reed of Bath.", ["Ada Finch", "Tom Reed"]),
+        (
+            "ADA FINCH of Mill Farm, Oxford\n2 (01.02.2012) RESTRICTION: No sale without TOM REED "
+            "of Bath.",
+            ["Ada Finch"],
+        ),
+    ],
+)
+def test_the_proprietors_in_a_register_entry(entry, expected):
+    assert values_in(title(f"1 (02.06.2011) PROPRIETOR: {entry}"), "owner_name") == expected
+
+
+def test_sellers_and_lenders_are_not_owners():
+    register = document(
+        "A copy of the register follows this note.\n---\nTitle number AB12345\n"
+        "A: Property Register\n1 A Conveyance of 4 acres was made between (1) TOM FINCH (Vendor).\n"
+        "B: Proprietorship Register\n---\nTitle number AB12345\n"
+        "B: Proprietorship Register continued\n1 (02.06.2011) PROPRIETOR: EVE MOSS of Bath.\n"
+        "C: Charges Register\n---\n3 (17.08.2015) Proprietor: TOM FINCH of Oxford.",
+        DocumentKind.LAND_TITLE,
+    )
+    assert values_in(register, "owner_name") == ["Eve Moss"]
+
+
+def test_those_for_whom_an_executor_acts_are_not_proprietors():
+    entry = "PROPRIETOR: EVE MOSS of Bath as executor of ADA FINCH and TOM FINCH"
+    assert values_in(title(entry), "owner_name") == ["Eve Moss"]

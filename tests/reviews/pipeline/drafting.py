@@ -1,6 +1,7 @@
-"""Invented documents, written as text, and the findings that their values lead to."""
+"""Invented documents, written as text, and the findings that the local engine makes of them."""
 
 import hashlib
+from dataclasses import dataclass
 from pathlib import Path
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
@@ -19,17 +20,36 @@ from documents.reading.model import (
     Table,
     Word,
 )
+from reviews.pipeline.assemble import assemble, evidence_for
 from reviews.pipeline.engines.base import Source
+from reviews.pipeline.engines.local import LocalEngine
+from reviews.pipeline.evidence import Stance
 from reviews.pipeline.extraction import extract_values
 from reviews.pipeline.findings import FileFacts
+from reviews.pipeline.models.loading import Models
 from reviews.pipeline.survey import survey
+from reviews.pipeline.text.citations import cite
 from reviews.pipeline.validation import validate
+from tests.reviews.pipeline.scripted import scripted, unmarked
 
 MARKS = {"# ": Role.HEADING, "? ": Role.INSTRUCTION, "@ ": Role.PICTURE, "~ ": Role.RUNNING}
 
 
 class Memo(dict):
     put = dict.__setitem__
+
+
+@dataclass(frozen=True)
+class Draft(Source):
+    models: Models  # Those that read it.
+
+
+class Engine(LocalEngine):
+    models = None
+
+    def __init__(self, models, memo=None):
+        super().__init__(Memo() if memo is None else memo)
+        self.models = models
 
 
 def reading_of(text, form=Form.FLOW):
@@ -72,14 +92,20 @@ def _row(reading, page, line):
     return Block(Role.TABLE_ROW, words, table=len(reading.tables) - 1, row=len(rows) - 1)
 
 
-def document(text, kind=DocumentKind.PROJECT_PLAN, form=Form.FLOW):
+def document(text, kind=DocumentKind.PROJECT_PLAN, form=Form.FLOW, models=None, **script):
+    """Without `models`, a scripted judge takes the values that the text marks, as in [[20%]]."""
     sha256 = hashlib.sha256(text.encode()).hexdigest()
-    return Source(sha256, kind, reading_of(text, form), Path("unused"))
+    reading = reading_of(unmarked(text), form)
+    return Draft(sha256, kind, reading, Path("unused"), models or scripted(text, **script))
 
 
 def title(*entries, number="AB12345"):
     text = "\n".join([f"Title number {number}", "B: Proprietorship Register", *entries])
     return document(text, DocumentKind.LAND_TITLE)
+
+
+def held_by(name, number="AB12345"):
+    return title(f"1 (02.06.2011) PROPRIETOR: {name} of Mill Farm, Oxford OX1 2AB.", number=number)
 
 
 def boundary(hectares):
@@ -88,7 +114,7 @@ def boundary(hectares):
     return source
 
 
-def checklist_of(*rules, fields=(), type="structured_field", own_fields=(), **more):
+def checklist_of(*rules, fields=(), type="structured_field", own_fields=(), own_kinds=(), **more):
     named = [rule[key] for rule in rules for key in ("field", "other_field") if key in rule]
     requirement = RequirementSpec(
         **{"requirement_text": "State it.", **more},
@@ -102,13 +128,14 @@ def checklist_of(*rules, fields=(), type="structured_field", own_fields=(), **mo
         methodology_id="test",
         methodology_name="Test",
         field_definitions=own_fields,
+        document_kinds=own_kinds,
         requirements=[requirement],
     )
 
 
 def evidence_in(source, checklist, memo=None):
     memo = Memo() if memo is None else memo
-    return extract_values(source, checklist, checklist.requirements[0], memo)
+    return extract_values(source, checklist, checklist.requirements[0], memo, source.models)
 
 
 def values_in(source, field):
@@ -119,19 +146,51 @@ def values_in(source, field):
     return list(dict.fromkeys(value.value for found in evidence for value in found.values))
 
 
+def survey_of(source, own_kinds=()):
+    return survey(source.document, source.reading, own_kinds, models=source.models)
+
+
 def facts_of(source, name=None, **more):
-    return FileFacts(
-        document=source.document,
-        name=name or f"{source.kind.label}.pdf",
-        kind=source.kind,
-        survey=survey(source.document, source.reading),
-        **more,
-    )
+    name = name or f"{source.kind.label}.pdf"
+    found = {"survey": survey_of(source), **more}
+    return FileFacts(document=source.document, name=name, kind=source.kind, **found)
 
 
-def finding_for(checklist, *sources, more_files=(), more_evidence=(), unchecked=()):
+def findings_for(checklist, *sources, more_files=(), shared=()):
+    """As a run makes them. A text is a plan, and `shared` are the sources of all farms."""
     sources = [document(each) if isinstance(each, str) else each for each in sources]
-    evidence = [found for source in sources for found in evidence_in(source, checklist)]
-    files = [*map(facts_of, sources), *more_files]
-    requirement = checklist.requirements[0]
-    return validate(requirement, checklist, [*evidence, *more_evidence], files, unchecked)
+    files = [*(facts_of(each, shared=each in shared) for each in sources), *more_files]
+    evidence = []
+    for source in sources:
+        engine = Engine(source.models)
+        mappings = engine.map(source, checklist).mappings
+        evidence += engine.extract(source, checklist, mappings).evidence
+    findings = []
+    for asked in checklist.requirements:
+        own = [found for found in evidence if found.requirement_id == asked.requirement_id]
+        findings.append(validate(asked, checklist, assemble(asked, own, files, checklist), files))
+    return findings
+
+
+def finding_for(checklist, *sources, **more):
+    [finding] = findings_for(checklist, *sources, **more)
+    return finding
+
+
+def said(checklist, source, stance=Stance.SUPPORTS, page=1, **more):
+    """Evidence on a whole page, with no engine in between."""
+    citation = cite(source, page, range(len(source.reading.pages[page - 1].words)))
+    defaults = {"status": "found", "confidence": 0.9, "method": "local", "primary": True}
+    record = {**defaults, "citation": citation, "stance": stance, **more}
+    return evidence_for(checklist.requirements[0], **record)
+
+
+DAMAGED = FileFacts(document="", name="Scan.pdf", kind="other", failure="It is damaged.")
+TENURE = checklist_of(
+    {"kind": "document", "any_of": ["land_title"], "description": "a land title"},
+    {"kind": "agreement", "field": "owner_name"},
+    {"kind": "agreement", "field": "area_hectares", "required": False},
+    fields=["owner_name", "tenure_type"],
+    type="cross_document",
+    requirement_text="Show the ownership of the land.",
+)

@@ -1,15 +1,15 @@
-"""From evidence and rules to a status, and to a sentence that says why."""
+"""From evidence to a status, and to a sentence that says why."""
 
 import pytest
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form, Method
-from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.evidence import Stance, Value
-from reviews.pipeline.findings import FileFacts, Status
-from reviews.pipeline.text.citations import cite
+from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import validate
-from tests.reviews.pipeline.values.drafting import (
+from tests.reviews.pipeline import drafting
+from tests.reviews.pipeline.drafting import (
+    DAMAGED,
     checklist_of,
     document,
     evidence_in,
@@ -19,34 +19,12 @@ from tests.reviews.pipeline.values.drafting import (
 
 FIELD = "buffer_pool_percentage"
 BUFFER = checklist_of({"kind": "range", "field": FIELD, "minimum": 20, "maximum": 100})
-LEAKAGE = checklist_of(
-    {
-        "kind": "range",
-        "field": "leakage_percentage",
-        "maximum": 10,
-        "unless_declared": ["de minimis"],
-    }
-)
-START = checklist_of(
-    {"kind": "date_distance", "field": "project_start_date", "other_field": "crediting_start_date"},
-    {"kind": "agreement", "field": "project_start_date", "required": False},
-)
-VERSION = checklist_of(
-    {"kind": "version", "field": "methodology_version", "current": "1.2", "severity": "warning"}
-)
-ID = checklist_of({"kind": "pattern", "field": "project_id", "pattern": r"C\d\d-\d{3}"})
 PRESENCE = checklist_of(type="document_presence", accepted_evidence="A list of laws.")
-CREDITING = "\nThe crediting period is 1 January 2022 to 31 December 2031."
 PLAN = document("The farm keeps to the law.\n---\nThe buffer is 15%.\n---\nMore text.")
-DAMAGED = FileFacts(document="", name="Scan.pdf", kind="other", failure="It is damaged.")
 
 
-def said(stance=Stance.SUPPORTS, checklist=PRESENCE, page=1, source=PLAN, **more):
-    words = range(len(source.reading.pages[page - 1].words))
-    defaults = {"status": "found", "confidence": 0.9, "method": "local", "primary": True}
-    citation = cite(source, page, words)
-    record = {**defaults, "citation": citation, "stance": stance, **more}
-    return evidence_for(checklist.requirements[0], **record)
+def said(stance=Stance.SUPPORTS, checklist=PRESENCE, **more):
+    return drafting.said(checklist, PLAN, stance, **more)
 
 
 def read_as(percent, corrected=False, **more):
@@ -63,91 +41,6 @@ def with_unread(page):
     facts = facts_of(PLAN)
     survey = facts.survey.model_copy(update={"unread_pages": [page]})
     return [facts.model_copy(update={"survey": survey})]
-
-
-@pytest.mark.parametrize(
-    ("checklist", "text", "status", "words"),
-    [
-        (BUFFER, "The buffer is 20%.", "pass", "is 20%, and at least 20% is required"),
-        (BUFFER, "The buffer is 19.9%.", "fail", "is 19.9%; at least 20% is required"),
-        (
-            BUFFER,
-            "The buffer is 20%.\nThe buffer is 15%.",
-            "fail",
-            "20% (project plan.pdf, page 1) and 15%",
-        ),
-        (BUFFER, "The buffer is 20%.\nThe buffer is 25%.", "warning", "and 25%"),
-        (BUFFER, "We will contribute at least 20% to the buffer.", "pass", "at least 20%"),
-        (
-            BUFFER,
-            "We will contribute up to 20% to the buffer.",
-            "needs_review",
-            "only as at most 20%",
-        ),
-        (BUFFER, "The class requires a 20% buffer.", "needs_review", "quotes this figure"),
-        (BUFFER, "A 20% buffer is required, and will be applied.", "pass", "20%"),
-        (
-            BUFFER,
-            "The buffer is 20%.\n# Buffer\nA 20% buffer is required.",
-            "needs_review",
-            "does not give it",
-        ),
-        (
-            BUFFER,
-            "The buffer is 20%.\n# Buffer\nA smaller share.",
-            "needs_review",
-            "section “Buffer”",
-        ),
-        (BUFFER, "There is a buffer.", "fail", "No value was found"),
-        (LEAKAGE, "Leakage is de minimis.", "pass", "de minimis"),
-        (LEAKAGE, "Leakage is not de minimis.", "fail", "at most 10% is required"),
-        (LEAKAGE, "Leakage is de minimis. Yields fell by 11%.", "fail", "is 11%"),
-        (LEAKAGE, "Leakage is de minimis. Yields fell by 8-15%.", "needs_review", "at most 15%"),
-        (LEAKAGE, "Leakage is estimated at less than 2%.", "pass", "at most 2%"),
-        (LEAKAGE, "Yields fell by more than 10%.", "needs_review", "at least 10%"),
-        (START, "The project started on 1 May 2022." + CREDITING, "pass", "120 days from"),
-        (START, "The project started on 2 May 2022." + CREDITING, "fail", "121 days from"),
-        (START, "The project started on 02/06/2022." + CREDITING, "needs_review", "or 6 February"),
-        (START, "The project started on 30 February 2022." + CREDITING, "fail", "not a day"),
-        (START, "The project started in January 2022." + CREDITING, "needs_review", "no day"),
-        (START, "The project started on 1 May 2022.", "needs_review", "which was not found"),
-        (VERSION, "Methodology version: 1.2.0", "pass", "the current one"),
-        (VERSION, "Methodology version: 1.20", "warning", "the current one is 1.2"),
-        (ID, "Project ID: C06-001", "pass", "has the form"),
-        (ID, "Project ID: C6-1", "fail", "does not have the form"),
-    ],
-)
-def test_rules(checklist, text, status, words):
-    finding = finding_for(checklist, text)
-    assert finding.status == status
-    assert words in finding.message
-
-
-@pytest.mark.parametrize(("day", "status"), [("1 March 2022", "pass"), ("1 June 2022", "fail")])
-def test_dates_agree_across_documents_within_120_days(day, status):
-    report = document(f"Project start date: {day}", DocumentKind.MONITORING_REPORT)
-    finding = finding_for(START, "The project started on 1 January 2022." + CREDITING, report)
-    assert finding.status == status
-    assert len(finding.values["project_start_date"]) == 2
-
-
-@pytest.mark.parametrize(
-    ("text", "field", "plan", "passes"),
-    [
-        ("Contribute 20% of each issuance", FIELD, "The buffer is 15%.", False),
-        ("Contribute 20% of each issuance", FIELD, "The buffer is 20%.", True),
-        ("Contribute at least 20%", FIELD, "The buffer is 25%.", True),
-        ("Contribute twenty per cent", FIELD, "The buffer is 15%.", False),
-        ("Contribute twenty per cent", FIELD, "The buffer is 20%.", True),
-        ("State the share", FIELD, "The buffer is 15%.", True),
-        ("Show that leakage is >10%", "leakage_percentage", "Leakage is 18%.", False),
-        ("Show that leakage is >10%", "leakage_percentage", "Leakage is 3%.", True),
-        ("Show that leakage is >10%", "leakage_percentage", "Leakage is de minimis.", True),
-    ],
-)
-def test_a_limit_in_the_text_of_a_requirement_without_rules_holds(text, field, plan, passes):
-    finding = finding_for(checklist_of(fields=[field], requirement_text=text), plan)
-    assert (finding.status is Status.PASS) is passes
 
 
 @pytest.mark.parametrize("type", ["structured_field", "cross_document"])
@@ -203,7 +96,7 @@ def test_the_words_that_decide_are_cited_first_and_the_message_says_what_is_want
 def test_a_finished_review_is_not_evidence():
     review = facts_of(PLAN).model_copy(update={"kind": DocumentKind.FINISHED_REVIEW})
     finding = judged(said(), files=[review])
-    assert (finding.status, finding.citations) == (Status.FAIL, [])
+    assert (finding.status, finding.citations) == (Status.NEEDS_REVIEW, [])
 
 
 def test_an_optional_requirement_with_no_answer_is_only_a_warning():
@@ -229,7 +122,8 @@ def test_a_corrected_value_settles_what_the_engines_read_in_the_same_words():
 
 
 def test_accepting_evidence_settles_the_doubt_about_its_value():
-    plan = document("The class requires a 20% buffer.")
+    plan = document("The buffer pool contribution is {{20%}}.")
+    assert finding_for(BUFFER, plan).status is Status.NEEDS_REVIEW
     accepted = [e.model_copy(update={"accepted": True}) for e in evidence_in(plan, BUFFER)]
     assert judged(*accepted, checklist=BUFFER, files=[facts_of(plan)]).status is Status.PASS
 
@@ -274,8 +168,8 @@ MAP = checklist_of({"kind": "document", "any_of": ["map"], "dated": True}, type=
         ("Land cover in 2012", DocumentKind.MAP, "pass"),
         ("Land cover", DocumentKind.MAP, "needs_review"),
         ("Title plan 2020. Title number AB12345", DocumentKind.MAP, "fail"),
-        ("The land cover maps are appended.", DocumentKind.OTHER, "warning"),
-        ("The land cover maps will be provided.", DocumentKind.OTHER, "fail"),
+        ("Land cover in 2012", DocumentKind.OTHER, "needs_review"),
+        ("Land cover in 2012", DocumentKind.RECORDS, "fail"),
     ],
 )
 def test_a_required_kind_of_document(text, kind, status):
@@ -298,17 +192,6 @@ def test_a_failed_page_is_counted_by_the_survey():
     )
 
 
-def test_a_figure_in_passing_that_differs_from_the_sections_own_goes_to_a_person():
-    finding = finding_for(BUFFER, "A 5% buffer was discussed.\n# Buffer pool\nWe contribute 20%.")
-    assert finding.status is Status.NEEDS_REVIEW
-    assert [cited.value.value for cited in finding.values[FIELD]] == [20, 5]
-
-
-def test_a_figure_in_a_file_that_is_not_the_projects_own_does_not_pass():
-    stray = document("A buffer of 20% is held in the budget.", DocumentKind.OTHER)
-    assert finding_for(BUFFER, stray).status is Status.NEEDS_REVIEW
-
-
 @pytest.mark.parametrize(
     ("setting", "text", "status"),
     [
@@ -320,49 +203,7 @@ def test_a_figure_in_a_file_that_is_not_the_projects_own_does_not_pass():
 )
 def test_a_required_document_must_go_back_far_enough(setting, text, status):
     rule = {"kind": "document", "any_of": ["records"], **setting}
-    plan = document("Project plan\nThe project start date is 1 May 2022.")
+    plan = document("Project plan\nThe project start date is [[1 May 2022]].")
     files = [facts_of(PLAN), facts_of(plan), facts_of(document(text, DocumentKind.RECORDS))]
     checklist = checklist_of(rule, type="document_presence")
     assert judged(said(), checklist=checklist, files=files).status == status
-
-
-@pytest.mark.parametrize(
-    ("answer", "status"),
-    [
-        ("01/01/2032 to 31/12/2041.", "pass"),
-        ("Ten years.", "pass"),
-        ("It begins when crediting ends, from 01/01/2032 to 31/12/2041.", "pass"),
-        ("Ten years after the crediting period (01/01/2022 to 31/12/2031).", "pass"),
-        ("01/01/2022 to 31/12/2031.", "fail"),
-        ("Ten years, concurrent with crediting.", "fail"),
-        ("To be confirmed.", "fail"),
-    ],
-)
-def test_permanence_must_follow_crediting(answer, status):
-    checklist = checklist_of({"kind": "after_crediting", "field": "permanence_period_years"})
-    plan = "Project plan\n# Crediting period\n01/01/2022 to 31/12/2031.\n# Permanence period\n"
-    assert finding_for(checklist, plan + answer).status == status
-
-
-@pytest.mark.parametrize(
-    ("checklist", "text", "status"),
-    [
-        (
-            LEAKAGE,
-            "# Leakage\nLeakage is de minimis. Yields have dropped each year.",
-            "needs_review",
-        ),
-        (LEAKAGE, "# Leakage\nLeakage is de minimis. Yields have not dropped.", "pass"),
-        (BUFFER, "# Buffer pool\nThe buffer is 20%. The owner may opt out.", "needs_review"),
-        (BUFFER, "# Buffer pool\nThe farmer is issued 90%.", "needs_review"),
-        (BUFFER, "# Buffer pool\nThe standard rate is 20% of credits.\n__ %", "fail"),
-        (BUFFER, "# Buffer pool\nThe farm makes the standard contribution of 20%.", "pass"),
-    ],
-)
-def test_a_good_figure_does_not_pass_beside_words_that_undo_it(checklist, text, status):
-    assert finding_for(checklist, text).status == status
-
-
-def test_the_value_that_breaks_a_limit_is_shown_first():
-    finding = finding_for(BUFFER, "# Buffer pool\nThe buffer is 20%, falling to 12% later.")
-    assert [cited.value.value for cited in finding.values[FIELD]] == [12, 20]
