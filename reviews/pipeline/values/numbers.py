@@ -2,19 +2,29 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 
 from checklists.languages import any_of, fold, spoken, words_of
 from reviews.pipeline.values.mentions import Conventions, Mention
 from reviews.pipeline.values.number_words import SCALES, cardinals, plain
 
-_FRACTION_SIGN = "[¼-¾⅐-⅞]"
+_FRACTION_SIGN = "(?:[¼-¾⅐-⅞]|[⁰¹²³⁴-⁹]{1,3}⁄[₁-₉][₀-₉]{0,2})"
+_TYPED_FRACTION = r"(?<![\d.,]{4})[ \u00a0-](?:1[/⁄][2348]|2[/⁄]3|3[/⁄][48]|[57][/⁄]8)(?![\d/⁄])"
+_FRACTION = re.compile(f"(?:{_FRACTION_SIGN}|(?<=[ \u00a0-])[1-7][/⁄][2-8])$")
+_POWER = re.compile(
+    r"(?: ?[×x·⋅*] ?10|(?<=(?<![\d.,])10))(⁻?[⁰¹²³⁴-⁹]{1,2})(?![⁰¹²³⁴-⁹⁄])|E([+-]\d\d)\b"
+)
+# A typist's slip, or else two numbers: "12, 5 %".
+_LOOSE_DECIMAL = r"\d{1,2}(?:[.,] | [.,])\d(?= ?%)"
 # In digits. Numbers in words depend on the language: see `find_numbers`.
 NUMBER = (
     r"(?<![\w/])(?<!\d[.,])(?:(?<![^\s(])[-−])?"
-    r"(?:\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,·]\d+)*|(?<!\S)\.\d+|"
-    rf"(?={_FRACTION_SIGN}))(?: ?{_FRACTION_SIGN})?(?!/?\d|[.,]\d)"
+    rf"(?:{_LOOSE_DECIMAL}|"
+    r"\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,·]\d+)*|(?<!\S)\.\d+|"
+    rf"(?={_FRACTION_SIGN}))(?: ?{_FRACTION_SIGN}|{_TYPED_FRACTION})?(?!/?\d|[.,]\d)"
 )
 CLEAR_MAJORITY = 2  # Tables pasted from elsewhere bring a few decimals of the other kind.
 _NUMBER = re.compile(NUMBER)
@@ -38,13 +48,13 @@ def uses_decimal_comma(text: str) -> bool | None:
 def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
     """In order. One that is repeated in brackets, as in "ten (10)", counts once."""
     folded, code = fold(text), conventions.language
-    in_digits = (read_number(match, 0, conventions) for match in _NUMBER.finditer(text))
+    in_digits = _in_digits(text, conventions)
     in_words = (
         Mention(*match.span(), _from_words(match[0], code))
         for match in _in_words(code).finditer(folded)
     )
     found: list[Mention] = []
-    for number in sorted([*filter(None, in_digits), *in_words], key=lambda each: each.start):
+    for number in sorted([*in_digits, *in_words], key=lambda each: each.start):
         gap = text[found[-1].end : number.start] if found else "?"
         if gap == " " and number.value in SCALES[1:] and text[number.start].isalpha():
             scaled = float(found[-1].value) * float(number.value)
@@ -59,6 +69,24 @@ def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
     return found
 
 
+def _in_digits(text: str, conventions: Conventions) -> Iterator[Mention]:
+    at = 0
+    while match := _NUMBER.search(text, at):
+        at = match.end()
+        if number := read_number(match, 0, conventions):
+            if power := _POWER.match(text, at):
+                number, at = _raised(number, power), power.end()
+            yield number
+
+
+def _raised(number: Mention, power: re.Match[str]) -> Mention:
+    exponent = unicodedata.normalize("NFKC", power[1] or power[2]).replace("−", "-")
+    if power[0] != power[1]:
+        return replace(number, end=power.end(), value=float(f"{number.value:f}e{exponent}"))
+    doubt = f"10{power[0]} can be a power of ten, or 10 with a footnote's mark"
+    return replace(number, end=power.end(), value=float(f"1e{exponent}"), doubt=doubt)
+
+
 def _repeats(text: str, earlier: list[Mention], number: Mention) -> bool:
     return any(
         text[first.end : number.start].strip() == "("
@@ -71,10 +99,13 @@ def _repeats(text: str, earlier: list[Mention], number: Mention) -> bool:
 def read_number(match: re.Match[str], group: int | str, conventions: Conventions) -> Mention | None:
     """The number in a group that matched `NUMBER`, with the span of the whole match."""
     text = match.group(group).replace("−", "-").replace("·", ".")
-    part = sum(map(unicodedata.numeric, re.findall(_FRACTION_SIGN, text)))
+    part = 0.0
+    if written := _FRACTION.search(text):
+        part = float(Fraction(unicodedata.normalize("NFKC", written[0]).replace("⁄", "/")))
+        text = text[: written.start()]
     digits = re.sub(r"[^\d.,]", "", text)
     marks = re.sub(r"\d", "", digits)
-    doubt = ""
+    doubt = f"“{text}” can be a decimal or two numbers" if re.search("[.,] | [.,]", text) else ""
     if not digits and not part:
         return None
     if len(marks) == 1 and _GROUPED.fullmatch(digits):

@@ -22,6 +22,13 @@ def shares_in(text, language):
         ("1.234.567", 1234567),
         ("0,125", 0.125),
         ("-3.5", -3.5),
+        ("12½", 12.5),
+        ("12 1/2", 12.5),
+        ("7-3/4", 7.75),
+        ("3⁵⁄₁₆", 3.3125),
+        ("1.2 × 10⁴", 12_000),
+        ("5x10⁻²", 0.05),
+        ("1.2E+04", 12_000),
         ("1.2 million", 1_200_000),
         ("twenty-five", 25),
         ("seven and a half", 7.5),
@@ -30,6 +37,22 @@ def shares_in(text, language):
 )
 def test_numbers(text, expected):
     assert [found.value for found in find_numbers(text, Conventions())] == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("at 17, 5 % of it", [(17.5, True)]),
+        ("at 17 .5% of it", [(17.5, True)]),
+        ("10⁶ t", [(1e6, True)]),
+        ("in 2021, 5% of it", [(2021, False), (5, False)]),
+        ("under clause 8, 25% of it", [(8, False), (25, False)]),
+        ("lot 12 1/2/2021", [(12, False)]),
+    ],
+)
+def test_what_may_be_one_number_or_two_is_doubted(text, expected):
+    numbers = find_numbers(text, Conventions())
+    assert [(found.value, bool(found.doubt)) for found in numbers] == expected
 
 
 @pytest.mark.parametrize(
