@@ -66,7 +66,21 @@ def _spellings(code: str) -> list[re.Pattern[str]]:
         rf"(?P<year>{_YEAR})[-/]{month}[-/]{day}",
         rf"{month}{gap}(?P<year>{_YEAR})",
     )
-    return [re.compile(_OPENS + spelling + _CLOSES) for spelling in spellings]
+    own = [re.compile(_OPENS + spelling + _CLOSES) for spelling in spellings]
+    return [*own[:-1], _borrowed(), own[-1]]
+
+
+@cache
+def _borrowed() -> re.Pattern[str]:
+    """People keep their own language's dates in another's text. Short months look like words."""
+    month = any_of(
+        name
+        for language in spoken("")
+        for name in get_month_names("wide", "format", language.code).values()
+    )
+    day = rf"(?P<day>\d\d?)(?: ?{words_of('', 'ordinal_endings')})?\.?"
+    gap = rf"(?: {words_of('', 'date_fillers')})* "
+    return re.compile(rf"{_OPENS}{day}{gap}(?P<month>{month}){gap}(?P<year>{_YEAR}){_CLOSES}")
 
 
 def date_conventions(text: str, language: str = "") -> Conventions:
@@ -179,7 +193,8 @@ def _read(match: re.Match[str], text: str, conventions: Conventions) -> Mention:
     if "first" in parts:
         return _read_either_way(match, conventions)
     printed, number = text[match.start() : match.end()], plain(parts.get("day", "1"))
-    month = _months(code).get(parts["month"]) or int(parts["month"])
+    name = parts["month"]
+    month = _months(code).get(name) or _months("").get(name) or int(name)
     day = _date(parts["year"], month, int(days_in_words(code).get(number, number)))
     if day is None:
         return _impossible(match, printed)

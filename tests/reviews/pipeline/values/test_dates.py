@@ -77,3 +77,13 @@ def test_a_period_in_each_language(language, text):
 def test_a_period_that_ends_before_it_starts_is_refused():
     (period,) = find_periods("1 May 2030 to 30 April 2020", Conventions())
     assert "ends before it starts" in period.years.refusal
+
+
+@pytest.mark.parametrize("text", ["7 de marzo de 2023", "7 mars 2023", "7. března 2023"])
+def test_a_date_in_another_language_than_its_text_is_read(text):
+    (found,) = find_dates(f"Work began on {text}.", Conventions(language="en"))
+    assert (found.value, found.doubt) == ("2023-03-07", "")
+
+
+def test_a_word_is_not_taken_for_another_languages_short_month():
+    assert not find_dates("Only 7 out of 2000 trees died.", Conventions(language="en"))
