@@ -32,6 +32,7 @@ class Language(Spec):
     exactly: list[str]
     between: list[str]
     until: list[str]  # Between the two ends of a range.
+    changed_from: list[str]  # Before the earlier of two values.
     date_fillers: list[str]  # As "of" in "the 1st of May".
     ordinal_endings: list[str]
     per: list[str]

@@ -26,7 +26,7 @@ from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.reader import FieldReader
 from reviews.pipeline.values.years import years_covered
 
-SURVEY_VERSION = "5"
+SURVEY_VERSION = "6"
 
 SKETCH_SIZE = 64  # Phrases kept: enough to tell four fifths in common from a half.
 PHRASE_WORDS = 4

@@ -7,7 +7,7 @@ from checklists.spec.fields import FieldRole, FieldSpec
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Reading, Section
 from reviews.pipeline.models.loading import load_models
-from reviews.pipeline.packs.carbon.fields import preset
+from reviews.pipeline.packs.carbon.presets import preset
 from reviews.pipeline.packs.registry import hooks_of
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Search

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from checklists.spec.checklist import Pack
 from checklists.spec.fields import FieldRole
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
 from reviews.pipeline.evidence import Citation, Value
-from reviews.pipeline.findings import Status
+from reviews.pipeline.findings import FileFacts, Status
 from reviews.pipeline.validation import names
 from reviews.pipeline.validation.case import Case, Stated
 from reviews.pipeline.validation.names import Likeness
@@ -178,6 +179,27 @@ def _check_leases_last(case: Case) -> Iterator[Outcome]:
                 f"{spell(crediting_end)}; a right to the land for the whole period is wanted."
             )
             yield Outcome(Status.WARNING, message, NOT_FOUND, [lease.citation])
+        elif not (lease and crediting_end) and (cited := _shown_as_a_lease(file, case)):
+            unknown = "crediting" if lease else "it"
+            message = (
+                f"{file.name} is a lease, and the day on which {unknown} ends was not found; "
+                "a person must say whether it lasts as long as crediting."
+            )
+            yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
+
+
+def _shown_as_a_lease(file: FileFacts, case: Case) -> list[Citation]:
+    """Where only the carbon pack has looked for its end."""
+    if Pack.CARBON not in case.checklist.packs or file.survey.read_by_model:
+        return []
+    return [
+        stated.citation
+        for field in case.fields
+        if field.role is FieldRole.TENURE
+        for stated in case.stated(field.name)
+        if stated.file.document == file.document and not stated.vouched
+        if stated.value.value in list(options_of(field))[1:2]
+    ]
 
 
 def _declared(stated: Sequence[Stated]) -> list[Stated]:

@@ -73,7 +73,7 @@ def parties_in(text: str, start: int, end: int, language: str) -> list[Mention]:
             piece = _name(text, pieces.pop().start, piece.end)
         pieces += [piece] if piece else []
         opening = joint.end() if joint else end
-    return _with_shared_surname(pieces)
+    return _with_shared_surname([piece for piece in pieces if piece.end - piece.start > 1])
 
 
 def tidy_name(printed: str) -> str:
@@ -133,7 +133,8 @@ def _belongs_to(earlier: Mention, piece: Mention, text: str) -> bool:
     if set(second) <= COMPANY_FORMS.keys() | BUSINESS_WORDS | {"s", "r", "o", "ro"}:
         return True
     if joint == ",":
-        return len(first) == 1 and len(second) <= 2 and not is_firm  # "Reed, Ann"
+        is_surname = len(first) == 1 and len(first[0]) > 1
+        return is_surname and len(second) <= 2 and not is_firm  # "Reed, Ann"
     has_only_titles = all(len(word) <= 1 or word in HONORIFICS for word in first)
     return has_only_titles or (is_firm and (joint == "&" or len(first) == 1))
 

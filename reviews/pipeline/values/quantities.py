@@ -180,13 +180,21 @@ def _with_ranges(numbers: list[Mention], text: str, language: str) -> list[Menti
             low = found[-1]
             between = re.search(rf"\b{words_of(language, 'between')} $", fold(text[: low.start]))
             joint = words_of(language, "conjunctions" if between else "until")
-            gap = fold(text[low.end : number.start])
+            gap = fold(text[_end_of_lower(text, low, number, language) : number.start])
             is_a_year = _A_YEAR.fullmatch(text, low.start, low.end)
             if not is_a_year and re.fullmatch(rf" ?[-–] ?| {joint} ", gap):
                 found[-1] = replace(number, start=low.start, other_end=float(low.value))
                 continue
         found.append(number)
     return found
+
+
+def _end_of_lower(text: str, low: Mention, high: Mention, language: str) -> int:
+    """With its unit, if both ends give the same. "From 8% to 14%" can be two values in turn."""
+    one, other = (_unit_of_number(text, each, language) for each in (low, high))
+    is_a_change = re.search(rf"\b{words_of(language, 'changed_from')} $", fold(text[: low.start]))
+    is_same = one.is_known and replace(one, end=0) == replace(other, end=0)
+    return max(one.end, low.end) if is_same and not is_a_change else low.end
 
 
 def _continues(text: str, earlier: Mention, mention: Mention, unit: Unit, language: str) -> bool:

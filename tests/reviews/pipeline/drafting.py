@@ -104,8 +104,9 @@ def title(*entries, number="AB12345"):
     return document(text, DocumentKind.LAND_TITLE)
 
 
-def held_by(name, number="AB12345"):
-    return title(f"1 (02.06.2011) PROPRIETOR: {name} of Mill Farm, Oxford OX1 2AB.", number=number)
+def held_by(name, number="AB12345", notes=""):
+    entry = f"1 (02.06.2011) PROPRIETOR: {name} of Mill Farm, Oxford OX1 2AB."
+    return title(entry, notes, number=number)
 
 
 def boundary(hectares):

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from checklists.spec.fields import BUILT_IN_FIELDS, FieldRole, FieldSpec
+from checklists.spec.fields import FieldRole, FieldSpec
 from reviews.pipeline.packs.carbon.buffer_contribution import contribution
+from reviews.pipeline.packs.carbon.holders import holders
+from reviews.pipeline.packs.carbon.presets import preset
 from reviews.pipeline.packs.carbon.project_ids import find_project_ids
 from reviews.pipeline.values.dates import find_dates
 from reviews.pipeline.values.reader import FieldReader
@@ -16,6 +18,8 @@ _ROSE = "Yields or production increased."
 
 def read(field: FieldSpec, reader: FieldReader) -> list[Statement] | None:
     match field.role:
+        case FieldRole.LAND_HOLDER:
+            return holders(field, reader)
         case FieldRole.BUFFER_SHARE:
             return contribution(field, reader)
         case FieldRole.CREDITING_START:
@@ -29,10 +33,6 @@ def read(field: FieldSpec, reader: FieldReader) -> list[Statement] | None:
                 for mention in find_project_ids(passage.text, unlabelled=passage.page == 1)
             ] or None
     return None
-
-
-def preset(role: FieldRole) -> FieldSpec:
-    return next(field for field in BUILT_IN_FIELDS.values() if field.role is role)
 
 
 def _first_day_of_crediting(field: FieldSpec, reader: FieldReader) -> list[Statement]:

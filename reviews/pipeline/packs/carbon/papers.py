@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Form
+from reviews.pipeline.models.interfaces import AnswerQuestion, Verdicts
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.values.reader import FieldReader
 
@@ -17,10 +18,13 @@ _CLAIMS = {
     DocumentKind.MAP: "A map or satellite image is attached.",
     DocumentKind.BOUNDARY: "A GIS file of the boundary is attached.",
 }
+_DRAFT, _LAPSED = "seems to be an unsigned draft", "seems to be no longer in force"
 _FLAWS = {
-    "seems to be an unsigned draft": "This document is a draft that has not been signed.",
-    "seems to be no longer in force": "The title was cancelled, or the lease has already ended.",
+    "This document is a draft that has not been signed.": _DRAFT,
+    "The title was cancelled, or the lease has already ended.": _LAPSED,
+    "I no longer own the land.": _LAPSED,
 }
+_SIGNED = "The document is signed."
 _MARKED_AS_DRAFT = re.compile(r"\bDRAFT\b")
 _EMPTY_LINE_TO_SIGN = re.compile(r"\w:? ?[_.…]{6}")
 
@@ -39,17 +43,23 @@ def claims(reader: FieldReader) -> Iterator[tuple[DocumentKind, Passage]]:
 
 
 def flaw(reader: FieldReader) -> str:
-    draft = next(iter(_FLAWS))
     for page in reader.reading.pages:
         # Ink can lie over a printed line, so an empty one counts only where there is no print.
         unsigned = page.form is Form.FLOW and _EMPTY_LINE_TO_SIGN.search(page.text)
         marked = " ".join([page.text, *(note.text for note in page.annotations)])
         if unsigned or _MARKED_AS_DRAFT.search(marked):
-            return draft
-    for words, statement in _FLAWS.items() if reader.passages else ():
-        closeness = reader.search.closeness([statement])
-        passage = reader.passages[closeness.argmax()]
-        is_close = closeness.max() >= CLOSE_TO_A_CLAIM
-        if is_close and reader.chance_that(statement, [passage]) >= SURE_OF_A_FLAW:
+            return _DRAFT
+    for statement, words in _FLAWS.items():
+        if _nearest_verdicts(statement, reader).shown >= SURE_OF_A_FLAW:
             return words
-    return ""
+    return _DRAFT if _nearest_verdicts(_SIGNED, reader).put_off >= SURE_OF_A_FLAW else ""
+
+
+def _nearest_verdicts(statement: str, reader: FieldReader) -> Verdicts:
+    """Of the passage that is closest to the statement, if any is close."""
+    closeness = reader.search.closeness([statement])
+    if closeness.max(initial=0) < CLOSE_TO_A_CLAIM:
+        return Verdicts(0, 0, 0, 1)
+    passage = reader.passages[closeness.argmax()]
+    question = AnswerQuestion(passage.heading, (passage.labelled_text,), "", (statement,))
+    return reader.search.models.judge.judge(question).statements[0]

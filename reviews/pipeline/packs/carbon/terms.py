@@ -3,13 +3,16 @@
 from datetime import date
 
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
-from reviews.pipeline.packs.carbon.fields import preset
+from reviews.pipeline.packs.carbon.holders import is_leased
+from reviews.pipeline.packs.carbon.presets import preset
 from reviews.pipeline.text.passages import Passage
+from reviews.pipeline.values.choosing import Effort, choose
 from reviews.pipeline.values.dates import last_day
 from reviews.pipeline.values.options import options_of
-from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.reader import ACCEPTED, FieldReader
 from reviews.pipeline.values.statements import Statement
 
+IN_A_LEASE = Effort(4, 0)  # Its own term need not say that it is a lease's.
 _LEASE_END = FieldSpec(
     name="lease_end_date", type=FieldType.DATE, description="The day on which the lease expires"
 )
@@ -43,14 +46,25 @@ def lease_end(reader: FieldReader) -> tuple[date, Passage] | None:
     held = _first(reader, tenure)
     if held and held.mention.value == next(iter(options_of(tenure))):
         return None  # The leases in a freehold title are other people's.
-    stated = [s for s in reader.generic(_LEASE_END) if not s.mention.refusal]
-    ends = [(date.fromisoformat(str(s.mention.value)), s.passage) for s in stated]
-    if not ends and (term := _first(reader, _LEASE_TERM)):
-        start = _first(reader, _LEASE_START)
-        first_day = term.mention.first_day or (str(start.mention.value) if start else "")
+    starts = [str(s.mention.value) for s in _of_the_lease(reader, _LEASE_START)[:1]]
+    ends = [
+        (date.fromisoformat(str(s.mention.value)), s.passage)
+        for s in _of_the_lease(reader, _LEASE_END)
+        if s.mention.value not in starts
+    ]
+    for term in () if ends else _of_the_lease(reader, _LEASE_TERM)[:1]:
+        first_day = term.mention.first_day or next(iter(starts), "")
         if first_day and (end := last_day(first_day, float(term.mention.value))):
             ends.append((end, term.passage))
     return max(ends, key=lambda end: end[0], default=None)
+
+
+def _of_the_lease(reader: FieldReader, field: FieldSpec) -> list[Statement]:
+    if is_leased(reader):
+        found = choose(field, "", reader.search, reader.conventions, IN_A_LEASE)
+    else:
+        found = reader.generic(field)
+    return [s for s in found if s.chance >= ACCEPTED and not (s.mention.refusal or s.mention.bare)]
 
 
 def _first(reader: FieldReader, field: FieldSpec) -> Statement | None:

@@ -17,6 +17,8 @@ def read(field: FieldSpec, reader: FieldReader) -> list[Statement] | None:
     if field.role is FieldRole.LAND_HOLDER:
         found = registers.find_title_owners(reader.reading)
         numbers = registers.numbers_by_page(reader.reading)
+        if not (found or is_register) and len(set(numbers.values())) == 1:
+            return None  # It is in no layout of ours, and holds one title at most.
         owners = found if found or is_register else reader.generic(field)
         return [replace(owner, title=numbers[owner.passage.page]) for owner in owners]
     if not is_register:

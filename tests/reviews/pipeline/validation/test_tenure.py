@@ -173,10 +173,11 @@ def test_no_title_fails_unless_one_is_said_to_be_attached():
     assert "nothing corroborates it" in finding.message
 
 
-def test_land_that_is_declared_owned_and_is_leased_is_a_warning():
+def test_land_that_is_declared_owned_and_is_leased_does_not_pass():
     lease = document("This [[lease]] is of land.\nTenant: [[Tom Finch]]", DocumentKind.LAND_TITLE)
     finding = finding_for(TENURE, PLAN, lease)
-    assert (finding.status, "shows a lease" in finding.message) == (Status.WARNING, True)
+    assert finding.status is not Status.PASS
+    assert "declared as owned, but land title.pdf shows a lease" in finding.message
 
 
 def test_a_farm_is_not_held_to_the_total_area_of_a_shared_plan():

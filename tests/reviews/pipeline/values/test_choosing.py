@@ -100,6 +100,7 @@ def test_marked_words_are_parted_into_names(marked, expected):
         "[[Who]] is the owner of Mill Farm?",
         "[[Neither]] is the owner of Mill Farm.",
         "The owner is the [[Landowner]].",
+        "The owner confirms that [[I]] farm it.",
         "The owner is the [[Farm Manager]], since each farm has a manager.",
     ],
 )

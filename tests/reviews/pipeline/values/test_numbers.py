@@ -108,6 +108,8 @@ def test_a_share_in_each_language(language, text):
     ("language", "text"),
     [
         ("en", "8-14%"),
+        ("en", "8% to 14%"),
+        ("en", "between 8% and 14%"),
         ("en", "between 8 and 14 per cent"),
         ("es", "entre 8 y 14 %"),
         ("pt", "de 8 a 14%"),
@@ -118,6 +120,10 @@ def test_a_share_in_each_language(language, text):
 )
 def test_a_range_in_each_language_is_one_value(language, text):
     assert [(found.other_end, found.value) for found in shares_in(text, language)] == [(8, 14)]
+
+
+def test_a_change_from_one_figure_to_another_is_two_values():
+    assert [found.value for found in shares_in("It rose from 8% to 14%.", "en")] == [8, 14]
 
 
 @pytest.mark.parametrize(
