@@ -118,9 +118,8 @@ def boundary(hectares):
 def checklist_of(*rules, fields=(), type="structured_field", own_fields=(), own_kinds=(), **more):
     named = [rule[key] for rule in rules for key in ("field", "other_field") if key in rule]
     requirement = RequirementSpec(
-        **{"requirement_text": "State it.", **more},
+        **{"requirement_text": "State it.", "category": "General", **more},
         requirement_id="R1",
-        category="General",
         validation_type=type,
         fields=list(dict.fromkeys([*fields, *named])),
         rules=rules,
