@@ -84,7 +84,10 @@ def _breaks(page: Page, sentence: list[int], following: str) -> bool:
     if following in _BULLETS:
         return True
     last = page.words[sentence[-1]].text
-    if not _ENDS_SENTENCE.search(last) or _ABBREVIATION.fullmatch(last):
+    # A small letter after a figure, as in "8 m.", is a unit and no initial.
+    before = page.words[sentence[-2]].text if len(sentence) > 1 else ""
+    is_unit = before[-1:].isdigit() and len(last) == 2 and last.islower() and following[0].isalpha()
+    if not _ENDS_SENTENCE.search(last) or (_ABBREVIATION.fullmatch(last) and not is_unit):
         return False
     if len(sentence) == 1 and _ITEM_NUMBER.fullmatch(last):
         return False
