@@ -59,7 +59,7 @@ def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
     if not stated:
         return None
     best = stated[0]
-    differing = [other for other in stated if not _agrees(field, other, stated)]
+    differing = [other for other in stated if not _agrees(rule, field, other, stated)]
     apart = [other for other in differing if not _within_tolerance(rule, field, best, other)]
     if apart:
         return _disagreement(rule, field, best, apart)
@@ -136,14 +136,27 @@ def _together(stated: Sequence[Stated]) -> Stated:
     return replace(first, value=total, file=first.file.model_copy(update={"name": name}))
 
 
-def _agrees(field: FieldSpec, stated: Stated, everything: Sequence[Stated]) -> bool:
+def _agrees(
+    rule: AgreementRule, field: FieldSpec, stated: Stated, everything: Sequence[Stated]
+) -> bool:
     best = everything[0]
+    one, other = best.value.value, stated.value.value
+    is_strict = rule.tolerance_percent < 100 * ROUNDING
+    if is_strict and not isinstance(one, str) and not isinstance(other, str):
+        return _rounded_alike(one, other)
     if field.type is not FieldType.NAME:
-        return same_value(field, best.value.value, stated.value.value)
+        return same_value(field, one, other)
     # A document can name several parties. Another agrees with it if they have one in common.
     ours = [s.value.value for s in everything if s.file is best.file]
     theirs = [s.value.value for s in everything if s.file is stated.file]
-    return any(same_value(field, one, other) for one in ours for other in theirs)
+    return any(same_value(field, name, another) for name in ours for another in theirs)
+
+
+def _rounded_alike(one: float, other: float) -> bool:
+    """Whether rounding, up or down, explains the difference. A sum can lose its last decimal."""
+    decimals = min(len(f"{each:f}".rstrip("0").partition(".")[2]) for each in (one, other))
+    apart = round(abs(one - other), 6)
+    return apart < 1 and apart <= 10**-decimals and math.isclose(one, other, rel_tol=ROUNDING)
 
 
 def _within_tolerance(rule: AgreementRule, field: FieldSpec, best: Stated, other: Stated) -> bool:
@@ -178,7 +191,7 @@ def _tolerance(rule: AgreementRule, field: FieldSpec) -> str:
     if field.type is FieldType.DATE:
         return f"{rule.tolerance_days} days"
     measured = field.type in (FieldType.AREA, FieldType.NUMBER)
-    return f"{rule.tolerance_percent:g}%" if measured else ""
+    return f"{rule.tolerance_percent:g}%" if measured and rule.tolerance_percent else ""
 
 
 def _with_places(field: FieldSpec, stated: Sequence[Stated]) -> str:

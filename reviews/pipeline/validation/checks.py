@@ -5,7 +5,14 @@ from collections.abc import Iterator, Sequence
 from checklists.spec import parts
 from checklists.spec.checklist import ValidationType
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
-from checklists.spec.rules import AfterCreditingRule, AgreementRule, ColumnRule, DocumentRule, Rule
+from checklists.spec.rules import (
+    AfterCreditingRule,
+    AgreementRule,
+    ColumnRule,
+    DocumentRule,
+    FormulaRule,
+    Rule,
+)
 from reviews.pipeline.findings import Status
 from reviews.pipeline.validation import answers
 from reviews.pipeline.validation.agreement import check_agreement
@@ -71,6 +78,9 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
     is_worded = field.type in (FieldType.NAME, FieldType.TEXT) and not field.options
     if not any(compares) and not is_worded and field.role is not FieldRole.TENURE:
         one_value = AgreementRule(field=field.name, required=False, severity="warning")
+        if any(isinstance(rule, FormulaRule) for rule in own_rules):
+            # A formula takes the first figure, so it vouches for no other.
+            one_value = one_value.model_copy(update={"tolerance_percent": 0})
         agreement = check_agreement(one_value, case)
         if agreement and agreement.status is not Status.PASS:
             yield agreement

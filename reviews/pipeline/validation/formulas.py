@@ -63,8 +63,8 @@ def stated_figure(term: Term, case: Case, back: int = 0) -> Figure | None:
             citations=[best.citation],
             corrected=best.value.corrected,
         )
-        bound = "" if best.vouched or not best.value.bound else "it is given only as a bound"
-        doubt = best.doubt or bound
+        is_exact = best.vouched or not (best.value.bound or best.value.other_end is not None)
+        doubt = best.doubt or ("" if is_exact else f"it is given only as {best.shown(field)}")
         return Figure(
             _as_number(value), source, field, doubt and f"for the {name}, {doubt}", best.confidence
         )

@@ -101,12 +101,30 @@ def test_a_missing_input_is_named():
     assert "no value was found for the loss" in found.message
 
 
-@pytest.mark.parametrize("flaw", [{"doubt": "it is smudged"}, {"bound": "at least"}])
+@pytest.mark.parametrize(
+    "flaw", [{"doubt": "it is smudged"}, {"bound": "at least"}, {"other_end": 3}]
+)
 def test_an_input_in_doubt_passes_nothing(flaw):
     spec = checklist(formula("total = gain"), fields=["total", "gain"])
     evidence = [stated(spec, "total", 5), stated(spec, "gain", 5, **flaw)]
     files = files_of(spec, {"report": workbook("Report")})
     assert validate(spec.requirements[0], spec, evidence, files).status == "needs_review"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [formula("total > gain"), {"kind": "agreement", "field": "total", "tolerance_percent": 0.1}],
+    ids=["an input", "a close agreement"],
+)
+@pytest.mark.parametrize(
+    ("again", "agrees"), [(900.47, True), (900.5, True), (900, True), (903.46, False)]
+)
+def test_a_figure_that_must_be_exact_differs_by_no_more_than_its_rounding(rule, again, agrees):
+    spec = checklist(rule, fields=["total", "gain"])
+    evidence = [stated(spec, "total", 900.46), stated(spec, "gain", 5)]
+    evidence.append(stated(spec, "total", again, "ledger"))
+    files = files_of(spec, {"report": workbook("Report"), "ledger": workbook("Ledger")})
+    assert (validate(spec.requirements[0], spec, evidence, files).status == "pass") == agrees
 
 
 def test_dates_subtract_to_days():
