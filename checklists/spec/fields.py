@@ -33,6 +33,7 @@ class FieldRole(StrEnum):
     CREDITING_LENGTH = "crediting_length"
     BUFFER_SHARE = "buffer_share"  # Shares in several pools count as their sum.
     YIELD_FALL = "yield_fall"  # A change of -14% is a fall of 14%.
+    EXTENT = "extent"  # Measured from nought, as a depth is: "0-30 cm" is 30 cm.
     STANDARD_VERSION = "standard_version"  # Compared with the checklist's own version.
     # These make up a claim for credits, as it is charted, sealed and followed through the years.
     PERIOD_START = "period_start"

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
 from checklists.spec.fields import FieldRole, FieldSpec
 from checklists.spec.kinds import DocumentKind
+from checklists.spec.requirement_parts import parts_of
 from documents.reading.model import UnreadableFile
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance
@@ -19,7 +20,7 @@ from reviews.pipeline.source import Memo, Source
 from reviews.pipeline.text.citations import cite
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Search
-from reviews.pipeline.values.issuance_fields import IssuanceFields
+from reviews.pipeline.values.issuance_fields import IssuanceReader
 from reviews.pipeline.values.reader import FieldReader
 from reviews.pipeline.values.statements import Statement
 
@@ -38,11 +39,13 @@ def reader_of(
     search = Search.of(source.reading, models or load_models())
     key = search, source.kind, checklist
     if getattr(_recent, "key", None) != key:
-        hooks = list(hooks_of(checklist.packs))
-        if checklist.review_kind is ReviewKind.ISSUANCE:
-            hooks.append(IssuanceFields(checklist))
+        hooks = hooks_of(checklist.packs)
         _recent.key = key
-        _recent.reader = FieldReader(search, source.kind, hooks, checklist.review_kind)
+        _recent.reader = (
+            IssuanceReader(search, source.kind, hooks, checklist)
+            if checklist.review_kind is ReviewKind.ISSUANCE
+            else FieldReader(search, source.kind, hooks)
+        )
     return _recent.reader
 
 
@@ -115,8 +118,7 @@ def _evidence(
     page = source.reading.pages[best.passage.page - 1]
     refusal = next((s.mention.refusal for _, s in stated if s.mention.refusal), "")
     # Where words must answer the requirement, a figure alone shows none of its parts.
-    wants_words = requirement.validation_type is ValidationType.DOCUMENT_PRESENCE
-    stance = Stance.CONTEXT if wants_words else Stance.SUPPORTS
+    stance = Stance.CONTEXT if parts_of(requirement) else Stance.SUPPORTS
     is_title = source.kind is DocumentKind.LAND_TITLE and field.role is not FieldRole.NONE
     return evidence_for(
         requirement,

@@ -64,6 +64,17 @@ def labelled_entries(
     return {name: _best(found) for name, found in scored.items()}
 
 
+def labels_of(statement: Statement) -> list[str]:
+    """Its line's label, or its row's and its column's. A value in prose has none."""
+    passage, start = statement.passage, statement.mention.start
+    before = passage.text[:start].split(CELL_BREAK)
+    cell = before[-1] + passage.text[start:].partition(CELL_BREAK)[0]
+    labels = [*before[:-1][:1], passage.column_heading(start)]
+    if (line := _LINE.match(cell)) and line.end() <= len(before[-1]):
+        labels, cell = [line[1]], cell[line.end() :]
+    return list(filter(None, labels)) if len(cell.split()) <= LONGEST_ENTRY else []
+
+
 def _best(scored: Sequence[tuple[float, Statement]]) -> list[Statement]:
     best = max((score for score, _ in scored), default=0)
     return [statement for score, statement in scored if score >= best - AS_GOOD]

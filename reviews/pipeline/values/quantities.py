@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from checklists.languages import fold, spoken, words_of
-from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.values import dates
 from reviews.pipeline.values.bounds import bound_at
 from reviews.pipeline.values.mentions import Conventions, Mention
@@ -96,6 +96,8 @@ def _measures(
         unit = _unit_of_number(text, number, language)
         if number.start < read_to:
             continue  # It is part of the unit before it, as in "CO 2".
+        if field.role is FieldRole.EXTENT and number.other_end == 0:
+            number = replace(number, other_end=None)
         if unit.is_known:
             read_to, number = unit.end, replace(number, end=max(unit.end, number.end))
             mention = _converted(field, number, unit) if field.unit or wanted.is_known else number

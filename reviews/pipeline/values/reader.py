@@ -42,7 +42,6 @@ class FieldReader:
         review_kind: ReviewKind = ReviewKind.REGISTRATION,
     ) -> None:
         self.search, self.kind, self._hooks = search, kind, hooks
-        self._review_kind = review_kind
         self.is_supplementary = is_supplementary(kind, review_kind)
         self.reading, self.passages = search.reading, search.passages
         self._candidates: dict[tuple[str, str], list[Statement]] = {}
@@ -77,8 +76,7 @@ class FieldReader:
 
     def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
         """Also those that are too unlikely to be taken for the value."""
-        # A role says what a field is, and an issuance's sums need one reading of each.
-        is_shared = field.role is not FieldRole.NONE or self._review_kind is ReviewKind.ISSUANCE
+        is_shared = field.role is not FieldRole.NONE  # A role says what a field is.
         key = field.model_dump_json(), "" if is_shared else requirement
         if key not in self._candidates:
             about_holding = field.role in (FieldRole.LAND_HOLDER, FieldRole.TENURE)
