@@ -27,7 +27,7 @@ BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 VALUE_SHARE = 0.42
 # Plainly worded answers are few among the examples, and common in real plans.
-REPEATS = {"plain": 4, "f": 2, "g": 2}  # By the author, whose mark begins a file's name.
+REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 5, "i": 5, "j": 3}  # By the author, whose mark begins a file's name.
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480
@@ -48,7 +48,6 @@ def batches(
     chance = random.Random(seed)
     embedder = SentenceEmbedder(EMBEDDING_MODEL)
     composer = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
-    answers = [block for block in answers for _ in range(REPEATS.get(block.file.split("-")[0], 1))]
     answer_blocks, value_blocks = _endless(answers, chance), _endless(values, chance)
     while True:
         examples = [
@@ -64,8 +63,9 @@ def batches(
 
 
 def _endless(blocks: Sequence[Block], chance: random.Random) -> Iterator[Block]:
+    repeated = [block for block in blocks for _ in range(REPEATS.get(block.file.split("-")[0], 1))]
     while True:
-        yield from chance.sample(blocks, len(blocks))
+        yield from chance.sample(repeated, len(repeated))
 
 
 def _row(encoder: PairEncoder, example: Example) -> tuple[Tensor, Tensor]:

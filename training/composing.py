@@ -14,7 +14,8 @@ SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
 UNLABELLED = -100
 # How often each kind of passage is made.
-KINDS = {"sound": 35, "admission": 22, "promise": 5, "missing": 24, "foreign": 14}
+KINDS = {"sound": 36, "admission": 21, "promise": 6, "missing": 21, "foreign": 16}
+FAULTS = {"admission": ("-", CONTRADICTED), "promise": ("~", PUT_OFF), "missing": ("?", ABSENT)}
 PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
 _OF_ANY_FIELD = {"proj", "numb", "date", "that", "whic"}
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
@@ -62,13 +63,17 @@ class Composer:
             texts += self._some(stranger.lines("-1", "-2", "~1", "?1"), self._chance(0.5))
             lines, verdicts = [(text, ABSENT) for text in texts], [ABSENT] * count
             heading = stranger.one("H") if self._chance(0.8) else heading
+            lines += [(text, ABSENT) for text in self._some(stranger.lines("0"), 1)]
+            self._random.shuffle(lines)
+        elif block.lines("!"):
+            lines, verdicts = self._section(block, kind, count)
         else:
             lines, verdicts = self._own_lines(block, kind, count)
-        aside = self._some(block.lines("0"), 2, 0 if lines else 1)
-        if stranger and self._chance(0.3):
-            aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
-        lines += [(text, ABSENT) for text in aside]
-        self._random.shuffle(lines)
+            aside = self._some(block.lines("0"), 2, 0 if lines else 1)
+            if stranger and self._chance(0.25):
+                aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
+            lines += [(text, ABSENT) for text in aside]
+            self._random.shuffle(lines)
         example = self._ask(block, verdicts, {text for text, _ in lines}, stranger)
         example.passage = heading_words(heading) if self._chance(0.9) else []
         example.passage_verdicts = [UNLABELLED] * len(example.passage)
@@ -79,6 +84,21 @@ class Composer:
                 known = SHOWN if verdict == CONTRADICTED else ABSENT
             example.passage_verdicts += [known] * len(text.split())
         return example
+
+    def _section(self, block: Block, kind: str, count: int) -> tuple[list[Line], list[int]]:
+        """Of a block that was written in reading order: the section, with one sentence changed."""
+        lines: list[Line] = [(block.one(f"+{n}"), SHOWN) for n in range(1, count + 1)]
+        verdicts, at = [SHOWN] * count, self._random.randrange(count)
+        if kind == "admission" and self._chance(0.45):
+            lines.append((block.one("!"), CONTRADICTED))
+            verdicts[0] = CONTRADICTED
+        elif kind in FAULTS:
+            mark, verdicts[at] = FAULTS[kind]
+            lines[at] = block.one(f"{mark}{at + 1}"), verdicts[at]
+        if self._chance(0.25):
+            self._random.shuffle(lines)
+        around = [(text, ABSENT) if self._chance(0.7) else ("", ABSENT) for text in block.lines("0")]
+        return [*around[:1], *lines, *around[1:]], verdicts
 
     def _own_lines(self, block: Block, kind: str, count: int) -> tuple[list[Line], list[int]]:
         pick, parts = self._random.choice, range(1, count + 1)
@@ -142,7 +162,11 @@ class Composer:
         return Example(question, verdict=overall, question_verdicts=labels)
 
     def _stranger(self, block: Block) -> Block | None:
-        return next(iter(self._some(self._neighbours[block], 1, 1)), None)
+        """Mostly another section of the same plan, whose subject and voice are no clue."""
+        neighbours = self._neighbours[block]
+        same_plan = [each for each in neighbours if each.subject == block.subject]
+        is_same = same_plan and not block.file.startswith("plain") and self._chance(0.7)
+        return next(iter(self._some(same_plan if is_same else neighbours, 1, 1)), None)
 
     def _prose_with_figures(self, block: Block) -> tuple[str, str] | None:
         """A heading and a sentence from an answer, which has none of the field's words."""

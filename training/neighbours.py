@@ -38,7 +38,7 @@ def _neighbours(
     same: float,
     sort: Callable[[Block], str],
 ) -> dict[Block, list[Block]]:
-    """The nearest, and as many again from further off."""
+    """The nearest, as many again from further off, and those of the same plan."""
     texts = [asked(block) for block in blocks]
     vectors = np.stack([embedder.embed(text) for each in texts for text in each])
     starts = np.cumsum([0, *map(len, texts)])[:-1]
@@ -53,5 +53,7 @@ def _neighbours(
             if row[at] < same and sort(blocks[at]) == sort(block)
         ]
         others = [other for other in others if other.language == block.language] or others
-        found[block] = others[:NEAREST] + others[NEAREST :: len(others) // NEAREST + 1]
+        chosen = others[:NEAREST] + others[NEAREST :: len(others) // NEAREST + 1]
+        same_plan = [other for other in others if other.subject == block.subject]
+        found[block] = list(dict.fromkeys([*chosen, *same_plan]))
     return found
