@@ -91,7 +91,7 @@ def review(
     for path in paths:
         document = hashlib.sha256(path.read_bytes()).hexdigest()
         reading = damaged(read(path), damage)
-        found = survey(document, reading)
+        found = survey(document, reading, checklist.document_kinds, checklist.packs)
         files.append(FileFacts(document=document, name=path.name, kind=found.kind, survey=found))
         source = Source(document, found.kind, reading, path)
         mappings = engine.map(source, checklist).mappings
@@ -99,7 +99,8 @@ def review(
     for requirement in checklist.requirements:
         if requirement.validation_type is not ValidationType.MANUAL:
             own = [each for each in evidence if each.requirement_id == requirement.requirement_id]
-            yield validate(requirement, checklist, assemble(requirement, own, files), files)
+            best_first = assemble(requirement, own, files, checklist)
+            yield validate(requirement, checklist, best_first, files)
 
 
 def is_right(finding: Finding, key: dict[str, Any]) -> bool | None:
