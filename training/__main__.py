@@ -27,7 +27,14 @@ BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 VALUE_SHARE = 0.42
 # Plainly worded answers are few among the examples, and common in real plans.
-REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 5, "i": 5, "j": 3}  # By the author, whose mark begins a file's name.
+REPEATS = {
+    "plain": 4,
+    "f": 2,
+    "g": 2,
+    "h": 5,
+    "i": 5,
+    "j": 3,
+}  # By the author, whose mark begins a file's name.
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480

@@ -92,12 +92,14 @@ class Composer:
         if kind == "admission" and self._chance(0.45):
             lines.append((block.one("!"), CONTRADICTED))
             verdicts[0] = CONTRADICTED
-        elif kind in FAULTS:
+        elif kind in FAULTS and block.one(f"{FAULTS[kind][0]}{at + 1}"):
             mark, verdicts[at] = FAULTS[kind]
             lines[at] = block.one(f"{mark}{at + 1}"), verdicts[at]
         if self._chance(0.25):
             self._random.shuffle(lines)
-        around = [(text, ABSENT) if self._chance(0.7) else ("", ABSENT) for text in block.lines("0")]
+        around = [
+            (text, ABSENT) if self._chance(0.7) else ("", ABSENT) for text in block.lines("0")
+        ]
         return [*around[:1], *lines, *around[1:]], verdicts
 
     def _own_lines(self, block: Block, kind: str, count: int) -> tuple[list[Line], list[int]]:

@@ -1,6 +1,6 @@
 """Measures each speed target as a ratio within one run, and exits 1 if any is missed.
 
-Run it on an idle machine, with the dev extra installed. All five take about ten minutes.
+Run it on an idle machine, with the dev extra installed. It takes about half an hour.
 """
 
 import argparse
@@ -33,6 +33,9 @@ def options() -> argparse.Namespace:
         help=f"a real submission of PDFs; default: an invented plan of {INVENTED_PAGES} pages",
     )
     parser.add_argument(
+        "--issuance", type=Path, metavar="FOLDER", help="a real issuance, to time that as well"
+    )
+    parser.add_argument(
         "--peer",
         type=Path,
         metavar="FOLDER",
@@ -44,6 +47,7 @@ def options() -> argparse.Namespace:
         metavar="URL",
         help="a server on which the two workers get a scratch database; default: SQLite",
     )
+    parser.add_argument("--repeats", type=int, default=5, help="turns against pymupdf4llm")
     parser.add_argument("--small", action="store_true", help="only check that it all runs")
     chosen = parser.parse_args()
     if chosen.documents and not any(chosen.documents.rglob("*.pdf")):
@@ -55,12 +59,13 @@ def main() -> int:
     chosen, missed = options(), False
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that its servers end with it.
     with tempfile.TemporaryDirectory(prefix="assay-speed-") as name:
-        scratch, sizes = Path(name), SMALL if chosen.small else Sizes()
+        scratch, sizes = Path(name), SMALL if chosen.small else Sizes(repeats=chosen.repeats)
         documents = chosen.documents or scratch / "documents"
         if not chosen.documents:
             documents.mkdir()
             invented_plan(documents / "plan.pdf", sizes.pages if chosen.small else INVENTED_PAGES)
-        bench = Bench(scratch, documents.resolve(), sizes, chosen.peer, chosen.postgresql)
+        issuance = chosen.issuance and chosen.issuance.resolve()
+        bench = Bench(scratch, documents.resolve(), sizes, chosen.peer, chosen.postgresql, issuance)
         for measurement in chosen.only:
             for result in MEASUREMENTS[measurement](bench):
                 print(result, flush=True)

@@ -55,6 +55,7 @@ class Bench:
     sizes: Sizes
     peer: Path
     postgresql: str | None
+    issuance: Path | None = None
     _numbers: Iterator[int] = field(default_factory=itertools.count)
 
     def folder(self) -> Path:

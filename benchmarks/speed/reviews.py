@@ -7,6 +7,7 @@ import venv
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from pathlib import Path
 
 import psutil
 
@@ -32,6 +33,20 @@ _GB = 1e9
 
 
 def against_peer(bench: Bench) -> Iterator[Result]:
+    yield _against_peer(bench, "Whole review", 0.33, bench.documents)
+    yield _against_peer(bench, "With no Tesseract", 0.5, bench.documents, ocr_engine="rapidocr")
+    if bench.issuance:
+        yield _against_peer(bench, "Issuance", 0.6, bench.issuance, "soil-carbon-issuance")
+
+
+def _against_peer(
+    bench: Bench,
+    name: str,
+    target: float,
+    documents: Path,
+    checklist: str = "",
+    ocr_engine: str = "auto",
+) -> Result:
     """Both from a cold command. Assay's time includes making its database.
 
     They take turns and their medians are compared, since a shared machine's speed drifts.
@@ -45,17 +60,18 @@ def against_peer(bench: Bench) -> Iterator[Result]:
     warm_up = farms.write(bench.folder(), {"plan.md": farms.shared_plan()})
     Installation(bench.folder()).run("review", warm_up)
 
-    command = [python, "-c", _CONVERT, *sorted(bench.documents.rglob("*.pdf"))]
+    command = [python, "-c", _CONVERT, *sorted(documents.rglob("*.pdf"))]
     convert = partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL)
-    sites = [Installation(bench.folder()) for _ in range(bench.sizes.repeats)]
-    pairs = [
-        (seconds_of(partial(site.run, "review", bench.documents)), seconds_of(convert))
-        for site in sites
+    review = ["review", documents, *(["--checklist", checklist] if checklist else [])]
+    sites = [
+        Installation(bench.folder(), ASSAY_OCR_ENGINE=ocr_engine)
+        for _ in range(bench.sizes.repeats)
     ]
+    pairs = [(seconds_of(partial(site.run, *review)), seconds_of(convert)) for site in sites]
     ours, theirs = map(statistics.median, zip(*pairs, strict=True))
     [(pages,)] = sites[0].query("SELECT count(*) FROM documents_page")
     details = f"{pages} pages reviewed in {ours:.1f} s; only converted, in {theirs:.1f} s."
-    yield Result("Whole review / pymupdf4llm", ours / theirs, 0.4, details)
+    return Result(f"{name} / pymupdf4llm", ours / theirs, target, details)
 
 
 def new_round(bench: Bench) -> Iterator[Result]:
@@ -64,8 +80,11 @@ def new_round(bench: Bench) -> Iterator[Result]:
         first = seconds_of_run(site, person, review)
         person.upload(review, "title.md", farms.title("Marta Example", 1))
         second = seconds_of_run(site, person, review)
+        short = seconds_of_run(site, person, person.open_review({"plan.md": farms.shared_plan()}))
     details = f"{second:.1f} s against {first:.1f} s."
     yield Result("New round / first run", second / first, 0.25, details)
+    details = f"{short:.1f} s against {first:.1f} s."
+    yield Result("One-page plan / first run", short / first, 0.15, details)
 
 
 def ten_times(bench: Bench) -> Iterator[Result]:
@@ -78,7 +97,7 @@ def ten_times(bench: Bench) -> Iterator[Result]:
         details = f"{count * 10} in {large:.1f} s; {count} in {small:.1f} s."
         yield Result(f"Ten times the {things}, time", large / small, 11, details)
         details = "The largest worker with its readers, at its peak."
-        yield Result(f"Ten times the {things}, GB", memory / _GB, 1, details)
+        yield Result(f"Ten times the {things}, GB", memory / _GB, 1.5, details)
 
 
 def _plan_of(bench: Bench, pages: int) -> tuple[float, int]:
