@@ -32,7 +32,7 @@ def sealed():
     factories.decide(review, reviewer, "TENURE", "not_approved", "No title was sent.")
     factories.decide(review, reviewer, "NEIGHBOURS", "not_applicable")
     moves.make_move(review=review, actor=reviewer, name="submit")
-    moves.make_move(review=review, actor=approver, name="reject", comment="It falls short.")
+    moves.make_move(review=review, actor=approver, name="reject", note="It falls short.")
     return review
 
 

@@ -3,7 +3,7 @@ from django.contrib import admin as django_admin
 from django.urls import reverse
 
 from checklists.services import editing, versions
-from reviews.models import Run
+from reviews.models import ReportTemplate, Run
 from reviews.runner import inline_runner
 from reviews.services.trials import outcomes, try_draft
 from tests import factories
@@ -59,6 +59,6 @@ def test_the_admin_has_no_page_for_the_records_of_a_review():
     registered = [
         model for model in django_admin.site._registry if model._meta.app_label == "reviews"
     ]
-    assert registered == [Run]
+    assert set(registered) == {Run, ReportTemplate}
     routes = django_admin.site.get_model_admin(Run).get_urls()
     assert [route.name for route in routes] == ["try_checklist", "trial"]
