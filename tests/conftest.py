@@ -42,6 +42,14 @@ def _stand_in_judge():
         yield
 
 
+@pytest.fixture
+def real_models(settings):
+    if loading.load_models().failed:
+        pytest.skip("the models cannot be downloaded here")
+    settings.ASSAY_EMBEDDING_MODEL = loading.EMBEDDING_MODEL
+    settings.ASSAY_ENTAILMENT_MODEL = loading.ENTAILMENT_MODEL
+
+
 def _user(role):
     return User.objects.create_user(role, f"{role}@example.org", "correct horse", role=role)
 

@@ -2,7 +2,6 @@ import pytest
 from playwright.sync_api import expect
 
 from checklists.selectors import current_version
-from reviews.pipeline.models.loading import EMBEDDING_MODEL, ENTAILMENT_MODEL, load_models
 from tests import factories
 
 pytestmark = pytest.mark.journey
@@ -94,14 +93,6 @@ def test_an_admin_makes_tries_and_publishes_a_checklist_for_another_standard(
         finding = review.rows.get().finding.record
         assert finding.status == status
         assert finding.values["planting_density"][0].value.value == density
-
-
-@pytest.fixture
-def real_models(settings):
-    if load_models().failed:
-        pytest.skip("the models cannot be downloaded here")
-    settings.ASSAY_EMBEDDING_MODEL = EMBEDDING_MODEL
-    settings.ASSAY_ENTAILMENT_MODEL = ENTAILMENT_MODEL
 
 
 def test_an_admins_own_unit_is_found_in_a_spanish_plan_that_uses_another(

@@ -71,7 +71,7 @@ def test_a_wrong_call_exits_2_and_stores_no_review(review, files, options):
     assert not Review.objects.exists()
 
 
-def test_the_samples_defects_are_flagged(review):
+def test_the_samples_defects_are_flagged(real_models, review):
     code, result = review(sample.files())
     status = {row["requirement_id"]: row["status"] for row in result["requirements"]}
     assert (code, len(status)) == (0, 23)

@@ -1,7 +1,7 @@
 """A document, ready to be searched by meaning: its passages, in windows that a judge can read."""
 
 import threading
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from reviews.pipeline.models.loading import Models, side_by_side
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.language import language_of
 from reviews.pipeline.text.passages import Passage, passages_of
+from reviews.pipeline.text.placeholders import is_placeholder
 
 WINDOW_WORDS = 130  # About as long as the longest passages that the judge was trained on.
 MOST_ROWS = 60  # Of one table. A longer one is data, which rules on columns read.
@@ -139,6 +140,20 @@ class Search:
             index
             for index, section in enumerate(sections)
             if index not in filled and not pages[section.page - 1].pictures
+        }
+
+    @cached_property
+    def placeholders(self) -> dict[int, Passage]:
+        """By section, where that is all that a section holds and it has no subsection."""
+        sections, pages = self.reading.sections, self.reading.pages
+        parents = {section.parent for section in sections}
+        lengths = Counter(passage.section for passage in self.passages)
+        return {
+            each.section: each
+            for each in self.passages
+            if each.section is not None and each.section not in parents
+            if lengths[each.section] == 1 and not pages[each.page - 1].pictures
+            if is_placeholder(each.text, self.models)
         }
 
     def heading_of(self, section: int) -> Passage | None:

@@ -22,7 +22,7 @@ TITLE = "Title absolute. Freehold.\n\nThe barn is subject to a lease.\n"
 
 
 @pytest.fixture
-def passages(tmp_path):
+def passages(real_models, tmp_path):
     def of(text):
         (tmp_path / "paper.md").write_text(text)
         return passages_of(read_file(tmp_path / "paper.md"))

@@ -68,6 +68,20 @@ def test_an_answer_is_told_from_an_admission_a_promise_and_other_talk(models, an
     assert (finding_for(CONSULTATION, plan).status == "pass") is passes
 
 
+@pytest.mark.parametrize(
+    ("answer", "is_placeholder"),
+    [
+        *((each, True) for each in ("To be completed.", "TBD", "[Insert text here]")),
+        *((each, False) for each in ("Not applicable.", "Confirmado.", "Completed in 2023.")),
+    ],
+)
+def test_a_placeholder_is_told_from_a_short_answer(models, answer, is_placeholder):
+    plan = document(f"# Stakeholder consultation\n{answer}", models=models)
+    finding = finding_for(CONSULTATION, plan)
+    assert ("only a placeholder" in finding.message) is is_placeholder
+    assert finding.status == "fail" or not is_placeholder
+
+
 @pytest.mark.parametrize(("proprietor", "passes"), [("THOMAS FINCH", True), ("EVE MOSS", False)])
 def test_a_title_must_name_the_owner_and_not_the_agent(models, proprietor, passes):
     text = (

@@ -186,15 +186,16 @@ class Answer:
     def _empty_section(self) -> Iterator[Note]:
         """The section that is most plainly meant for the answer has none."""
         search = self._search
-        if not search.empty_sections or not self._is_main:
+        if not self._is_main or not (blank := {*search.empty_sections, *search.placeholders}):
             return
         closeness = search.heading_closeness(self._questions.query)
         best = int(closeness.argmax())
-        filled = [c for at, c in enumerate(closeness) if at not in search.empty_sections]
+        filled = [c for at, c in enumerate(closeness) if at not in blank]
         if closeness[best] >= EMPTY_SECTION_HEADING and closeness[best] > max(filled, default=0):
-            reason = f"The section “{search.reading.sections[best].name}” is empty."
-            if heading := search.heading_of(best):
-                yield Note(heading, Stance.UNANSWERED, float(closeness[best]), reason, True)
+            fault = "holds only a placeholder" if best in search.placeholders else "is empty"
+            reason = f"The section “{search.reading.sections[best].name}” {fault}."
+            if cited := search.placeholders.get(best) or search.heading_of(best):
+                yield Note(cited, Stance.UNANSWERED, float(closeness[best]), reason, True)
 
     def _likeliest(self, found: Sequence[Note]) -> Iterator[Note]:
         cited = {note.passage.section for note in found}
