@@ -16,7 +16,8 @@ from reviews.pipeline.models.interfaces import (
     Verdicts,
 )
 
-DIMENSIONS = 512
+DIMENSIONS = 1024
+PLACES = 3  # Of each stem in a vector. With one, two stems that share it would mean the same.
 STEM = 5  # Letters. Inflections in our languages seldom begin sooner.
 UNDECIDED = Verdicts(0.25, 0.25, 0.25, 0.25)
 LABELLED, NEARBY, ELSEWHERE = Tag(0.9, 0), Tag(0.6, 0), Tag(0, 0)
@@ -30,10 +31,15 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(fold(word).removesuffix("s")[:STEM] for word in words)
 
 
+def _places(stem: str) -> list[int]:
+    hashed = zlib.crc32(stem.encode())
+    return [hashed // DIMENSIONS**at % DIMENSIONS for at in range(PLACES)]
+
+
 class SpellingEmbedder:
     def embed(self, text: str) -> Array:
         vector = np.zeros(DIMENSIONS, dtype=np.float32)
-        vector[[zlib.crc32(stem.encode()) % DIMENSIONS for stem in stems(text)]] = 1
+        vector[[place for stem in stems(text) for place in _places(stem)]] = 1
         return vector / max(float(np.linalg.norm(vector)), 1)
 
 

@@ -32,7 +32,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{2,3})*[.,]\d{3}")  # Indian 5,35,0
 # A unit, a leading zero, round thousands or both marks tell a decimal from a section number.
 _DECIMAL = (
     r"(?<![\d.,])(?:0{mark}\d|\d{{1,3}}(?:{group}\d{{3}})+{mark}\d|\d{{1,3}}(?:{group}\d{{3}}){{2}}|"
-    r"[1-9]\d{{0,2}}{group}000(?![\d.,]\d)|\d+{mark}\d{{1,2}} ?\(?(?:%|(?:ha|he[ck]t\w+|t|m|kg)\b|ton|tCO))"
+    r"[1-9]\d{{0,2}}{group}000(?![\d.,]\d)|"
+    r"\d+{mark}\d{{1,2}} ?\(?(?:%|(?:ha|he[ck]t\w+|t|m|kg)\b|ton|tCO))"
 )
 _DECIMAL_COMMA = re.compile(_DECIMAL.format(mark=",", group=r"\."))
 _DECIMAL_POINT = re.compile(_DECIMAL.format(mark=r"\.", group=","))
