@@ -21,7 +21,9 @@ PLAN = b"# Project Plan\n\nBuffer pool contribution: 20%\n\nSoil carbon is sampl
 def sealed():
     """Its reviewer threw out the buffer's figure, and did not approve that row."""
     reviewer, approver = factories.user("reviewer"), factories.user("approver", "approver")
-    review = factories.reviewed(reviewer, approver, files={"plan.md": PLAN})
+    listed = factories.CHECKLIST["requirements"]
+    checklist = factories.version(requirements=[*listed, listed[-1] | {"requirement_id": "TALKS"}])
+    review = factories.reviewed(reviewer, approver, files={"plan.md": PLAN}, checklist=checklist)
     row = review.rows.get(code="BUFFER")
     figure = next(each for each in row.finding.evidence.all() if each.record.values)
     evidence.judge_evidence(
@@ -31,6 +33,7 @@ def sealed():
     factories.decide(review, reviewer, "MONITORING")
     factories.decide(review, reviewer, "TENURE", "not_approved", "No title was sent.")
     factories.decide(review, reviewer, "NEIGHBOURS", "not_applicable")
+    factories.decide(review, reviewer, "TALKS")
     moves.make_move(review=review, actor=reviewer, name="submit")
     moves.make_move(review=review, actor=approver, name="reject", note="It falls short.")
     return review
@@ -48,7 +51,7 @@ def evaluate(*arguments):
 
 
 def test_a_replay_is_blind_to_marks_sets_false_passes_apart_and_changes_nothing(sealed, tmp_path):
-    factories.reviewed(name="Still open", files={"plan.md": PLAN})
+    factories.reviewed(name="Still open", files={"plan.md": PLAN}, checklist=sealed.version)
     before = stored()
 
     printed = evaluate("--json", tmp_path / "result.json")
@@ -60,8 +63,9 @@ def test_a_replay_is_blind_to_marks_sets_false_passes_apart_and_changes_nothing(
     }
     assert counted == {
         "BUFFER": ["false_pass"],
-        "MONITORING": ["to_a_person"],
+        "MONITORING": ["agreed"],
         "TENURE": ["agreed"],
+        "TALKS": ["to_a_person"],
     }
     assert [row["comment"] for row in result["false_passes"]] == ["That is last year's share."]
     assert "False passes: 1 of the 2 row(s) not approved." in printed

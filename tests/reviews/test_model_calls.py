@@ -35,14 +35,14 @@ ASKED = instructions(Task.MAP, [question(Task.MAP, CHECKLIST.requirements[0], CH
 
 
 @pytest.fixture(autouse=True)
-def server(settings):
-    with serving(settings) as running:
+def server(request, settings):
+    with serving(settings, getattr(request, "param", "claude")) as running:
         yield running
 
 
 def new_ledger():
     run = runs.start_run(review=factories.opened(), actor=COMMAND_LINE, in_process=True)
-    return RunLedger(run, model_options())
+    return RunLedger(run, model_options(run.engine))
 
 
 def take(ledger, most="1", attempt=1):
@@ -85,14 +85,17 @@ def test_the_concurrency_limit_holds_across_runs_and_connections(server, setting
     assert not ModelCall.objects.exclude(place=None).exists()
 
 
-def test_a_killed_workers_place_is_freed_and_a_live_ones_is_kept(settings, monkeypatch):
-    settings.ASSAY_CLAUDE_CONCURRENCY = 2
+@pytest.mark.parametrize(
+    ("server", "minutes"), [("claude", 4), ("openai", 16)], indirect=["server"]
+)
+def test_a_killed_workers_place_is_freed_and_a_live_ones_is_kept(settings, monkeypatch, minutes):
+    settings.ASSAY_CLAUDE_CONCURRENCY = settings.ASSAY_OPENAI_CONCURRENCY = 2
     ledger = new_ledger()
     take(ledger, "3")
     live = take(ledger)
     assert take(ledger) is None
 
-    ModelCall.objects.update(heard_at=timezone.now() - timedelta(minutes=4))
+    ModelCall.objects.update(heard_at=timezone.now() - timedelta(minutes=minutes))
     monkeypatch.setattr(model_calls, "RENEW_SECONDS", 0)
     live.keep_alive()
 

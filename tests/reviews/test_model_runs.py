@@ -245,6 +245,16 @@ def test_a_rerun_is_free_and_a_new_file_costs_only_itself(server):
     assert all("hedges were laid" in request.document for request in server.requests)
 
 
+@on_both_transports
+def test_a_spending_limit_at_the_provider_stops_the_run(server):
+    server.always = Refuse(400, "You have reached your specified API usage limits.")
+
+    run = factories.reviewed().current_run
+
+    assert (run.status, len(server.requests)) == (Run.Status.FAILED, 1)
+    assert "spending limit" in run.error
+
+
 def test_a_refused_key_stops_the_run_at_its_first_call(server, settings):
     settings.ANTHROPIC_API_KEY = SecretStr("sk-ant-revoked")
 
@@ -256,17 +266,19 @@ def test_a_refused_key_stops_the_run_at_its_first_call(server, settings):
     assert set(factories.statuses(review).values()) == {"not_checked"}
 
 
+@on_both_transports
 def test_the_run_stops_at_its_cap_and_the_next_one_resumes(server, settings):
     def lower_the_cap(request):
-        settings.ASSAY_CLAUDE_CAP = Decimal("0.05")
+        settings.ASSAY_CLAUDE_CAP = settings.ASSAY_OPENAI_CAP = Decimal("0.02")
 
     server.on_request = lower_the_cap
     review = factories.reviewed()
 
-    assert "spending cap of $0.05" in review.current_run.error
-    assert 0 < engine_use(review.current_run).cost <= Decimal("0.05")
+    assert "spending cap of $0.02" in review.current_run.error
+    assert 0 < engine_use(review.current_run).cost <= Decimal("0.02")
 
-    server.on_request, settings.ASSAY_CLAUDE_CAP = lambda request: None, Decimal(10)
+    server.on_request = lambda request: None
+    settings.ASSAY_CLAUDE_CAP = settings.ASSAY_OPENAI_CAP = Decimal(10)
     assert factories.run(review).status == Run.Status.DONE
     assert len(server.requests) == 5
 

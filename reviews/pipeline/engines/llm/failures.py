@@ -70,7 +70,7 @@ def cap_reached(
     options: ModelOptions, cap: Decimal, spent: Decimal, most: Decimal
 ) -> EngineStopped:
     return EngineStopped(
-        f"The run stopped at its spending cap of ${cap:.2f}: ${spent:.2f} is spent, and the next "
+        f"The run is at its spending cap of ${cap:.2f}: ${spent:.2f} is spent, and the next "
         f"call could cost ${most:.2f}. Raise {options.provider.variable('CAP')} and run again."
     )
 
