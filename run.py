@@ -16,8 +16,10 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# By file, so that the servers which a file's tests share are started once. `-n 0` undoes it.
+SIDE_BY_SIDE = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
 # What each command installs, and the module that it runs.
-COMMANDS = {"start": (".", ["config", "serve"]), "test": (".[dev]", ["pytest"])}
+COMMANDS = {"start": (".", ["config", "serve"]), "test": (".[dev]", ["pytest", *SIDE_BY_SIDE])}
 
 
 class Platform(NamedTuple):
