@@ -8,6 +8,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).with_name("examples")
 HELD_OUT_SUBJECTS = 14  # One subject in this many is never trained on.
+IN_ORDER = "hi"  # These writers' blocks.
 _LINE = re.compile(r"([A-Z]\d?):\s*(.*)|([-+~?=!][\d*]?|0) (.*)")
 
 
@@ -29,6 +30,11 @@ class Block:
         """Of a block of values: the field's name, type and description."""
         name, kind, description = (part.strip() for part in f"{self.one('F')}||".split("|")[:3])
         return name.replace("_", " "), kind, description
+
+    @property
+    def in_order(self) -> bool:
+        """It was written as one section, from an opening sentence to a closing one."""
+        return self.file[0] in IN_ORDER
 
     @property
     def held_out(self) -> bool:

@@ -65,7 +65,7 @@ class Composer:
             heading = stranger.one("H") if self._chance(0.8) else heading
             lines += [(text, ABSENT) for text in self._some(stranger.lines("0"), 1)]
             self._random.shuffle(lines)
-        elif block.lines("!"):
+        elif block.in_order:
             lines, verdicts = self._section(block, kind, count)
         else:
             lines, verdicts = self._own_lines(block, kind, count)
@@ -89,10 +89,10 @@ class Composer:
         """Of a block that was written in reading order: the section, with one sentence changed."""
         lines: list[Line] = [(block.one(f"+{n}"), SHOWN) for n in range(1, count + 1)]
         verdicts, at = [SHOWN] * count, self._random.randrange(count)
-        if kind == "admission" and self._chance(0.45):
+        if kind == "admission" and block.one("!") and self._chance(0.45):
             lines.append((block.one("!"), CONTRADICTED))
             verdicts[0] = CONTRADICTED
-        elif kind in FAULTS and block.one(f"{FAULTS[kind][0]}{at + 1}"):
+        elif kind in FAULTS:
             mark, verdicts[at] = FAULTS[kind]
             lines[at] = block.one(f"{mark}{at + 1}"), verdicts[at]
         if self._chance(0.25):
@@ -143,7 +143,9 @@ class Composer:
         defeats = [n for n in range(1, len(verdicts) + 1) if block.one(f"D{n}")]
         other = self._stranger(block)
         other = None if other is stranger else other  # The stranger's lines may be in the passage.
-        if defeats and self._chance(0.4):
+        # An exception goes against its part, and yet it may not be the defeat that was written.
+        has_exception = bool(texts & {*block.lines("!")})
+        if defeats and not has_exception and self._chance(0.35):
             admitted = [n for n in defeats if texts & {*block.lines(f"-{n}", f"D{n}")}]
             asked = [(block.one(f"D{n}"), SHOWN if n in admitted else ABSENT) for n in defeats]
             foreign = self._some(other.lines("D1", "D2", "D3"), 2) if other else []
