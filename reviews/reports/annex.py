@@ -44,13 +44,17 @@ def part_line(part: RequirementPart) -> Line:
     return Line(part.text, Style.MACHINE, f"{part.verdict}:")
 
 
+def place_of(quote: Quote) -> str:
+    return quote.place + (", read by OCR" if quote.ocr else "")
+
+
 def _quoted(quotes: list[Quote]) -> Cell:
     return [
         line
         for quote in quotes
         for line in (
             Line(f"“{quote.text}”", Style.QUOTE),
-            Line(quote.place + (", read by OCR" if quote.ocr else ""), Style.PLACE),
+            Line(place_of(quote), Style.PLACE),
         )
     ]
 

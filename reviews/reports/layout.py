@@ -129,8 +129,11 @@ def checklist_table(report: Report) -> Table:
     return Table(
         [53, 29, 18],
         ["Requirement", "Submitted material", "Decision"],
-        [[_requirement(each), _material(each, names), _decision(each)] for each in entries],
-        [comments_on(entry, names) for entry in entries],
+        [
+            [_requirement(each), lines(Line(names.within(each.primary))), _decision(each)]
+            for each in entries
+        ],
+        [_supplementary(each, names) + comments_on(each, names) for each in entries],
     )
 
 
@@ -146,11 +149,9 @@ def _requirement(entry: Entry) -> Cell:
     )
 
 
-def _material(entry: Entry, names: FileNames) -> Cell:
-    return lines(
-        Line(names.within(entry.primary)),
-        Line(names.together(entry.supplementary), lead="Supplementary:"),
-    )
+def _supplementary(entry: Entry, names: FileNames) -> Cell:
+    """Across the page, since a few long names would make a narrow column very tall."""
+    return lines(Line(names.together(entry.supplementary), Style.NOTE, "Supplementary:"))
 
 
 def _decision(entry: Entry) -> Cell:

@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, Field
 
+from reviews.reports.annex import place_of
 from reviews.reports.blocks import Cell, printable, said_line
 from reviews.reports.content import Entry, LoggedIssue, Quote, Report
 from reviews.reports.file_names import FileNames
@@ -22,7 +23,7 @@ def _list(meaning: str) -> Any:
 
 class QuoteFields(BaseModel):
     text: str = _text("The words, uncut")
-    place: str = _text("File, section and page")
+    place: str = _text("File, section and page, and whether it was read by OCR")
 
 
 class PartFields(BaseModel):
@@ -210,7 +211,7 @@ def _issue(issue: LoggedIssue) -> IssueFields:
 
 
 def _quotes(quotes: list[Quote]) -> list[QuoteFields]:
-    return [QuoteFields(text=quote.text, place=quote.place) for quote in dict.fromkeys(quotes)]
+    return [QuoteFields(text=quote.text, place=place_of(quote)) for quote in dict.fromkeys(quotes)]
 
 
 def _facts(facts: dict[str, str]) -> list[FactFields]:

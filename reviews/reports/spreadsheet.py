@@ -11,6 +11,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from checklists.cells import safe_cell
+from reviews.reports.annex import place_of
 from reviews.reports.blocks import Cell, Section, Table, printable
 from reviews.reports.content import Entry, Report
 from reviews.reports.file_names import FileNames
@@ -32,7 +33,8 @@ _CHECKLIST_COLUMNS = {
 }
 _QUOTE_COLUMNS = {"For": 16, "Part": 30, "Quote": 80, "Place": 45}
 _HEADING = PatternFill("solid", fgColor="0D5F58")
-_FONT, _RULE = "Arial", Border(bottom=Side("thin", color="C5CBC7"))
+_FONT, _LINE = "Arial", Side("thin", color="C5CBC7")
+_RULE = Border(left=_LINE, right=_LINE, bottom=_LINE)
 
 Row = Sequence[str | date]
 
@@ -91,11 +93,11 @@ def _quotes(report: Report) -> Iterator[Row]:
         in_parts = [(f"{p.verdict}: {p.text}", quote) for p in entry.parts for quote in p.quotes]
         shown = {quote for _, quote in in_parts}
         for part, quote in [*in_parts, *(("", q) for q in entry.quotes if q not in shown)]:
-            yield [entry.requirement_id, part, quote.text, quote.place]
+            yield [entry.requirement_id, part, quote.text, place_of(quote)]
     for issue in report.issues:
-        yield from ([issue.label, "", quote.text, quote.place] for quote in issue.quotes)
+        yield from ([issue.label, "", quote.text, place_of(quote)] for quote in issue.quotes)
     for check in report.submission_checks:
-        yield from ([check.name, "", quote.text, quote.place] for quote in check.quotes)
+        yield from ([check.name, "", quote.text, place_of(quote)] for quote in check.quotes)
 
 
 def _flattened(table: Table) -> tuple[dict[str, int], list[Row]]:

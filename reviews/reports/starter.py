@@ -44,14 +44,16 @@ def _documents() -> Table:
 
 
 def _checklist() -> Table:
-    supplementary = "{% if r.supplementary %}Supplementary: {{ r.supplementary }}{% endif %}"
+    supplementary = Line("{{ r.supplementary }}", Style.NOTE, "Supplementary:")
+    notes = [Line("{%p if r.supplementary %}"), supplementary, Line("{%p endif %}")]
+    notes.append(Line("{{ r.comments }}"))
     row = [
         [
             Line("{{ r.id }} {{ r.category }}", Style.STRONG),
             Line("{{ r.text }}"),
             Line("Source: {{ r.source }}", Style.NOTE),
         ],
-        [Line("{{ r.primary }}"), Line(supplementary)],
+        [Line("{{ r.primary }}")],
         [
             Line("{{ r.decision }}", Style.STRONG),
             Line("{{ r.decided_by }}", Style.NOTE),
@@ -59,7 +61,7 @@ def _checklist() -> Table:
         ],
     ]
     header = ["Requirement", "Submitted material", "Decision"]
-    return _repeating("r", "requirements", [53, 29, 18], header, row, [Line("{{ r.comments }}")])
+    return _repeating("r", "requirements", [53, 29, 18], header, row, notes)
 
 
 def _issues() -> Cell:

@@ -43,21 +43,25 @@ def crediting_period_of(review: Review) -> str:
     """As far as the documents state it beyond doubt. A farm has that of its shared plan."""
     rows = Row.objects.filter(review__in=[review.pk, review.parent_id])
     findings = list(Finding.objects.filter(pk__in=rows.values("finding")))
-    years = _only_value(findings, "crediting_period_years")
+    lengths = _stated(findings, "crediting_period_years")
+    years = lengths.pop() if len(lengths) == 1 else None
     length = counted(years, "year") if isinstance(years, float) else ""
     ends = {end for file in files_in_use(review) if (end := file.survey.crediting_end)}
     if len(ends) != 1:
         return length
-    end, started = ends.pop(), _only_value(findings, "project_start_date")
+    end = ends.pop()
     # A project may start before its crediting does, so the three figures must fit together.
-    if isinstance(years, float) and isinstance(started, str):
-        start = date.fromisoformat(started)
-        if abs((end - start).days - years * _DAYS_A_YEAR) <= _SLACK_DAYS:
-            return f"{spelled(start)} to {spelled(end)} ({length})"
+    if isinstance(years, float):
+        stated = _stated(findings, "project_start_date")
+        starts = [date.fromisoformat(each) for each in stated if isinstance(each, str)]
+        fits = [
+            day for day in starts if abs((end - day).days - years * _DAYS_A_YEAR) <= _SLACK_DAYS
+        ]
+        if len(fits) == 1:
+            return f"{spelled(fits[0])} to {spelled(end)} ({length})"
     return f"{length}, to {spelled(end)}" if length else f"To {spelled(end)}"
 
 
-def _only_value(findings: list[Finding], field: str) -> float | str | None:
+def _stated(findings: list[Finding], field: str) -> set[float | str | None]:
     stated = [cited.value for each in findings for cited in each.record.values.get(field, [])]
-    values = {each.value for each in stated if not (each.doubt or each.bound)}
-    return values.pop() if len(values) == 1 else None
+    return {each.value for each in stated if not (each.doubt or each.bound)}

@@ -1,12 +1,17 @@
 """What the short, the full and the public report each hold."""
 
 import json
+import subprocess
 from datetime import date
+from io import BytesIO
 
+import docx
 import pypdfium2
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from checklists.services import resolve_checklist
+from documents.reading.formats import converted
 from reviews.models import Finding, SubmittedFile
 from reviews.pipeline.evidence import Citation, FieldEvidence, Value
 from reviews.pipeline.findings import SubmissionCheck
@@ -88,7 +93,12 @@ def test_each_edition_holds_what_it_should_in_every_format(reviewer, approver):
             assert found_in(content, format, held["full"]) == expected, (format, edition)
 
 
-def test_the_short_report_of_a_farm_with_13_titles_takes_at_most_10_pages(reviewer):
+@pytest.mark.parametrize("format", ["pdf", "docx"])
+def test_the_short_report_of_a_farm_with_13_titles_takes_at_most_10_pages(
+    reviewer, format, tmp_path
+):
+    if format == "docx" and not converted.program():
+        pytest.skip("LibreOffice is not installed")
     owners = [f"Owner{letter} Example and Heir{letter} Example" for letter in "abcdefghijklm"]
     files = {
         f"Land Registry/Official Copy (Register) - XX1002{number:02}.md": title(number, owner)
@@ -98,16 +108,36 @@ def test_the_short_report_of_a_farm_with_13_titles_takes_at_most_10_pages(review
     review = make.reviewed(reviewer, files=files | {"plan.md": make.plan()}, checklist=checklist)
     for row in review.rows.all():
         make.decide(review, reviewer, row.code, "not_approved", "More is wanted here. " * 8)
-    with pypdfium2.PdfDocument(exported(review, "pdf", edition="short")) as pages:
+    (tmp_path / f"report.{format}").write_bytes(exported(review, format, edition="short"))
+    if format == "docx":
+        office = [converted.program(), f"-env:UserInstallation={tmp_path.as_uri()}/profile"]
+        office += ["--headless", "--convert-to", "pdf", "report.docx"]
+        subprocess.run(office, cwd=tmp_path, check=True, capture_output=True)
+    with pypdfium2.PdfDocument(tmp_path / "report.pdf") as pages:
         assert len(pages) <= 10
+
+
+def test_supplementary_files_stand_across_the_page_and_not_in_a_narrow_column(reviewer):
+    document = docx.Document(BytesIO(exported(make.reviewed(reviewer), "docx", edition="short")))
+    rows = [row for table in document.tables for row in table.rows]
+    cells = [cell for row in rows for cell in row.cells if "Supplementary:" in cell.text]
+    assert {cell.grid_span for cell in cells} == {3}
+
+
+def test_every_format_says_that_a_quote_was_read_by_ocr(reviewer):
+    review = make.reviewed(reviewer)
+    cited = review.rows.get(code="BUFFER").finding.record.citations[0]
+    change_finding(review, "BUFFER", citations=[cited.model_copy(update={"ocr": True})])
+    for format in set(REPORT_FORMATS) - {"json"}:
+        assert found_in(exported(review, format), format, ["page 1, read by OCR"]), format
 
 
 def test_the_cover_gives_the_dates_of_crediting_only_where_they_fit_together(reviewer):
     review = make.reviewed(reviewer)
     cited = review.rows.get(code="BUFFER").finding.record.citations[0]
 
-    def period(start, *lengths):
-        stated = {"project_start_date": [start], "crediting_period_years": lengths}
+    def period(starts, *lengths):
+        stated = {"project_start_date": starts.split(), "crediting_period_years": lengths}
         values = {
             field: [{"value": Value(field=field, value=v, raw=""), "citation": cited} for v in all_]
             for field, all_ in stated.items()
@@ -120,6 +150,8 @@ def test_the_cover_gives_the_dates_of_crediting_only_where_they_fit_together(rev
     ended = plan.survey_data | {"crediting_end": str(date(2031, 12, 31))}
     SubmittedFile.objects.filter(pk=plan.pk).update(survey_data=ended)
     assert period("2022-01-01", 10) == "1 January 2022 to 31 December 2031 (10 years)"
+    assert period("2023-02-06 2022-01-01", 10).startswith("1 January 2022 to")
+    assert period("2022-01-01 2021-12-31", 10) == "10 years, to 31 December 2031"
     assert period("2020-06-01", 10) == "10 years, to 31 December 2031"
     assert period("2022-01-01", 10, 20) == "To 31 December 2031"
 

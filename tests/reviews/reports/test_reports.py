@@ -6,6 +6,7 @@ from io import BytesIO
 import openpyxl
 import pypdfium2
 import pytest
+from django.urls import reverse
 
 from reviews.errors import Conflict
 from reviews.models import Project
@@ -135,12 +136,14 @@ def test_a_draft_says_when_its_findings_are_older_than_its_files(review):
     assert b"Run the review again" in exported(review, "md")
 
 
-def test_an_archive_unpacks_whatever_its_files_were_called(reviewer, tmp_path):
+def test_an_archive_unpacks_whatever_its_files_were_called(client, reviewer, tmp_path):
     long = "Участок " * 40
     names = [f"{long}1.md", f"{long}2.md", f"{long}/a.md", "aux.md", "b.md", "B.md", "b.md/c.md"]
     files = {name: f"Note {number}.".encode() for number, name in enumerate(names)}
     review = make.reviewed(reviewer, files=files)
-    zipfile.ZipFile(BytesIO(exported(review, "zip"))).extractall(tmp_path)
+    client.force_login(reviewer)
+    archive = client.get(reverse("reviews:report", args=[review.pk, "zip"])).getvalue()
+    zipfile.ZipFile(BytesIO(archive)).extractall(tmp_path)
     unpacked = [path for path in (tmp_path / "originals").rglob("*") if path.is_file()]
     assert sorted(path.read_bytes() for path in unpacked) == sorted(files.values())
     assert len({str(path).casefold() for path in unpacked}) == len(names)
