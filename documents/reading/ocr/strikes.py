@@ -17,6 +17,9 @@ SHORTEST = 2 * LETTER_PIXELS | 1  # Two figures and a sign.
 THICKEST = LETTER_PIXELS // 3
 CLEAR = 2  # From the edge of a line to where letters are looked for.
 ABOVE, BELOW = LETTER_PIXELS, 3 * LETTER_PIXELS // 4  # How far they reach.
+SHORT_WORD = 4 * LETTER_PIXELS
+# Above and below a line together. A river or a field's edge, which only wavers, has fewer.
+FEWEST_STROKES, FEWEST_IN_A_SHORT_WORD = 6, 5
 # Shares of a line's length.
 CROSSED = (0.14, 0.7)  # Strokes of letters lie just above it, and just below.
 BARE = 0.05  # It shows between letters, as the bars of letters that touch do not.
@@ -59,11 +62,19 @@ def _is_strike(line: Area, dark: np.ndarray, long: np.ndarray) -> bool:
     above = dark[top - np.arange(CLEAR, ABOVE + CLEAR)[:, None], columns]
     below = dark[foot + np.arange(CLEAR, ABOVE + CLEAR)[:, None], columns]
     written = above[: ABOVE // 3].any(axis=0) | below[: ABOVE // 3].any(axis=0)
+    fewest = FEWEST_STROKES if line.width > SHORT_WORD else FEWEST_IN_A_SHORT_WORD
     return bool(
         all(CROSSED[0] < side[0].mean() < CROSSED[1] for side in (above, below))
         and WRITTEN < written.mean() < 1 - BARE
         and below.all(axis=0).sum() < RUNS_ON * below[0].sum()
+        and _strokes(above) + _strokes(below) >= fewest
     )
+
+
+def _strokes(side: np.ndarray) -> int:
+    """The most that stand side by side, clear of the line's ragged edge."""
+    rows = side[CLEAR : ABOVE // 3].astype(int)
+    return int((np.diff(rows, prepend=0) > 0).sum(axis=1).max())
 
 
 def set_aside(page: Page, struck: list[Box]) -> None:

@@ -254,3 +254,17 @@ def test_struck_text_on_a_scan_is_set_aside(tmp_path):
     left = [PROSE[1], BUFFER.replace("35% ", ""), LONGER[3].removeprefix("Hedges "), *LONGER[4:]]
     assert page.text.splitlines() == left
     assert len(struck(page)) == 3
+
+
+@needs_tesseract
+def test_a_fields_outline_on_a_map_is_not_struck_text(tmp_path):
+    def draw(canvas):
+        prose(canvas, LONGER)
+        canvas.setLineWidth(1.5)
+        for number, rise in enumerate((1.5, 2, 3, 4, 5, 6)):
+            x, y = 40 + 110 * (number % 3), 60 + 50 * (number // 3)
+            canvas.bezier(x, y - rise, x + 15, y + rise, x + 30, y - rise, x + 45, y + rise)
+            canvas.lines([(x + 55, y - 9, x + 59, y), (x + 59, y, x + 75, y + rise / 3)])
+
+    (page,) = read(tmp_path, pdf(pictured(scan(draw))))
+    assert struck(page) == []
