@@ -55,6 +55,11 @@
 #let lines(cell) = for line in cell {
   styles.at(line.style)(if line.lead == "" { line.text } else { strong(line.lead) + " " + line.text })
 }
+// Outside tables, a quote stays on one page with its place.
+#let paragraphs(cell) = for line in cell {
+  set block(sticky: line.style == "quote")
+  lines((line,))
+}
 
 // Each row and its notes are one cell of an outer table, so that they stay on one page.
 // Nothing in a cell may be sticky: Typst would push a row that is longer than a page off the paper.
@@ -91,6 +96,8 @@
 #for section in report.sections {
   if section.new_page { pagebreak(weak: true) }
   heading(level: section.level, section.heading)
-  if section.lines.len() > 0 { block(sticky: section.table != none, lines(section.lines)) }
-  if section.table != none { drawn(section.table) }
+  if section.table == none { paragraphs(section.lines) } else {
+    if section.lines.len() > 0 { block(sticky: true, lines(section.lines)) }
+    drawn(section.table)
+  }
 }

@@ -124,6 +124,21 @@ def test_supplementary_files_stand_across_the_page_and_not_in_a_narrow_column(re
     assert {cell.grid_span for cell in cells} == {3}
 
 
+def test_no_page_of_the_annex_parts_a_quote_from_its_place(reviewer):
+    review = make.reviewed(reviewer)
+    cited = review.rows.get(code="BUFFER").finding.record.citations[0]
+    quotes = [
+        f"Clause {number} {'runs on ' * (number * 7 % 40)}to its end." for number in range(150)
+    ]
+    quotes.append("Longer than a page. " * 600 + "Its last words.")
+    cited_all = [cited.model_copy(update={"quote": words}) for words in quotes]
+    change_finding(review, "BUFFER", citations=cited_all)
+    with pypdfium2.PdfDocument(exported(review, "pdf")) as pages:
+        texts = [page.get_textpage().get_text_bounded(bottom=40) for page in pages]
+    assert [text[-80:] for text in texts if text.rstrip().endswith("end.”")] == []
+    assert "Its last words." in " ".join(" ".join(texts).split())
+
+
 def test_every_format_says_that_a_quote_was_read_by_ocr(reviewer):
     review = make.reviewed(reviewer)
     cited = review.rows.get(code="BUFFER").finding.record.citations[0]
