@@ -18,6 +18,35 @@ def review(reviewer, transactional_db):
     return make.reviewed(reviewer, files={PLAN: make.plan("15%"), "title.md": make.title()})
 
 
+def test_a_laptop_tells_long_names_apart_and_opens_a_values_page(
+    new_page, sign_in, reviewer, transactional_db
+):
+    folder, endings = "Land Registry/Titles of the home farm", ("XX100200.md", "XX300400.md")
+    files = {
+        f"{folder}/Official Copy (Register) of the freehold of Invented Meadow - {ending}": (
+            make.title().replace(b"XX100200", ending[:-3].encode())
+        )
+        for ending in endings
+    }
+    review = make.reviewed(reviewer, files=files | {PLAN: make.plan("15%")})
+    page = sign_in(new_page(viewport={"width": 1366, "height": 768}), reviewer)
+    for address, heading in (("mapping/", "thead th"), ("?row=TENURE", ".source")):
+        page.goto(review.get_absolute_url() + address)
+        for ending in endings:
+            shown = page.locator(heading).get_by_text(ending).first
+            shown.scroll_into_view_if_needed()
+            expect(shown).to_be_in_viewport(ratio=0.99)
+            assert shown.evaluate("name => name.scrollWidth <= name.clientWidth")
+
+    page.goto(f"{review.get_absolute_url()}?row=BUFFER")
+    page.get_by_label("File", exact=True).select_option(
+        label="Official Copy (… Invented Meadow - XX300400.md"
+    )
+    expect(page.locator("#stage")).to_contain_text("XX300400")
+    page.locator(".value summary strong").first.click()
+    expect(page.locator("#stage .marked", has_text="15%")).to_be_in_viewport()
+
+
 def test_a_tablet_shows_a_tapped_quote_and_a_finger_selects_words(
     new_page, sign_in, reviewer, review
 ):

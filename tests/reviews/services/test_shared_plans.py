@@ -144,6 +144,7 @@ def test_a_farm_catches_up_with_its_plan_on_a_retired_version(plan, farm, admin,
     retire(version=newer, actor=admin)
     moves.make_move(review=farm, actor=admin, name="send_back", note="Follow the plan.")
     client.force_login(farm.reviewer)
+    assert f'value="{newer.pk}"' in client.get(f"{farm.get_absolute_url()}details/").text
     client.post(reverse("reviews:move_to_version", args=[farm.pk]), {"version": newer.pk})
     farm.refresh_from_db()
     assert farm.version == newer
