@@ -21,5 +21,5 @@ class Migration(migrations.Migration):
             name="has_namesake",
             field=models.BooleanField(default=False, editable=False),
         ),
-        migrations.RunPython(mark_namesakes, migrations.RunPython.noop),
+        migrations.RunPython(mark_namesakes, migrations.RunPython.noop, elidable=True),
     ]

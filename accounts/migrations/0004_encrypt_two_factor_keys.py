@@ -17,4 +17,6 @@ class Migration(migrations.Migration):
         ("accounts", "0003_single_sign_on_and_map"),
         ("mfa", "0003_authenticator_type_uniq"),
     ]
-    operations = [migrations.RunPython(partial(convert, encrypt), partial(convert, decrypt))]
+    operations = [
+        migrations.RunPython(partial(convert, encrypt), partial(convert, decrypt), elidable=True)
+    ]

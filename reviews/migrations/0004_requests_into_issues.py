@@ -52,4 +52,4 @@ def make_issue(apps, review, request, item, proponent):
 
 class Migration(migrations.Migration):
     dependencies = [("reviews", "0003_issue_log_and_reports")]
-    operations = [migrations.RunPython(convert, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(convert, migrations.RunPython.noop, elidable=True)]

@@ -19,4 +19,4 @@ def index_claims(apps, schema_editor):
 
 class Migration(migrations.Migration):
     dependencies = [("reviews", "0006_claims_across_the_registry")]
-    operations = [migrations.RunPython(index_claims, migrations.RunPython.noop)]
+    operations = [migrations.RunPython(index_claims, migrations.RunPython.noop, elidable=True)]
