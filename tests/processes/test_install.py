@@ -76,6 +76,9 @@ def test_review_and_serve_work_once_installed(installed, tmp_path):
         [review] = [each for each in admin.list("/reviews") if each["name"] == sample.NAME]
         assert review["current_run_id"]  # The address is printed once the sample is reviewed.
         pages = ["/", f"/reviews/{review['id']}/", "/admin/", "/api/v1/docs"]
+        files = admin.list(f"/reviews/{review['id']}/files")
+        printed_file = next(each for each in files if each["name"].endswith(".pdf"))
+        pages.append(f"/reviews/{review['id']}/view/?file={printed_file['id']}")
         links = set()
         for page in pages:
             answer = admin.http.get(page, follow_redirects=True)

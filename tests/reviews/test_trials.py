@@ -61,4 +61,4 @@ def test_the_admin_has_no_page_for_the_records_of_a_review():
     ]
     assert set(registered) == {Run, ReportTemplate}
     routes = django_admin.site.get_model_admin(Run).get_urls()
-    assert [route.name for route in routes] == ["try_checklist", "trial"]
+    assert [route.name for route in routes] == ["try_checklist", "adopt_rules", "trial"]
