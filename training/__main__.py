@@ -25,14 +25,14 @@ from training.network import Network
 WEIGHTS = Path(judge_format.__file__).with_name("judge.safetensors")
 BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
-VALUE_SHARE = 0.42
+VALUE_SHARE = 0.36
 # Plainly worded answers are few among the examples, and common in real plans.
 REPEATS = {
     "plain": 4,
     "f": 2,
     "g": 2,
-    "h": 5,
-    "i": 5,
+    "h": 3,
+    "i": 3,
     "j": 3,
 }  # By the author, whose mark begins a file's name.
 WARM_UP_STEPS = 20

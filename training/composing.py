@@ -14,7 +14,7 @@ SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
 OTHER, VALUE, RESERVED = range(3)
 UNLABELLED = -100
 # How often each kind of passage is made.
-KINDS = {"sound": 36, "admission": 21, "promise": 6, "missing": 21, "foreign": 16}
+KINDS = {"sound": 34, "admission": 20, "promise": 5, "missing": 19, "foreign": 22}
 FAULTS = {"admission": ("-", CONTRADICTED), "promise": ("~", PUT_OFF), "missing": ("?", ABSENT)}
 PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
 _OF_ANY_FIELD = {"proj", "numb", "date", "that", "whic"}
@@ -55,25 +55,17 @@ class Composer:
         return self._random.sample(lines, min(len(lines), self._random.randint(least, most)))
 
     def answer(self, block: Block) -> Example:
-        count = sum(bool(block.one(f"P{n}")) for n in range(1, 5))
-        [kind] = self._random.choices(list(KINDS), list(KINDS.values()))
-        stranger, heading = self._stranger(block), block.one("T" if self._chance(0.3) else "H")
+        kind, stranger = self._kind(), self._stranger(block)
+        heading = block.one("T" if self._chance(0.3) else "H")
         if kind == "foreign" and stranger:
-            texts = self._some(stranger.lines("+*", "+1", "+2", "+3"), 2, 1)
-            texts += self._some(stranger.lines("-1", "-2", "~1", "?1"), self._chance(0.5))
-            lines, verdicts = [(text, ABSENT) for text in texts], [ABSENT] * count
-            heading = stranger.one("H") if self._chance(0.8) else heading
-            lines += [(text, ABSENT) for text in self._some(stranger.lines("0"), 1)]
-            self._random.shuffle(lines)
-        elif block.in_order:
-            lines, verdicts = self._section(block, kind, count)
+            # It is made as any answer is, or its length would give it away.
+            theirs, _ = self._lines(stranger, self._kind(), None)
+            figures = [self._random.choice(self._figures)[1]] if self._chance(0.2) else []
+            lines = [(text, ABSENT) for text in (*(text for text, _ in theirs), *figures)]
+            verdicts = [ABSENT] * _count_parts(block)
+            heading = stranger.one("H") if self._chance(0.85) else heading
         else:
-            lines, verdicts = self._own_lines(block, kind, count)
-            aside = self._some(block.lines("0"), 2, 0 if lines else 1)
-            if stranger and self._chance(0.25):
-                aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
-            lines += [(text, ABSENT) for text in aside]
-            self._random.shuffle(lines)
+            lines, verdicts = self._lines(block, kind, stranger)
         example = self._ask(block, verdicts, {text for text, _ in lines}, stranger)
         example.passage = heading_words(heading) if self._chance(0.9) else []
         example.passage_verdicts = [UNLABELLED] * len(example.passage)
@@ -84,6 +76,23 @@ class Composer:
                 known = SHOWN if verdict == CONTRADICTED else ABSENT
             example.passage_verdicts += [known] * len(text.split())
         return example
+
+    def _kind(self) -> str:
+        return self._random.choices(list(KINDS), list(KINDS.values()))[0]
+
+    def _lines(
+        self, block: Block, kind: str, stranger: Block | None
+    ) -> tuple[list[Line], list[int]]:
+        """The lines of a passage, and the verdict on each part."""
+        if block.in_order:
+            return self._section(block, kind, _count_parts(block))
+        lines, verdicts = self._own_lines(block, kind, _count_parts(block))
+        aside = self._some(block.lines("0"), 2, 0 if lines else 1)
+        if stranger and self._chance(0.25):
+            aside += self._some(stranger.lines("0", "+1", "+*", "~1", "-1"), 2, 1)
+        lines += [(text, ABSENT) for text in aside]
+        self._random.shuffle(lines)
+        return lines, verdicts
 
     def _section(self, block: Block, kind: str, count: int) -> tuple[list[Line], list[int]]:
         """Of a block that was written in reading order: the section, with one sentence changed."""
@@ -106,7 +115,7 @@ class Composer:
         pick, parts = self._random.choice, range(1, count + 1)
         mark = {"admission": "-", "promise": "~"}.get(kind)
         choices = [n for n in parts if block.lines(f"{mark}{n}")] if mark else list(parts)
-        faulty = {pick(choices)} if choices and kind != "sound" else set()
+        faulty = {pick(choices)} if choices and kind in FAULTS else set()
         buried = kind == "admission" and self._chance(0.55)
         if kind == "missing" and self._chance(0.25):
             faulty = set(parts)
@@ -239,6 +248,10 @@ class Composer:
                     heading = their_heading
                 lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
         return heading, lines
+
+
+def _count_parts(block: Block) -> int:
+    return sum(bool(block.one(f"P{n}")) for n in range(1, 5))
 
 
 def _tagged(text: str) -> list[tuple[str, int]]:
