@@ -84,7 +84,9 @@ class Request:
 
     @property
     def system(self):
-        return self.body.get("system") or self.body["messages"][0]["content"]
+        if "system" in self.body:
+            return "\n".join(block["text"] for block in self.body["system"])
+        return self.body["messages"][0]["content"]
 
     @property
     def format(self):
@@ -208,23 +210,22 @@ class ModelServer(ThreadingHTTPServer):
         return {"requirement_id": asked, "conflicts": conflicts}
 
     def bill(self, body):
-        """The prefix up to the last marker is read from the cache if it was sent before."""
+        """The longest marked prefix that was sent before is read, and the rest is written."""
         blocks = [
             {"type": "text", "text": json.dumps(body.get("output_config"))},
-            {"type": "text", "text": body.get("system", "")},
+            *body.get("system", ()),
             *body["messages"][0]["content"],
         ]
-        end = max((n + 1 for n, block in enumerate(blocks) if "cache_control" in block), default=0)
-        total, prefix = sum(map(tokens, blocks)), sum(map(tokens, blocks[:end]))
-        if prefix < SHORTEST_CACHED_PREFIX:
-            prefix = 0
-        digest = hashlib.sha256(json.dumps([body["model"], blocks[:end]]).encode()).digest()
-        hit = digest in self._cache
-        self._cache.add(digest)
+        read = marked = 0
+        for end in (n + 1 for n, block in enumerate(blocks) if "cache_control" in block):
+            if (length := sum(map(tokens, blocks[:end]))) >= SHORTEST_CACHED_PREFIX:
+                digest = hashlib.sha256(json.dumps([body["model"], blocks[:end]]).encode()).digest()
+                read, marked = length if digest in self._cache else read, length
+                self._cache.add(digest)
         return {
-            "input_tokens": total - prefix,
-            "cache_creation_input_tokens": 0 if hit else prefix,
-            "cache_read_input_tokens": prefix if hit else 0,
+            "input_tokens": sum(map(tokens, blocks)) - marked,
+            "cache_creation_input_tokens": marked - read,
+            "cache_read_input_tokens": read,
             "output_tokens": 1,
         }
 
@@ -428,6 +429,7 @@ def _check(body):
     _require(0 < body.get("max_tokens", 0) <= 128_000, "max_tokens is out of range")
     _require(body["messages"][-1]["role"] == "user", "This model does not support prefill")
     blocks = [block for message in body["messages"] for block in message["content"]]
+    blocks += body.get("system", ())
     _require(sum("cache_control" in block for block in blocks) <= 4, "Too many cache markers")
     images = [block for block in blocks if block["type"] == "image"]
     _require(len(images) <= 100, "Too many images")

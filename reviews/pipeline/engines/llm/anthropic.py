@@ -3,7 +3,13 @@
 from collections.abc import Callable
 
 import anthropic
-from anthropic.types import ImageBlockParam, Message, ModelInfo, TextBlockParam
+from anthropic.types import (
+    CacheControlEphemeralParam,
+    ImageBlockParam,
+    Message,
+    ModelInfo,
+    TextBlockParam,
+)
 from pydantic import BaseModel
 
 from reviews.pipeline.engines.base import EngineStopped
@@ -22,6 +28,7 @@ from reviews.pipeline.engines.llm.transport import (
 )
 
 ENDINGS = {"end_turn": "finished", "max_tokens": "truncated", "refusal": "declined"}
+CACHED: CacheControlEphemeralParam = {"type": "ephemeral"}  # Ends a prefix that is to be cached.
 
 
 def attempt(
@@ -38,7 +45,7 @@ def attempt(
             client.messages.stream(
                 model=options.model,
                 max_tokens=options.reply_tokens,
-                system=request.system,
+                system=[{"type": "text", "text": request.system, "cache_control": CACHED}],
                 messages=[{"role": "user", "content": _content(request)}],
                 output_config={"format": {"type": "json_schema", "schema": schema}},
             ) as stream,
@@ -109,7 +116,7 @@ def _client(options: ModelOptions, connection: Connection) -> anthropic.Anthropi
 def _content(request: Request[ReplyT]) -> list[TextBlockParam | ImageBlockParam]:
     blocks = [_block(each) for each in request.material]
     if blocks:
-        blocks[-1]["cache_control"] = {"type": "ephemeral"}
+        blocks[-1]["cache_control"] = CACHED
     return [*blocks, _block(request.instructions)]
 
 

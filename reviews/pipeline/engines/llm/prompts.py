@@ -1,4 +1,4 @@
-"""What the model is told. The document comes first, so that every call about it shares a prefix."""
+"""What the model is told. Calls share `SYSTEM` and then a document, so that both can be cached."""
 
 import hashlib
 import json
@@ -36,7 +36,22 @@ Reply in JSON with one answer for each requirement listed, under its exact id:
 relevance is "primary" if this document is where the project answers the requirement, well or \
 badly, or leaves its section blank; "supplementary" if it adds to, repeats or conflicts with an \
 answer; "none" if it says nothing of this project on the matter. Explain in English. Leave \
-unused lists and strings empty."""
+unused lists and strings empty.
+
+When the task is to extract:
+stance is "supports" if the words meet the requirement; "contradicts" for an admission or an \
+adverse answer; "unanswered" for a placeholder, a promise, an unticked option or an empty section \
+(quote its heading); "unclear" if a person must judge; "context" if they settle nothing. A \
+mention of the topic, or a restated rule, is not support. "None" can be a full answer. If the \
+words only point to evidence held elsewhere, complete is false.
+Where a requirement lists parts, give each its verdict: "shown", "contradicted", "put_off" or \
+"absent". Any but "absent" needs a quote that names the part by its number.
+Where a requirement lists fields, give each value that a quote states for this project, never a \
+rule's limit, an example or a figure of your own. printed is the quote's words for it. value is \
+an ISO date, a bare number in the field's unit, one of the field's options, or a name as printed. \
+Where one value is defined by another, as a period that begins with the project, give it from \
+the quote that has the figure. A word such as "negligible" is no number: if it means one of a \
+rule's unless_declared, give that as the value. Omit a value that is not stated."""
 
 OPENS_A_TAG = re.compile(r"<(?=\s*/?\s*[^\W\d])")
 
@@ -59,19 +74,6 @@ Give every adverse passage, and up to three others.
 Copy each quote exactly, in its own language, errors included: whole sentences or one table row, \
 from one page, with no ellipsis and no [mark]. Of an image, quote only words that the page's \
 text also has.
-stance is "supports" if the words meet the requirement; "contradicts" for an admission or an \
-adverse answer; "unanswered" for a placeholder, a promise, an unticked option or an empty section \
-(quote its heading); "unclear" if a person must judge; "context" if they settle nothing. A \
-mention of the topic, or a restated rule, is not support. "None" can be a full answer. If the \
-words only point to evidence held elsewhere, complete is false.
-Where a requirement lists parts, give each its verdict: "shown", "contradicted", "put_off" or \
-"absent". Any but "absent" needs a quote that names the part by its number.
-Where a requirement lists fields, give each value that a quote states for this project, never a \
-rule's limit, an example or a figure of your own. printed is the quote's words for it. value is \
-an ISO date, a bare number in the field's unit, one of the field's options, or a name as printed. \
-Where one value is defined by another, as a period that begins with the project, give it from \
-the quote that has the figure. A word such as "negligible" is no number: if it means one of a \
-rule's unless_declared, give that as the value. Omit a value that is not stated.
 The software applies the rules, looks for the documents that they name, reads the [columns] of \
 tables and does every sum. Work nothing out, and take no stance on whether figures add up.""",
 }

@@ -45,6 +45,15 @@ def test_mapping_writes_the_document_to_the_cache_and_extraction_reads_it(server
     assert all(entry.closed["cost"] < entry.most_it_can_cost for entry in bench.ledger)
 
 
+def test_another_document_reads_the_standing_instructions_from_the_cache(server, bench):
+    bench.extract(source=source_of([*PLAN, [FILLER]]))
+    bench.extract(source=source_of(PLAN))
+
+    first, second = server.requests
+    assert len(second.system) / 4 < second.usage["cache_read_input_tokens"]
+    assert second.usage["cache_read_input_tokens"] < first.usage["cache_creation_input_tokens"]
+
+
 def test_a_rerun_makes_no_call_and_gives_the_same_evidence(server, bench):
     server.answers = {"TALK": {"quotes": [quote(MEETING)]}}
 
