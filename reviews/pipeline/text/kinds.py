@@ -45,6 +45,8 @@ def classify(
     if reading.boundary:
         return DocumentKind.BOUNDARY, "It holds the outline of an area."
     phrases, lines = _opening_phrases(reading), _sampled_lines(reading)
+    if not models.can_translate:  # By spelling, the rest of a row drowns the cell that matches.
+        lines += _column_names(reading)
     own = {kind.name: _described(kind) for kind in own_kinds}
     scored = []
     for kind in ({kind.name: kind for kind in _built_in()} | own).values():
@@ -118,6 +120,13 @@ def _sampled_lines(reading: Reading) -> list[str]:
     room = max(SAMPLED_LINES - 2 * len(headings), SAMPLED_LINES // 3)
     others = others[:: max(1, len(others) // room)][:room]
     return [page.quote(block.words[:LINE_WORDS]) for page, block in (*headings, *others)]
+
+
+def _column_names(reading: Reading) -> list[str]:
+    """Those of a workbook's first table, which often has no other title."""
+    if not reading.tables or reading.pages[0].form is not Form.SHEET:
+        return []
+    return [cell.text for row in reading.tables[0].rows[:1] for cell in row[:LINE_WORDS] if cell]
 
 
 def _title_score(phrases: dict[str, int], kind: _Described, models: Models) -> tuple[float, str]:

@@ -4,6 +4,7 @@ import pytest
 
 from checklists.spec.kinds import DocumentKind
 from documents.reading.model import Box, Form, Page, Reading, Word
+from documents.reading.reader import read_file
 from reviews.pipeline.survey import survey
 from tests import stand_in
 from tests.reviews.pipeline.drafting import boundary, document, facts_of, survey_of, title
@@ -35,6 +36,22 @@ def surveyed(text, form=Form.PRINT):
 )
 def test_a_document_is_classified_by_its_content(text, kind):
     assert surveyed(text).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("columns", "row", "kind"),
+    [
+        (
+            "Harvest year,Field,Crop,Tillage,Yield",
+            "2019,Top Piece,Field beans,Ploughed,4",
+            "records",
+        ),
+        ("Year,Field,Contractor,Invoice,Amount", "2019,Top Piece,Finch Fencing,12,300", "other"),
+    ],
+)
+def test_a_sheet_with_no_title_is_known_by_its_columns(tmp_path, columns, row, kind):
+    (tmp_path / "sheet.csv").write_text("\n".join([columns, *[row] * 8]))
+    assert survey("sha", read_file(tmp_path / "sheet.csv"), models=stand_in.MODELS).kind == kind
 
 
 def test_a_rulebook_is_of_no_kind_and_gives_no_id():
