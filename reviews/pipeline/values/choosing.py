@@ -70,7 +70,8 @@ def choose(
 
     def read(at: int) -> list[Statement]:
         found = _statements(field, requirement, places[at], search, conventions)
-        primary = bool(in_section[at] >= ON_THE_SUBJECT)
+        is_text = places[at].passage.role is not Role.PICTURE
+        primary = is_text and bool(in_section[at] >= ON_THE_SUBJECT)
         return [replace(each, primary=primary, closeness=scores[at]) for each in found]
 
     found = [statement for each in side_by_side(read, shortlist) for statement in each]
@@ -113,9 +114,8 @@ def _scores(
         around = close[place.index - len(before) : place.index + len(after) + 1]
         body = max(close[place.index], 0.85 * around.max())
         shared = len(name & stems(f"{place.passage.heading} {place.passage.labelled_text}"))
-        if (
-            place.passage.role is Role.PICTURE
-        ):  # What stands around a map says nothing of its labels.
+        # What stands around a map says nothing of its labels.
+        if place.passage.role is Role.PICTURE:
             body, heading, shared = close[place.index], 0, len(name & stems(place.passage.text))
         score = 0.7 * body + 0.3 * max(heading, body / 2) + 0.2 * shared / max(len(name), 1)
         is_bare = bool(place.candidates) and all(each.bare for each in place.candidates)

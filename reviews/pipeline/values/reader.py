@@ -15,9 +15,9 @@ from reviews.pipeline.values.quantities import conventions_of, find_mentions, in
 from reviews.pipeline.values.statements import Statement
 
 # These thresholds were set on the held-out submissions.
-ACCEPTED = 0.5  # From this chance up, a candidate is a value.
-CLEAR_LEAD = 0.15  # A different figure whose weight is this far behind the best is no rival.
-IN_FULL, IN_PASSING = Effort(8, 0.22), Effort(3, 0.42)
+CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
+ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
+IN_FULL, IN_PASSING = Effort(8, 0.22), Effort(3, 0.48)
 PAGES_FOR_CONVENTIONS = 200
 # These bear on a few requirements each. Any other kind may answer them all.
 SUPPLEMENTARY = frozenset(DocumentKind) - {DocumentKind.PROJECT_PLAN, DocumentKind.OTHER}
@@ -63,7 +63,7 @@ class FieldReader:
         return self.generic(field, requirement)
 
     def generic(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
-        accepted = [s for s in self.candidates(field, requirement) if s.chance >= ACCEPTED]
+        accepted = [s for s in self.candidates(field, requirement) if s.is_accepted]
         # A number without the unit is shown to a person, as a value only if it may be a count.
         may_be_bare = field.type is FieldType.NUMBER and not unit_of(field).measure
         accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_bare
@@ -71,7 +71,7 @@ class FieldReader:
             return []
         # Land can have several owners, where any other field has one value.
         least = accepted[0].weight - CLEAR_LEAD * (2 if field.type is FieldType.NAME else 1)
-        likely = {s.mention.value for s in accepted if s.weight >= least}
+        likely = {s.mention.value for s in accepted if s.weight >= min(least, ALWAYS_A_RIVAL)}
         return [s for s in accepted if s.mention.value in likely]
 
     def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:

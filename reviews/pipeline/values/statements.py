@@ -1,5 +1,6 @@
 """A value that a passage gives for a field, and how likely it is to be the project's own."""
 
+import math
 from dataclasses import dataclass
 
 from checklists.spec.fields import FieldSpec
@@ -10,7 +11,12 @@ from reviews.pipeline.values.mentions import Mention
 
 # OCR that is less sure than this of a word is as likely to be wrong as right about its digits.
 LEGIBLE = 0.5
-CLOSENESS_WEIGHT = 1.0
+# These were set on the held-out submissions. A weight is in log odds.
+CLOSENESS_WEIGHT, USUAL_CLOSENESS = 8.0, 0.5
+SECTION_WEIGHT = 1.0
+LEAST_WEIGHT = -0.5
+LEAST_CHANCE = 0.3  # A rule's limit can be as close to a field as its value is.
+SUREST = 0.99
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +33,14 @@ class Statement:
 
     @property
     def weight(self) -> float:
-        """The judge and the embedder err in different ways, so rivals are ranked by both."""
-        return self.chance + CLOSENESS_WEIGHT * self.closeness
+        """The judge and the embedder err in different ways, so a candidate is weighed by both."""
+        chance = min(max(self.chance, 1 - SUREST), SUREST)
+        nearness = CLOSENESS_WEIGHT * (self.closeness - USUAL_CLOSENESS)
+        return math.log(chance / (1 - chance)) + nearness + SECTION_WEIGHT * self.primary
+
+    @property
+    def is_accepted(self) -> bool:
+        return self.chance >= LEAST_CHANCE and self.weight >= LEAST_WEIGHT
 
     @property
     def words(self) -> list[int]:

@@ -22,10 +22,11 @@ SHOWN = 0.6
 SHOWN_IN_PASSING = 0.8  # By a supplementary document.
 OBJECTS = 0.5
 OBJECTS_FROM_AFAR = 0.8
-DEFEATED = 0.7
+DEFEATED = 0.6
 SURE_ENOUGH_TO_FAIL = 0.9
 LIKELY = 0.7  # The confidence of an objection that a person must confirm.
-DEFEATS_AT_ONCE = 6
+DEFEATS_AT_ONCE = 4
+NEAR_A_DEFEAT = 0.35  # The judge is not asked about one that no sentence is this close to.
 LONG_DOCUMENT = 40  # Windows. In a shorter one, the first few that are read hold the answer.
 
 
@@ -76,9 +77,13 @@ class Answer:
                 judged |= {hit: self._judge(hit, parts, topic) for hit in more}
                 note = self._showing(part, {hit: judged[hit] for hit in more})
             shown |= {part: note} if note else {}
+        settled = len(shown) == len(parts)
+        met = [] if settled else self._met()
         for hit, judgement in judged.items():
-            yield from self._objections(hit, judgement, settled=len(shown) == len(parts))
-        yield from shown.values() if len(shown) == len(parts) else self._met() or shown.values()
+            # The reason why the parts do not apply goes against them.
+            if not any(note.passage in hit.window.passages for note in met if self._questions.criteria.parts):
+                yield from self._objections(hit, judgement, settled=settled)
+        yield from met or shown.values()
 
     def _showing(self, part: str, judged: dict[Hit, Judgement]) -> Note | None:
         index = self._questions.parts.index(part)
@@ -134,19 +139,31 @@ class Answer:
 
     def _defeats(self) -> Iterator[Note]:
         """In the answer itself, and wherever else a sentence is close to a defeat."""
-        defeats = self._questions.defeats
-        if not defeats or not self._search.models.can_judge:
+        defeats, models = self._questions.defeats, self._search.models
+        if not defeats or not models.can_judge:
             return
         for hit in dict.fromkeys([*self._windows.likeliest, *self._windows.near(defeats)]):
-            texts = [passage.labelled_text for passage in hit.window.passages]
-            nearest = self._search.models.closeness(defeats, texts).argsort()[::-1]
-            asked = [defeats[at] for at in nearest[:DEFEATS_AT_ONCE]]
-            judgement = self._judge(hit, asked)
-            chance, defeat = max(zip((s.shown for s in judgement.statements), asked, strict=True))
-            if chance >= (DEFEATED if self._windows.answers(hit) else OBJECTS_FROM_AFAR):
-                passage = self._passage(hit, [s.shown for s in judgement.sentences], defeat)
-                reason = f"The document seems to admit this: {defeat}"
-                yield Note(passage, Stance.CONTRADICTS, LIKELY, reason, self._windows.answers(hit))
+            near = models.closeness(defeats, [each.labelled_text for each in hit.window.passages])
+            asked = [
+                defeats[at]
+                for at in near.argsort()[::-1][:DEFEATS_AT_ONCE]
+                if near[at] >= NEAR_A_DEFEAT
+            ]
+            if asked and (note := self._admission(hit, asked)):
+                yield note
+
+    def _admission(self, hit: Hit, defeats: Sequence[str]) -> Note | None:
+        """The window must show a defeat, and so must one of its sentences by itself."""
+        judgement, primary = self._judge(hit, defeats), self._windows.answers(hit)
+        chance, defeat = max(zip((s.shown for s in judgement.statements), defeats, strict=True))
+        if chance < (DEFEATED if primary else OBJECTS_FROM_AFAR):
+            return None
+        passage = self._passage(hit, [each.shown for each in judgement.sentences], defeat)
+        alone = AnswerQuestion(hit.window.heading, (passage.text,), "", (defeat,))
+        if self._search.models.judge.judge(alone).statements[0].shown < DEFEATED:
+            return None
+        reason = f"The document seems to admit this: {defeat}"
+        return Note(passage, Stance.CONTRADICTS, LIKELY, reason, primary)
 
     def _declarations(self) -> Iterator[Note]:
         language, can_judge = self._search.language, self._search.models.can_judge

@@ -36,7 +36,7 @@ class Questions:
 
 def questions_for(requirement: RequirementSpec, checklist: ChecklistSpec) -> Questions:
     criteria, text = requirement.criteria, requirement.requirement_text
-    meets = () if criteria.parts else tuple(criteria.meets)
+    meets = tuple(criteria.meets)
     if criteria == Criteria(parts=criteria.parts) and Pack.CARBON in checklist.packs:
         common = common_criteria(requirement.category, text)
         criteria = common.model_copy(update={"parts": criteria.parts})

@@ -9,7 +9,7 @@ from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.values.choosing import Effort, choose
 from reviews.pipeline.values.dates import last_day
 from reviews.pipeline.values.options import options_of
-from reviews.pipeline.values.reader import ACCEPTED, FieldReader
+from reviews.pipeline.values.reader import FieldReader
 from reviews.pipeline.values.statements import Statement
 
 IN_A_LEASE = Effort(4, 0)  # Its own term need not say that it is a lease's.
@@ -64,7 +64,7 @@ def _of_the_lease(reader: FieldReader, field: FieldSpec) -> list[Statement]:
         found = choose(field, "", reader.search, reader.conventions, IN_A_LEASE)
     else:
         found = reader.generic(field)
-    return [s for s in found if s.chance >= ACCEPTED and not (s.mention.refusal or s.mention.bare)]
+    return [s for s in found if s.is_accepted and not (s.mention.refusal or s.mention.bare)]
 
 
 def _first(reader: FieldReader, field: FieldSpec) -> Statement | None:
