@@ -66,6 +66,10 @@ class Composer:
             heading = stranger.one("H") if self._chance(0.85) else heading
         else:
             lines, verdicts = self._lines(block, kind, stranger)
+        if stranger and self._chance(0.2):  # A real section has much that is beside the point.
+            for text in self._some([*stranger.lines("0", "+1", "+2"), *block.lines("0")], 3, 2):
+                if (text, ABSENT) not in lines:
+                    lines.insert(self._random.randint(0, len(lines)), (text, ABSENT))
         example = self._ask(block, verdicts, {text for text, _ in lines}, stranger)
         example.passage = heading_words(heading) if self._chance(0.9) else []
         example.passage_verdicts = [UNLABELLED] * len(example.passage)
@@ -145,8 +149,7 @@ class Composer:
         self, block: Block, verdicts: list[int], texts: set[str], stranger: Block | None
     ) -> Example:
         """By the requirement's own words, by its parts, or by what would defeat it."""
-        pieces = re.split(r"(?<=\])(\S*)", block.one("R"))
-        fragments = [a + b for a, b in zip(pieces[::2], pieces[1::2], strict=False)]
+        fragments = _fragments(block)
         asked = [(block.one(f"P{n}"), verdict) for n, verdict in enumerate(verdicts, 1)]
         overall = min((verdict for verdict in verdicts if verdict != SHOWN), default=SHOWN)
         defeats = [n for n in range(1, len(verdicts) + 1) if block.one(f"D{n}")]
@@ -162,9 +165,12 @@ class Composer:
             self._random.shuffle(asked)
             overall = UNLABELLED
         elif len(fragments) == len(verdicts) and self._chance(0.55):
-            fragments[-1] += pieces[-1]
-            plain = [re.sub(r"[\[\]]", "", fragment) for fragment in fragments]
-            asked = list(zip(plain, verdicts, strict=True))
+            asked = list(zip(fragments, verdicts, strict=True))
+            more = _fragments(other)[1:] if other and other.subject == block.subject else []
+            if more and self._chance(0.3):  # The requirement asks for one thing more.
+                asked[-1] = asked[-1][0].rstrip("."), asked[-1][1]
+                asked.append((more[-1], ABSENT))
+                overall = ABSENT if overall == SHOWN else overall
         elif other and self._chance(0.6):
             asked.insert(self._random.randint(0, len(asked)), (other.one("P1"), ABSENT))
             overall = ABSENT if overall == SHOWN else overall
@@ -197,9 +203,21 @@ class Composer:
                 block.one("R") if self._chance(0.65) else "",
             )
         )
+        heading, lines = self._value_lines(block)
+        example.passage = heading_words(heading) if self._chance(0.85) else []
+        example.tags = [OTHER] * len(example.passage)
+        for word, tag in _tagged(" ".join(lines)):
+            example.passage.append(word)
+            example.tags.append(tag)
+        return example
+
+    def _value_lines(self, block: Block) -> tuple[str, list[str]]:
         heading, lines = block.one("H"), self._some(block.lines("-"), 1)
-        is_stated = self._chance(0.6)
         is_plain = self._chance(PLAIN_SHARE)
+        if self._chance(0.2):  # All that it states is of another field.
+            heading, theirs = self._with_other_values(block, heading, [], is_plain=is_plain)
+            return heading, theirs or block.lines("-")[:1]
+        is_stated = self._chance(0.68)
         if is_plain and self._chance(0.25):
             lines = list(plain_rule(block, self._random))
         if is_stated and is_plain:
@@ -221,12 +239,7 @@ class Composer:
         heading, lines = self._with_other_values(block, heading, lines, is_plain=is_plain)
         lines = lines or block.lines("-")[:1]
         self._random.shuffle(lines)
-        example.passage = heading_words(heading) if self._chance(0.85) else []
-        example.tags = [OTHER] * len(example.passage)
-        for word, tag in _tagged(" ".join(lines)):
-            example.passage.append(word)
-            example.tags.append(tag)
-        return example
+        return heading, lines
 
     def _with_other_values(
         self, block: Block, heading: str, lines: list[str], *, is_plain: bool
@@ -237,7 +250,7 @@ class Composer:
             each for each in project if each is not block and each.field[1] == block.field[1]
         ]
         for _ in range(self._random.randint(not lines, 1)):
-            own = self._some(siblings, 1, 1) if self._chance(0.4) else []
+            own = self._some(siblings, 1, 1) if self._chance(0.55) else []
             for other in own or self._some(self._neighbours[block], 1, 1):
                 their_heading, theirs = other.one("H"), self._some(other.lines("="), 1, 1)
                 if is_plain:
@@ -248,6 +261,14 @@ class Composer:
                     heading = their_heading
                 lines += [re.sub(r"\[\[|\]\]", "", line) for line in theirs]
         return heading, lines
+
+
+def _fragments(block: Block) -> list[str]:
+    """The requirement, cut after each of its parts."""
+    pieces = re.split(r"(?<=\])(\S*)", block.one("R"))
+    fragments = [a + b for a, b in zip(pieces[::2], pieces[1::2], strict=False)]
+    fragments[-1:] = [fragment + pieces[-1] for fragment in fragments[-1:]]
+    return [re.sub(r"[\[\]]", "", fragment) for fragment in fragments]
 
 
 def _count_parts(block: Block) -> int:

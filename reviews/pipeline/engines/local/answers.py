@@ -81,7 +81,11 @@ class Answer:
         met = [] if settled else self._met()
         for hit, judgement in judged.items():
             # The reason why the parts do not apply goes against them.
-            if not any(note.passage in hit.window.passages for note in met if self._questions.criteria.parts):
+            if not any(
+                note.passage in hit.window.passages
+                for note in met
+                if self._questions.criteria.parts
+            ):
                 yield from self._objections(hit, judgement, settled=settled)
         yield from met or shown.values()
 
