@@ -1,5 +1,6 @@
 """What the rest of the pipeline may ask of a model."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -8,6 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[np.float32]
+SUREST = 0.99  # A model's chance means no more beyond this.
+
+
+def log_odds(chance: float) -> float:
+    chance = min(max(chance, 1 - SUREST), SUREST)
+    return math.log(chance / (1 - chance))
 
 
 class Embedder(Protocol):

@@ -1,11 +1,11 @@
 """A value that a passage gives for a field, and how likely it is to be the project's own."""
 
-import math
 from dataclasses import dataclass
 
 from checklists.spec.fields import FieldSpec
 from documents.reading.model import Page
 from reviews.pipeline.evidence import Value
+from reviews.pipeline.models.interfaces import log_odds
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.values.mentions import Mention
 
@@ -16,7 +16,6 @@ CLOSENESS_WEIGHT, USUAL_CLOSENESS = 8.0, 0.5
 SECTION_WEIGHT = 1.0
 LEAST_WEIGHT = -0.5
 LEAST_CHANCE = 0.3  # A rule's limit can be as close to a field as its value is.
-SUREST = 0.99
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +33,8 @@ class Statement:
     @property
     def weight(self) -> float:
         """The judge and the embedder err in different ways, so a candidate is weighed by both."""
-        chance = min(max(self.chance, 1 - SUREST), SUREST)
         nearness = CLOSENESS_WEIGHT * (self.closeness - USUAL_CLOSENESS)
-        return math.log(chance / (1 - chance)) + nearness + SECTION_WEIGHT * self.primary
+        return log_odds(self.chance) + nearness + SECTION_WEIGHT * self.primary
 
     @property
     def is_accepted(self) -> bool:

@@ -9,7 +9,8 @@ from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule, RangeRule, Rule
 from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
-from reviews.pipeline.engines.local.answers import Answer, Note
+from reviews.pipeline.engines.local.answers import Answer
+from reviews.pipeline.engines.local.notes import Note
 from reviews.pipeline.engines.local.questions import questions_for
 from reviews.pipeline.engines.local.windows import NEAR, ON_THE_SUBJECT
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Record, Stance

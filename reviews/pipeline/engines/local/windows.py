@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from reviews.pipeline.text.search import Hit, Query, Search
+from reviews.pipeline.text.search import Hit, Query, Search, Window
 
 NEAR = 0.18  # Below this score, a window is not even near the subject.
 ON_THE_SUBJECT = 0.5  # What a supplementary document must reach.
@@ -12,6 +12,8 @@ ANSWERS_WITHIN = 0.12  # A window further off can count against a requirement, b
 SECTIONS_READ, WINDOWS_OF_ONE_SECTION = 4, 4
 WINDOWS_FOR_A_PART = 3
 CLOSE_TO_A_PART = 0.45
+LONG_WINDOW = 60  # Words.
+SENTENCES_FOR_A_PART = 2
 CLOSE_TO_A_DEFEAT = 0.55
 
 
@@ -44,6 +46,23 @@ class Windows:
             if each.window in unread
             and (each.score >= CLOSE_TO_A_PART or self._shares_a_section(each))
         ][:WINDOWS_FOR_A_PART]
+
+    def sentences_for(self, part: str) -> list[Hit]:
+        """Those of the answer's long windows that are closest to the part, each by itself."""
+        if not self.in_full:
+            return []
+        closeness = self._search.closeness([part])
+        sentences = [
+            Hit(Window([passage], at), hit.score)
+            for hit in filter(self.answers, self.hits)
+            if len(passages := hit.window.passages) > 1
+            and sum(len(each.words) for each in passages) > LONG_WINDOW
+            for at, passage in enumerate(passages, hit.window.first)
+            if closeness[at] >= CLOSE_TO_A_PART
+        ]
+        return sorted(sentences, key=lambda hit: -closeness[hit.window.first])[
+            :SENTENCES_FOR_A_PART
+        ]
 
     def near(self, statements: Sequence[str]) -> list[Hit]:
         """Wherever in the document a sentence is close to one of these."""

@@ -1,0 +1,126 @@
+"""What one document's answer does for each part of a requirement. See docs/answers.md."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from documents.reading.model import Role
+from reviews.pipeline.engines.local.notes import LIKELY, Note, cited_passage, judge
+from reviews.pipeline.engines.local.questions import Questions
+from reviews.pipeline.engines.local.windows import Windows
+from reviews.pipeline.evidence import Stance
+from reviews.pipeline.models.interfaces import Judgement, log_odds
+from reviews.pipeline.text.search import Hit, Search
+
+# Thresholds on the judge's chances, set on the held-out submissions.
+SHOWN = 0.8
+SHOWN_IN_PASSING = 0.88  # By a supplementary document.
+OBJECTS = 0.5
+OBJECTS_FROM_AFAR = 0.8
+SURE_ENOUGH_TO_FAIL = 0.9
+# One sentence can spoil an answer whose other sentences show every part.
+SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
+# Log odds for each unit of closeness beyond the usual: the window's, and its best sentence's.
+CLOSENESS_WEIGHT, USUAL_CLOSENESS = 2.0, 1.05
+LONG_DOCUMENT = 40  # Windows. In a shorter one, the first few that are read hold the answer.
+_OBJECTIONS = (
+    ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
+    ("put_off", Stance.UNANSWERED, "The document puts this off"),
+)
+
+
+class Parts:
+    def __init__(self, search: Search, questions: Questions, windows: Windows) -> None:
+        self._search, self._questions, self._windows = search, questions, windows
+        self._parts, self._topic = questions.parts, questions.requirement.category
+
+    def notes(self) -> Iterator[Note]:
+        """Objections first, then what shows each part."""
+        judged = self._judged(self._windows.hits, self._parts)
+        answering = {hit: judged[hit] for hit in filter(self._windows.answers, judged)}
+        shown = [self._showing(part, self._parts, answering) for part in self._parts]
+        met = None if all(shown) else self._met()
+        for at, part in enumerate(() if met else self._parts):
+            if not shown[at] and (len(shown) > 1 or len(self._search.windows) > LONG_DOCUMENT):
+                more = self._judged(self._windows.more_for(part, list(answering)), self._parts)
+                judged |= more
+                shown[at] = self._showing(part, self._parts, more)
+            shown[at] = shown[at] or self._close_up(part)
+        for hit, judgement in judged.items():
+            # The reason why the parts do not apply reads as if it went against them.
+            if not (met and self._questions.criteria.parts and met.passage in hit.window.passages):
+                yield from self._objections(hit, judgement, settled=bool(met) or all(shown))
+        yield from [met] if met else filter(None, shown)
+
+    def _judged(self, hits: Sequence[Hit], statements: Sequence[str]) -> dict[Hit, Judgement]:
+        return {hit: judge(self._search, hit, statements, self._topic) for hit in hits}
+
+    def _showing(
+        self, statement: str, asked: Sequence[str], judged: Mapping[Hit, Judgement]
+    ) -> Note | None:
+        """Of the windows that show it, the one closest to the requirement is cited."""
+        least = SHOWN if self._windows.in_full else SHOWN_IN_PASSING
+        parts = [statement] if statement in self._parts else []
+        for hit, judgement in judged.items():
+            chance = self._chance(
+                hit, statement, judgement.statements[asked.index(statement)].shown
+            )
+            if chance >= least:
+                pointers = [each.shown for each in judgement.sentences]
+                passage = cited_passage(self._search, hit, pointers, statement)
+                if passage.role is not Role.PICTURE:  # Labels on a map make no statement.
+                    reason = f"It shows: {statement}"
+                    return Note(passage, Stance.SUPPORTS, chance, reason, True, parts)
+        return None
+
+    def _chance(self, hit: Hit, statement: str, shown: float) -> float:
+        """The judge and the embedder err in different ways, so both have a say."""
+        if not self._search.models.can_translate:
+            return shown
+        texts = [passage.labelled_text for passage in hit.window.passages]
+        closeness = hit.score + float(self._search.models.closeness([statement], texts)[0])
+        weight = log_odds(shown) + CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
+        return 1 / (1 + math.exp(-weight))
+
+    def _close_up(self, statement: str) -> Note | None:
+        """In a long window, the judge can overlook the one sentence that matters."""
+        sentences = self._windows.sentences_for(statement)
+        return self._showing(statement, [statement], self._judged(sentences, [statement]))
+
+    def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
+        primary, is_best = self._windows.answers(hit), hit is self._windows.hits[0]
+        least = OBJECTS if primary and self._windows.in_full else OBJECTS_FROM_AFAR
+        for verdict, stance, words in _OBJECTIONS:
+            chances = [getattr(each, verdict) for each in judgement.statements]
+            of_sentences = [getattr(each, verdict) for each in judgement.sentences]
+            is_spoilt = is_best and max(of_sentences) >= max(least, SENTENCE_OBJECTS[verdict])
+            if is_spoilt or (max(chances) >= least and (primary or stance is Stance.CONTRADICTS)):
+                bar = min(least, max(chances))
+                against = [p for p, each in zip(self._parts, chances, strict=True) if each >= bar]
+                sure = is_best and not settled and max(chances) >= SURE_ENOUGH_TO_FAIL
+                yield Note(
+                    hit.window.passages[int(np.argmax(of_sentences))],
+                    stance,
+                    max(chances) if sure else min(max(*chances, OBJECTS), LIKELY),
+                    f"{words}: {' '.join(against)}",
+                    primary,
+                    against,
+                )
+
+    def _met(self) -> Note | None:
+        """By a statement that the checklist accepts for the whole requirement."""
+        likeliest = self._windows.likeliest
+        for hit in likeliest if self._questions.criteria.negative_is_complete else ():
+            if self._is_a_bare_no(hit):
+                reason = "The answer is that there is none."
+                return Note(hit.window.passages[0], Stance.SUPPORTS, LIKELY, reason, True)
+        for statement in self._questions.meets:
+            judged = self._judged(likeliest, [statement])
+            if note := self._showing(statement, [statement], judged) or self._close_up(statement):
+                return note
+        return None
+
+    def _is_a_bare_no(self, hit: Hit) -> bool:
+        text = " ".join(passage.text for passage in hit.window.passages)
+        return len(text.split()) <= 3 and self._search.models.closeness([text], ["None."])[0] > 0.75
