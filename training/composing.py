@@ -2,7 +2,6 @@
 
 import random
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -38,9 +37,6 @@ class Example:
 class Composer:
     def __init__(self, neighbours: Mapping[Block, Sequence[Block]], seed: int) -> None:
         self._random, self._neighbours = random.Random(seed), neighbours
-        self._by_project: dict[tuple[str, str], list[Block]] = defaultdict(list)
-        for block in neighbours:
-            self._by_project[block.file, block.subject].append(block)
         self._figures = [
             (block.one("H"), sentence)
             for block in neighbours
@@ -214,10 +210,10 @@ class Composer:
     def _value_lines(self, block: Block) -> tuple[str, list[str]]:
         heading, lines = block.one("H"), self._some(block.lines("-"), 1)
         is_plain = self._chance(PLAIN_SHARE)
-        if self._chance(0.2):  # All that it states is of another field.
+        if self._chance(0.12):  # All that it states is of another field.
             heading, theirs = self._with_other_values(block, heading, [], is_plain=is_plain)
             return heading, theirs or block.lines("-")[:1]
-        is_stated = self._chance(0.68)
+        is_stated = self._chance(0.7)
         if is_plain and self._chance(0.25):
             lines = list(plain_rule(block, self._random))
         if is_stated and is_plain:
@@ -245,10 +241,7 @@ class Composer:
         self, block: Block, heading: str, lines: list[str], *, is_plain: bool
     ) -> tuple[str, list[str]]:
         """Adds, unmarked, what is stated for other fields."""
-        project = self._by_project[block.file, block.subject]
-        siblings = [
-            each for each in project if each is not block and each.field[1] == block.field[1]
-        ]
+        siblings = [each for each in self._neighbours[block] if each.subject == block.subject]
         for _ in range(self._random.randint(not lines, 1)):
             own = self._some(siblings, 1, 1) if self._chance(0.55) else []
             for other in own or self._some(self._neighbours[block], 1, 1):

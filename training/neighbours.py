@@ -11,8 +11,11 @@ import numpy as np
 from reviews.pipeline.models.interfaces import Embedder
 from training.blocks import Block
 
-SAME_QUESTION = 0.55  # Two questions that are closer than this may have one answer.
-SAME_FIELD = 0.58
+# Two questions that are closer than this may have one answer: in one plan, and in two. Writers
+# ask each thing once of a plan, but ask it of other plans in very different words.
+SAME_QUESTION = 0.55, 0.5
+SAME_FIELD = 0.8, 0.33
+ONE_MEANING = ("name", "area")  # Most such fields are the land's holder, or its size.
 NEAREST = 60
 
 
@@ -28,14 +31,20 @@ def other_fields(blocks: Sequence[Block], embedder: Embedder) -> dict[Block, lis
         name, _, description = block.field
         return [f"{name}: {description or block.one('R')}"]
 
-    return _neighbours(blocks, embedder, asked, SAME_FIELD, lambda block: block.field[1])
+    found = _neighbours(blocks, embedder, asked, SAME_FIELD, lambda block: block.field[1])
+    return {
+        block: [
+            o for o in others if block.field[1] not in ONE_MEANING or o.subject == block.subject
+        ]
+        for block, others in found.items()
+    }
 
 
 def _neighbours(
     blocks: Sequence[Block],
     embedder: Embedder,
     asked: Callable[[Block], list[str]],
-    same: float,
+    same: tuple[float, float],
     sort: Callable[[Block], str],
 ) -> dict[Block, list[Block]]:
     """The nearest, as many again from further off, and those of the same plan."""
@@ -50,7 +59,8 @@ def _neighbours(
         others = [
             blocks[at]
             for at in row.argsort()[::-1]
-            if row[at] < same and sort(blocks[at]) == sort(block)
+            if row[at] < same[blocks[at].subject != block.subject]
+            and sort(blocks[at]) == sort(block)
         ]
         others = [other for other in others if other.language == block.language] or others
         chosen = others[:NEAREST] + others[NEAREST :: len(others) // NEAREST + 1]
