@@ -32,6 +32,7 @@ POSSIBLE = 0.1  # Below it, a candidate is not even shown to a person.
 RESERVED = 0.6
 ON_THE_SUBJECT = 0.55  # A heading this close names the field's own section.
 MEANS_THE_FIELD = 0.6
+IN_A_PICTURE, WITHOUT_WORDS = 0.6, 0.38  # The least score of such a passage.
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
 CONTEXT_WORDS = 45
 LONGEST_TEXT_VALUE = 200
@@ -66,7 +67,8 @@ def choose(
     ranked = sorted(range(len(places)), key=lambda at: -scores[at])
     distinct = {(places[at].passage.text, places[at].passage.lead): at for at in reversed(ranked)}
     shortlist = sorted(distinct.values(), key=lambda at: -scores[at])
-    shortlist = [at for at in shortlist[: effort.passages] if scores[at] >= effort.closeness]
+    least = [_least_score(place.passage, effort) for place in places]
+    shortlist = [at for at in shortlist if scores[at] >= least[at]][: effort.passages]
 
     def read(at: int) -> list[Statement]:
         found = _statements(field, requirement, places[at], search, conventions)
@@ -78,6 +80,14 @@ def choose(
     if field.type is FieldType.NAME:
         found = [s for s in found if not _is_a_role(str(s.mention.value), query, search)]
     return sorted((s for s in found if s.chance >= POSSIBLE), key=lambda s: -s.weight)
+
+
+def _least_score(passage: Passage, effort: Effort) -> float:
+    """With no sentence to say what a figure is, its label or its heading must name the field."""
+    if passage.role is Role.PICTURE:
+        return IN_A_PICTURE
+    is_wordless = not any(map(str.isalpha, passage.labelled_text))
+    return max(effort.closeness, WITHOUT_WORDS * is_wordless)
 
 
 def _is_a_role(name: str, query: Query, search: Search) -> bool:

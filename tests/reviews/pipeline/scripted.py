@@ -13,7 +13,7 @@ from tests.stand_in import ABSENT, CONTRADICTED, PUT_OFF, SHOWN
 
 # [[A value]], {{one with a reservation}}, ((an unlikely one)), [[one of a field@its title]].
 _MARK = re.compile(r"(\[\[|\{\{|\(\()(.+?)(?:@([\w ]+))?(?:\]\]|\}\}|\)\))")
-_TAGS = {"[[": Tag(0.9, 0), "{{": Tag(0.9, 1), "((": Tag(0.4, 0)}
+_TAGS = {"[[": Tag(0.9, 0), "{{": Tag(0.9, 1), "((": Tag(0.2, 0)}
 
 
 def unmarked(text):

@@ -23,6 +23,7 @@ SURE_ENOUGH_TO_FAIL = 0.9
 SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
 # Log odds for each unit of closeness beyond the usual: the window's, and its best sentence's.
 CLOSENESS_WEIGHT, USUAL_CLOSENESS = 2.0, 1.05
+MOST_SAY = 1.2
 LONG_DOCUMENT = 40  # Windows. In a shorter one, the first few that are read hold the answer.
 _OBJECTIONS = (
     ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
@@ -80,8 +81,8 @@ class Parts:
             return shown
         texts = [passage.labelled_text for passage in hit.window.passages]
         closeness = hit.score + float(self._search.models.closeness([statement], texts)[0])
-        weight = log_odds(shown) + CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
-        return 1 / (1 + math.exp(-weight))
+        say = CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
+        return 1 / (1 + math.exp(-log_odds(shown) - min(max(say, -MOST_SAY), MOST_SAY)))
 
     def _close_up(self, statement: str) -> Note | None:
         """In a long window, the judge can overlook the one sentence that matters."""

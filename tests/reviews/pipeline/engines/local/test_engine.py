@@ -17,6 +17,7 @@ from tests.reviews.pipeline.drafting import (
     finding_for,
 )
 from tests.reviews.pipeline.scripted import ONLY_SHARED_WORDS
+from tests.stand_in import ABSENT, SHOWN
 
 PARTS = ["The water sources are listed.", "The water is metered."]
 HEADING = "# Water management\n? Describe the water management.\n"
@@ -86,6 +87,51 @@ def test_an_admission_in_another_section_keeps_a_sound_answer_from_passing(admis
         checklist, plan(f"# Water management in brief\n{admission}\n{HEADING}{SOUND}")
     )
     assert (finding.status, finding.citations[0].quote) == ("needs_review", admission)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [("No water is used, as the dial is broken.", "pass"), (LISTED, "needs_review")],
+)
+def test_a_statement_that_meets_the_requirement_makes_its_parts_needless(answer, status):
+    source = plan(HEADING + answer, shows={"listed": "borehole", "needed": "No water"})
+    assert finding_for(water(meets=["No water is needed."]), source).status == status
+
+
+def with_judge(source, change):
+    """The scripted judge, with its judgements altered."""
+    judge = source.models.judge.judge
+    source.models.judge.judge = lambda question: change(question, judge(question))
+    return source
+
+
+def test_one_sentence_that_puts_a_part_off_spoils_an_answer_that_shows_them_all():
+    def all_shown(question, judgement):
+        return judgement._replace(statements=[SHOWN] * len(question.statements))
+
+    promise = "We will measure it next year."
+    finding = finding_for(water(), with_judge(plan(f"{HEADING}{SOUND} {promise}"), all_shown))
+    assert (finding.status, finding.citations[0].quote) == ("needs_review", promise)
+
+
+def test_a_sentence_that_is_overlooked_in_a_long_window_is_read_by_itself():
+    def only_alone(question, judgement):
+        absent = [ABSENT] * len(question.statements)
+        return judgement if len(question.sentences) == 1 else judgement._replace(statements=absent)
+
+    answer = "The water sources are listed: a borehole. The water is metered by a meter."
+    aside = " It rained on nearly every day of that long and dreary spring." * 5
+    finding = finding_for(water(), with_judge(plan(HEADING + answer + aside), only_alone))
+    assert (finding.status, verdicts(finding)) == ("pass", ["shown", "shown"])
+
+
+def test_a_defeat_that_no_sentence_admits_by_itself_does_not_count():
+    def suspicious(question, judgement):
+        is_vague = not question.topic and len(question.sentences) > 1
+        return judgement._replace(statements=[SHOWN]) if is_vague else judgement
+
+    checklist = water(defeats=["The water source has no permit."])
+    assert finding_for(checklist, with_judge(plan(HEADING + SOUND), suspicious)).status == "pass"
 
 
 def test_text_elsewhere_does_not_rescue_the_empty_section():
