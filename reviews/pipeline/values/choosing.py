@@ -86,7 +86,7 @@ def _least_score(passage: Passage, effort: Effort) -> float:
     """With no sentence to say what a figure is, its label or its heading must name the field."""
     if passage.role is Role.PICTURE:
         return IN_A_PICTURE
-    is_wordless = not any(map(str.isalpha, passage.labelled_text))
+    is_wordless = not any(map(str.isalpha, passage.lead + passage.labelled_text))
     return max(effort.closeness, WITHOUT_WORDS * is_wordless)
 
 
