@@ -20,6 +20,7 @@ from reviews.pipeline.text.placeholders import is_placeholder
 WINDOW_WORDS = 130  # About as long as the longest passages that the judge was trained on.
 MOST_ROWS = 60  # Of one table. A longer one is data, which rules on columns read.
 INSTRUCTION_WORDS = 60
+LONG_DOCUMENT = 40  # Windows.
 # What a window's score is made of. Set on the held-out submissions.
 HEADING_SHARE = 0.33
 INHERITED = 0.85  # Of a parent's heading, or of a template's instruction.
@@ -81,6 +82,11 @@ class Search:
                 windows.append(Window(passages, first))
                 first += len(passages)
         return windows
+
+    @property
+    def is_long(self) -> bool:
+        """Then much in it is near any subject by chance, and an answer can be spread out."""
+        return len(self.windows) > LONG_DOCUMENT
 
     @cached_property
     def in_lower_case(self) -> set[str]:

@@ -17,7 +17,7 @@ from reviews.pipeline.values.statements import Statement
 # These thresholds were set on the held-out submissions.
 CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
 ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
-IN_FULL, IN_PASSING = Effort(8, 0.22), Effort(3, 0.48)
+IN_FULL, IN_A_LONG_ONE, IN_PASSING = Effort(8, 0.22), Effort(8, 0.45), Effort(3, 0.48)
 PAGES_FOR_CONVENTIONS = 200
 # These bear on a few requirements each. Any other kind may answer them all.
 SUPPLEMENTARY = frozenset(DocumentKind) - {DocumentKind.PROJECT_PLAN, DocumentKind.OTHER}
@@ -81,7 +81,8 @@ class FieldReader:
         if key not in self._candidates:
             about_holding = field.role in (FieldRole.LAND_HOLDER, FieldRole.TENURE)
             is_its_paper = about_holding and self.kind is DocumentKind.LAND_TITLE
-            effort = IN_PASSING if self.is_supplementary and not is_its_paper else IN_FULL
+            effort = IN_A_LONG_ONE if self.search.is_long else IN_FULL
+            effort = IN_PASSING if self.is_supplementary and not is_its_paper else effort
             self._candidates[key] = choose(field, key[1], self.search, self.conventions, effort)
         return self._candidates[key]
 

@@ -24,7 +24,7 @@ SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
 # Log odds for each unit of closeness beyond the usual: the window's, and its best sentence's.
 CLOSENESS_WEIGHT, USUAL_CLOSENESS = 2.0, 1.05
 MOST_SAY = 1.2
-LONG_DOCUMENT = 40  # Windows. In a shorter one, the first few that are read hold the answer.
+_NOES = ("None.", "Not applicable.", "N/A")  # Compared by meaning, so in any language.
 _OBJECTIONS = (
     ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
     ("put_off", Stance.UNANSWERED, "The document puts this off"),
@@ -42,12 +42,16 @@ class Parts:
         answering = {hit: judged[hit] for hit in filter(self._windows.answers, judged)}
         shown = [self._showing(part, self._parts, answering) for part in self._parts]
         met = None if all(shown) else self._met()
+        further: dict[Hit, Judgement] = {}
         for at, part in enumerate(() if met else self._parts):
-            if not shown[at] and (len(shown) > 1 or len(self._search.windows) > LONG_DOCUMENT):
-                more = self._judged(self._windows.more_for(part, list(answering)), self._parts)
-                judged |= more
-                shown[at] = self._showing(part, self._parts, more)
-            shown[at] = shown[at] or self._close_up(part)
+            if not shown[at] and (len(shown) > 1 or self._search.is_long):
+                further |= self._judged(self._windows.more_for(part, list(answering)), self._parts)
+        for at, part in enumerate(() if met else self._parts):
+            shown[at] = (
+                shown[at] or self._showing(part, self._parts, further) or self._close_up(part)
+            )
+        judged |= further
+        yield from self._bare_no()
         for hit, judgement in judged.items():
             # The reason why the parts do not apply reads as if it went against them.
             if not (met and self._questions.criteria.parts and met.passage in hit.window.passages):
@@ -112,8 +116,8 @@ class Parts:
     def _met(self) -> Note | None:
         """By a statement that the checklist accepts for the whole requirement."""
         likeliest = self._windows.likeliest
-        for hit in likeliest if self._questions.criteria.negative_is_complete else ():
-            if self._is_a_bare_no(hit):
+        for hit in (*likeliest, *self._windows.named):
+            if self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
                 reason = "The answer is that there is none."
                 return Note(hit.window.passages[0], Stance.SUPPORTS, LIKELY, reason, True)
         for statement in self._questions.meets:
@@ -122,6 +126,13 @@ class Parts:
                 return note
         return None
 
+    def _bare_no(self) -> Iterator[Note]:
+        """Text elsewhere does not make up for an "N/A" where the answer should stand."""
+        for hit in self._windows.named[:1]:
+            if not self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
+                reason = f"The section “{hit.window.heading}” says no more than this."
+                yield Note(hit.window.passages[0], Stance.UNCLEAR, LIKELY, reason, True)
+
     def _is_a_bare_no(self, hit: Hit) -> bool:
         text = " ".join(passage.text for passage in hit.window.passages)
-        return len(text.split()) <= 3 and self._search.models.closeness([text], ["None."])[0] > 0.75
+        return len(text.split()) <= 3 and self._search.models.closeness([text], _NOES)[0] > 0.75

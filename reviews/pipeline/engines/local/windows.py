@@ -10,6 +10,7 @@ ON_THE_SUBJECT = 0.5  # What a supplementary document must reach.
 READ_WITHIN = 0.15  # Of the best window's score.
 ANSWERS_WITHIN = 0.12  # A window further off can count against a requirement, but not for it.
 SECTIONS_READ, WINDOWS_OF_ONE_SECTION = 4, 4
+NAMES_THE_SUBJECT, SECTIONS_NAMED = 0.75, 2  # A heading this close is always followed.
 WINDOWS_FOR_A_PART = 3
 CLOSE_TO_A_PART = 0.45
 LONG_WINDOW = 60  # Words.
@@ -22,13 +23,15 @@ class Windows:
         self._search, self._query = search, query
         self._all = search.hits(query) if least_score < math.inf else []
         self.in_full = least_score < ON_THE_SUBJECT
+        self.named = self._named() if self.in_full and self._all else []
         self.hits = self._worth_reading(least_score)
 
     def answers(self, hit: Hit) -> bool:
         """Whether it is where the document answers the requirement."""
         if not self.hits:
             return False
-        return self._shares_a_section(hit) or hit.score >= self.hits[0].score - ANSWERS_WITHIN
+        is_close = hit.score >= self.hits[0].score - ANSWERS_WITHIN
+        return is_close or hit in self.named or self._shares_a_section(hit)
 
     @property
     def likeliest(self) -> list[Hit]:
@@ -72,6 +75,13 @@ class Windows:
         close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
         return [hit for hit in self._all if any(hit.window.holds(at) for at in close)]
 
+    def _named(self) -> list[Hit]:
+        """The best window of each section whose heading names the subject, whatever it says."""
+        closeness = self._search.heading_closeness(self._query)
+        best = {hit.window.section: hit for hit in reversed(self._all)}
+        sections = (at for at in closeness.argsort()[::-1] if closeness[at] >= NAMES_THE_SUBJECT)
+        return [best[at] for at in sections if at in best][:SECTIONS_NAMED]
+
     def _worth_reading(self, least_score: float) -> list[Hit]:
         if not self._all or self._all[0].score < least_score:
             return []
@@ -83,7 +93,7 @@ class Windows:
         same = [h for h in self._all if section is not None and h.window.section == section]
         others = [hit for hit in self._all if hit.score >= least and hit not in same]
         chosen = [*same[:WINDOWS_OF_ONE_SECTION], *others[: SECTIONS_READ - bool(same)]]
-        return sorted(chosen, key=lambda hit: -hit.score)
+        return sorted(dict.fromkeys([*chosen, *self.named]), key=lambda hit: -hit.score)
 
     def _shares_a_section(self, hit: Hit) -> bool:
         """The best window's own, or one of its subsections."""

@@ -142,6 +142,11 @@ def test_text_elsewhere_does_not_rescue_the_empty_section():
     assert "“Water management” is empty" in finding.message
 
 
+def test_text_elsewhere_does_not_make_up_for_a_bare_no_under_the_heading():
+    finding = finding_for(water(), plan(f"# Water in brief\n{SOUND}\n{HEADING}Not applicable."))
+    assert (finding.status, finding.citations[0].quote) == ("needs_review", "Not applicable.")
+
+
 def test_words_in_a_picture_show_nothing():
     assert finding_for(water(), plan(f"{HEADING}@ {SOUND}")).status == "needs_review"
 
