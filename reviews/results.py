@@ -117,7 +117,11 @@ def _citation(citation: Citation, names: dict[str, str]) -> Json:
 
 
 def _place(citation: Citation, names: dict[str, str]) -> Json:
-    return {"file": names[citation.document], "page": citation.sheet or citation.page}
+    """A script can open `file`, so for a file inside another it names the outer one."""
+    name = names[citation.document]
+    file = min((each for each in names.values() if f"{name}/".startswith(f"{each}/")), key=len)
+    inside = {"attachment": name.removeprefix(f"{file}/")} if file != name else {}
+    return {"file": file, **inside, "page": citation.sheet or citation.page}
 
 
 def _plain(value: float | str) -> float | str:

@@ -8,6 +8,7 @@ from reviews.management import terminal
 from reviews.models import Review
 from reviews.runner import phases
 from tests import factories as make
+from tests.documents.reading.formats import office_samples
 from tests.installations import until
 from tests.reports import found_in
 
@@ -49,6 +50,12 @@ def test_a_failing_finding_is_cited_and_exits_0(review, small):
     assert buffer["citations"][0]["section"] == "2 Buffer pool"
     assert "put 15% of every" in buffer["citations"][0]["quote"]
     assert Review.objects.get().rows.count() == 4
+
+
+def test_a_citation_from_an_attachment_names_a_file_that_is_in_the_folder(review, small):
+    _, result = review({"Post/Sent.eml": office_samples.email(("Plan.md", make.plan()))}, small)
+    cited = result["requirements"][0]["citations"][0]
+    assert (cited["file"], cited["attachment"]) == ("Post/Sent.eml", "Plan.md")
 
 
 def test_an_unchecked_requirement_exits_1_and_the_json_is_still_written(review, small):

@@ -119,7 +119,7 @@ class Search:
 
     def hits(self, query: Query) -> list[Hit]:
         """Every window, the closest first."""
-        close, headings = self.closeness(query.texts), self.heading_closeness(query)
+        close, headings = self._particular_closeness(query.texts), self.heading_closeness(query)
         wanted = stems(" ".join([*query.headings, *query.texts]))
         rarity = {stem: self._rarity[stem] for stem in wanted if stem in self._rarity}
         most = sum(sorted(rarity.values())[-5:]) or 1
@@ -166,6 +166,17 @@ class Search:
         page = self.reading.pages[self.reading.sections[section].page - 1]
         blocks = (b for b in page.blocks if b.role is Role.HEADING and b.section == section)
         return next((replace(Passage.of(page, b.words), section=section) for b in blocks), None)
+
+    def _particular_closeness(self, texts: Sequence[str]) -> Array:
+        """A long document has passages in its general terms, which are close to every query.
+        What they owe to the document's own mean direction is taken off."""
+        if not self.is_long:
+            return self.closeness(texts)
+        asked, mean = self.models.vectors(texts), self.vectors.mean(axis=0)
+        mean /= np.linalg.norm(mean) or 1
+        general = self.vectors @ mean
+        owed = np.outer(general - general.mean(), asked @ mean)
+        return (self.vectors @ asked.T - owed).max(axis=1, initial=0)
 
     @cached_property
     def _stems(self) -> list[frozenset[str]]:

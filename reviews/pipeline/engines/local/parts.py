@@ -24,7 +24,9 @@ SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
 # Log odds for each unit of closeness beyond the usual: the window's, and its best sentence's.
 CLOSENESS_WEIGHT, USUAL_CLOSENESS = 2.0, 1.05
 MOST_SAY = 1.2
-_NOES = ("None.", "Not applicable.", "N/A")  # Compared by meaning, so in any language.
+# These are compared by meaning, so they serve in any language.
+_NONE, _NOT_APPLICABLE = ["None."], ["Not applicable.", "N/A"]
+LONGEST_NO, MEANS_NO = 3, 0.75  # Words, and closeness.
 _OBJECTIONS = (
     ("contradicted", Stance.CONTRADICTS, "The document seems to go against this"),
     ("put_off", Stance.UNANSWERED, "The document puts this off"),
@@ -117,7 +119,7 @@ class Parts:
         """By a statement that the checklist accepts for the whole requirement."""
         likeliest = self._windows.likeliest
         for hit in (*likeliest, *self._windows.named):
-            if self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
+            if self._is_a_complete_no(hit):
                 reason = "The answer is that there is none."
                 return Note(hit.window.passages[0], Stance.SUPPORTS, LIKELY, reason, True)
         for statement in self._questions.meets:
@@ -129,10 +131,20 @@ class Parts:
     def _bare_no(self) -> Iterator[Note]:
         """Text elsewhere does not make up for an "N/A" where the answer should stand."""
         for hit in self._windows.named[:1]:
-            if not self._questions.criteria.negative_is_complete and self._is_a_bare_no(hit):
+            is_bare = self._closeness_if_bare(hit, [*_NONE, *_NOT_APPLICABLE]) > MEANS_NO
+            if is_bare and self._windows.is_best_named(hit) and not self._is_a_complete_no(hit):
                 reason = f"The section “{hit.window.heading}” says no more than this."
                 yield Note(hit.window.passages[0], Stance.UNCLEAR, LIKELY, reason, True)
 
-    def _is_a_bare_no(self, hit: Hit) -> bool:
+    def _is_a_complete_no(self, hit: Hit) -> bool:
+        """Where "None" answers the question, "Not applicable" still declines it."""
+        if not self._questions.criteria.negative_is_complete:
+            return False
+        declines = self._closeness_if_bare(hit, _NOT_APPLICABLE)
+        return self._closeness_if_bare(hit, _NONE) > max(MEANS_NO, declines)
+
+    def _closeness_if_bare(self, hit: Hit, answers: Sequence[str]) -> float:
         text = " ".join(passage.text for passage in hit.window.passages)
-        return len(text.split()) <= 3 and self._search.models.closeness([text], _NOES)[0] > 0.75
+        if len(text.split()) > LONGEST_NO:
+            return 0
+        return float(self._search.models.closeness([text], answers)[0])

@@ -33,6 +33,11 @@ class Windows:
         is_close = hit.score >= self.hits[0].score - ANSWERS_WITHIN
         return is_close or hit in self.named or self._shares_a_section(hit)
 
+    def is_best_named(self, hit: Hit) -> bool:
+        """Whether no section's heading names the subject better than this window's."""
+        closeness = self._search.heading_closeness(self._query)
+        return bool(closeness[hit.window.section] == closeness.max())
+
     @property
     def likeliest(self) -> list[Hit]:
         return [hit for hit in self.hits[:2] if self.answers(hit)]

@@ -147,6 +147,13 @@ def test_text_elsewhere_does_not_make_up_for_a_bare_no_under_the_heading():
     assert (finding.status, finding.citations[0].quote) == ("needs_review", "Not applicable.")
 
 
+@pytest.mark.parametrize(
+    ("answer", "status"), [("None.", "pass"), ("Not applicable.", "needs_review")]
+)
+def test_where_none_is_a_full_answer_not_applicable_is_not(answer, status):
+    assert finding_for(water(negative_is_complete=True), plan(HEADING + answer)).status == status
+
+
 def test_words_in_a_picture_show_nothing():
     assert finding_for(water(), plan(f"{HEADING}@ {SOUND}")).status == "needs_review"
 
