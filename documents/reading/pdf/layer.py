@@ -25,6 +25,7 @@ from documents.reading.pdf.glyphs import Glyphs
 from documents.reading.pdf.markup import Markup, markup_of
 from documents.reading.pdf.scripts import scripts_in
 from documents.reading.pdf.strikes import strikes_in
+from documents.reading.pdf.subscripts import with_subscripts
 from documents.reading.pdf.visibility import REASONS, Sight, sight_of
 from documents.reading.pdf.watermarks import watermark_in
 from documents.reading.pdf.words import Placed, form_words, without_overprint
@@ -57,7 +58,7 @@ class TextLayer:
         glyphs, rows = self.glyphs, self._written
         scripts = scripts_in(glyphs, rows, self.drawing.strokes)
         words = form_words(glyphs, rows, self.frame, scripts, self._strikes.struck)
-        return without_overprint(words, self.frame)
+        return with_subscripts(without_overprint(words, self.frame), self.frame)
 
     def annotations(self) -> list[Annotation]:
         """The words that each one touches are found once the page is laid out."""

@@ -268,3 +268,17 @@ def test_a_fields_outline_on_a_map_is_not_struck_text(tmp_path):
 
     (page,) = read(tmp_path, pdf(pictured(scan(draw))))
     assert struck(page) == []
+
+
+def test_a_subscript_that_is_drawn_last_stays_in_its_word(tmp_path):
+    line = "The herd gives off 90 tonnes CO"
+    _, end = span(line, line)
+
+    def draw(canvas):
+        canvas.drawString(40, 100, line)
+        canvas.drawString(end + stringWidth("2", "Helvetica", 8), 100, "e a year, of which")
+        canvas.drawString(40, 80, "most is methane.")
+        canvas.setFont("Helvetica", 8)
+        canvas.drawString(end, 97.5, "2")
+
+    assert "90 tonnes CO2e a year" in marked(tmp_path, draw).text
