@@ -55,7 +55,8 @@ def classify(
         score = title + _subject_score(lines, kind, models) + look
         set_aside = kind.name in (RULEBOOK, DocumentKind.FINISHED_REVIEW)
         is_plain = title >= TITLED or look > 0 or kind.name in own or _needs_no_title(reading, kind)
-        is_plain &= kind.name != RULEBOOK or title >= TITLED_AS_A_RULEBOOK
+        # One word, such as "Methodology", may only head a plan's first section.
+        is_plain &= kind.name != RULEBOOK or (title >= TITLED_AS_A_RULEBOOK and " " in words)
         if is_plain and score >= (ENOUGH_TO_SET_ASIDE if set_aside else ENOUGH):
             reason = f"It opens with the words “{words}”." if title >= TITLED else ""
             scored.append((score + OWN_KIND_FIRST * (kind.name in own), kind.name, reason))

@@ -83,8 +83,7 @@ def _best(scored: Sequence[tuple[float, Statement]]) -> list[Statement]:
 def _entries(passages: Sequence[Passage], reading: Reading) -> Iterator[_Entry]:
     for table, group in groupby(passages, key=lambda passage: passage.table):
         if table is None:
-            lines = ((passage, _LINE.match(passage.text)) for passage in group)
-            yield from (_Entry(p, line.end(), len(p.text), line[1]) for p, line in lines if line)
+            yield from _line_entries(list(group))
             continue
         top = [cell.text for cell in reading.tables[table].rows[0] if cell and cell.text]
         title = top[0] if len(top) == 1 else ""
@@ -97,6 +96,16 @@ def _entries(passages: Sequence[Passage], reading: Reading) -> Iterator[_Entry]:
             if len(cells) > 2 and not any(cell[:1].isdigit() or cell[:1] in "-−" for cell in cells):
                 subject = cells[0]
             yield from _row_entries(row, cells, title, subject)
+
+
+def _line_entries(passages: Sequence[Passage]) -> Iterator[_Entry]:
+    """After a colon, or straight under a heading, as a summary's large figures stand."""
+    for _, section in groupby(passages, key=lambda passage: passage.section):
+        for at, passage in enumerate(section):
+            if line := _LINE.match(passage.text):
+                yield _Entry(passage, line.end(), len(passage.text), line[1])
+            elif at == 0 and passage.heading and re.match(r"[-−]?\d", passage.text):
+                yield _Entry(passage, 0, len(passage.text), passage.heading)
 
 
 def _row_entries(row: Passage, cells: list[str], title: str, subject: str) -> Iterator[_Entry]:

@@ -54,6 +54,10 @@ def test_a_sheet_with_no_title_is_known_by_its_columns(tmp_path, columns, row, k
     assert survey("sha", read_file(tmp_path / "sheet.csv"), models=stand_in.MODELS).kind == kind
 
 
+def test_a_first_heading_of_one_word_makes_no_rulebook():
+    assert not surveyed("Methodology\nDefinitions\nThe project proponent must dig.").is_rulebook
+
+
 def test_a_rulebook_is_of_no_kind_and_gives_no_id():
     found = surveyed("Program guide\nDefinitions\nThe project proponent must quote VCS 1234.")
     assert (found.kind, found.is_rulebook, found.project_ids) == ("other", True, [])

@@ -33,6 +33,10 @@ The reporting period ran from 1 April 2031 to 31 March 2032.
 The plot radius was 8 m. A plot radius of at least 5 m is required.
 
 The stump height was not 30 cm.
+
+## Haulage
+
+42 km
 """
 
 
@@ -47,6 +51,7 @@ FIELDS = {
     "fuel": (number("total fuel", "t"), [2]),
     "radius": (number("plot radius", "cm"), [800]),
     "stump": (number("stump height", "cm"), []),
+    "haulage": (number("haulage", "km"), [42]),
     "first": ({"type": "date", "role": "period_start"}, ["2031-04-01"]),
     "last": ({"type": "date", "role": "period_end"}, ["2032-03-31"]),
     "earlier": (number("net timber gain before", "t") | {"previous_of": "gain"}, []),
