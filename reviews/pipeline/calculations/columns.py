@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checklists.spec import parts
 from checklists.spec.checklist import ChecklistSpec
@@ -10,7 +10,12 @@ from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.formulas import terms_of
 from checklists.spec.rules import ColumnRule
 from documents.reading.model import Cell, Reading
-from reviews.pipeline.calculations.heading_units import factor_between, misfit, split_unit
+from reviews.pipeline.calculations.heading_units import (
+    factor_between,
+    misfit,
+    quantity_in,
+    split_unit,
+)
 from reviews.pipeline.calculations.headings import GUESS, Closeness, likeness, names_of
 from reviews.pipeline.calculations.records import CitedFigure, Column, DataTable, RowPlace
 from reviews.pipeline.calculations.table_rows import (
@@ -22,6 +27,8 @@ from reviews.pipeline.calculations.table_rows import (
 )
 from reviews.pipeline.evidence import Citation
 from reviews.pipeline.text.citations import cite_reading
+from reviews.pipeline.values.quantities import unit_of
+from reviews.pipeline.values.units import Unit
 
 FEWEST_ROWS = 2
 
@@ -32,6 +39,12 @@ class _Match:
     name: str
     at: int
     factor: float
+    unit: Unit | None  # Of the column's numbers, once they are multiplied by the factor.
+
+    def number(self, rows: TableRows, cell: Cell, bare: float | None) -> float | None:
+        if bare is not None:
+            return bare * self.factor
+        return quantity_in(cell.text, self.unit, decimal_comma=rows.decimal_comma)
 
 
 def column_field(checklist: ChecklistSpec, name: str) -> FieldSpec:
@@ -74,14 +87,18 @@ def _matches(
         filled = [cell for row in rows.data if (cell := row[at]) and cell.text][:ROWS_SAMPLED]
         if not cells or not filled:
             continue
-        holds_figures = 2 * sum(rows.number(cell) is not None for cell in filled) >= len(filled)
         heading, unit = split_unit(" ".join(cell.text for cell in cells))
         for field in fields:
             factor = factor_between(unit, field)
-            if factor is None or (field.name in calculated and not holds_figures):
+            if factor is None:
+                continue
+            own = unit_of(field)
+            match = _Match(0, field.name, at, factor, own if own.measure else unit)
+            figures = (match.number(rows, cell, rows.number(cell)) is not None for cell in filled)
+            if field.name in calculated and 2 * sum(figures) < len(filled):
                 continue
             if score := likeness(heading, names_of(field), closeness):
-                yield _Match(score - misfit(unit, field), field.name, at, factor)
+                yield replace(match, score=score - misfit(unit, field))
 
 
 def _one_to_one(matches: Iterator[_Match]) -> list[_Match]:
@@ -108,18 +125,21 @@ def _data_table(
         cells = [row[match.at] for row in rows.data]
         first = next(cell for cell in cells if cell and cell.text)
         totals = [
-            (number * match.factor, cell)
+            (number, cell)
             for row in rows.totals
-            if (cell := row[match.at]) and (number := rows.number(cell)) is not None
+            if (cell := row[match.at])
+            and (number := match.number(rows, cell, rows.number(cell))) is not None
         ]
         # The total is larger than the subtotals, the mean and the count that stand with it.
         total = max(totals, key=lambda each: abs(each[0]), default=None)
-        numbers = (_unrounded(reading, rows, cell) for cell in cells)
         return Column(
             heading=cite(rows.headings[match.at]),
             guessed=match.score <= GUESS,
             texts=[cell.text if cell else "" for cell in cells],
-            numbers=[None if number is None else number * match.factor for number in numbers],
+            numbers=[
+                match.number(rows, cell, _unrounded(reading, rows, cell)) if cell else None
+                for cell in cells
+            ],
             words=[cell.words if cell else [] for cell in cells],
             left=first.box.x0,
             right=first.box.x1,
@@ -137,9 +157,9 @@ def _data_table(
     )
 
 
-def _unrounded(reading: Reading, rows: TableRows, cell: Cell | None) -> float | None:
+def _unrounded(reading: Reading, rows: TableRows, cell: Cell) -> float | None:
     """From the cell's word, which has no footnote mark and may hold more decimals than it shows."""
-    if cell and len(cell.words) == 1:
+    if len(cell.words) == 1:
         word = reading.pages[cell.page - 1].words[cell.words[0]]
         if word.stored:
             return number_in(word.stored, decimal_comma=False)

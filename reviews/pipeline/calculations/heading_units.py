@@ -1,9 +1,10 @@
-"""The unit that a heading gives, and how well it suits a field."""
+"""The unit that a heading or a cell gives, and how well it suits a field."""
 
 import re
 from functools import lru_cache
 
 from checklists.spec.fields import FieldSpec
+from reviews.pipeline.calculations.table_rows import number_in
 from reviews.pipeline.values.quantities import unit_of
 from reviews.pipeline.values.units import Unit, convert, unit_at
 
@@ -13,6 +14,7 @@ FOR_ANOTHER_SUBSTANCE = 0.1
 
 _BRACKETED = re.compile(r"[(\[]([^)\]]*)[)\]]")
 _FOOTNOTE_MARKS = "*†‡ "
+_FIGURE_THEN_WORD = re.compile(r"([\W\d]*\d)\s*([^\W\d].*)")
 
 
 @lru_cache(maxsize=5000)
@@ -39,6 +41,17 @@ def factor_between(given: Unit | None, field: FieldSpec) -> float | None:
         return 1
     factor = convert(1, given, wanted)
     return factor and float(f"{factor:.12g}")
+
+
+def quantity_in(text: str, wanted: Unit | None, *, decimal_comma: bool) -> float | None:
+    """A figure that has its unit beside it in the cell, as so many of the wanted unit."""
+    if wanted is None or not (found := _FIGURE_THEN_WORD.fullmatch(text)):
+        return None
+    number, unit = number_in(found[1], decimal_comma=decimal_comma), unit_at(found[2], 0, "")
+    if number is None or not unit.measure or unit.end < len(found[2]):
+        return None
+    converted = convert(number, unit, wanted)
+    return converted and float(f"{converted:.12g}")
 
 
 def misfit(given: Unit | None, field: FieldSpec) -> float:

@@ -27,6 +27,12 @@ def test_only_rows_of_data_are_summed_in_the_fields_unit(sheet):
     assert (found.status, found.calculations[0].rows_checked) == ("pass", 3)
 
 
+@pytest.mark.parametrize("heading", ["Height", "Height (cm)"])
+def test_a_unit_that_is_typed_in_a_cell_is_converted(heading):
+    sheet = f"Tree id | {heading}\nA | 2 m\nB | 300cm\nC | 4,000 mm"
+    assert judged(SUM, {"trees": workbook(sheet)}, total=9).status == "pass"
+
+
 def test_a_minus_may_follow_its_figure_and_a_dash_is_no_unit():
     sheet = "Tree id | Kind | Height cm\n | | -\nA | oak | 700\nB | oak | 300\nC | ash | 100-"
     assert judged(SUM, {"trees": workbook(sheet)}, total=9).status == "pass"
@@ -57,9 +63,20 @@ def test_a_table_in_two_files_is_summed_as_one():
         "Tree id | Girth\nA | 4\nB | 5",
         "Tree id | Height (kg)\nA | 4\nB | 5",
         "Tree id | Height\nA | 4\nB | 5\nC | <0.1",
+        "Tree id | Height\nA | 4\nB | 5\nC | #REF!",
+        "Tree id | Height\nA | 4\nB | 3\nC | 2 kg",
+        "Tree id | Height\nA | 4\nB | 3\nC | 2 m or more",
         "Tree id | Height\nA | 1\nA | 2\nB | 2\nB | 4",
     ],
-    ids=["no column", "another measure", "a cell without a figure", "several rows a key"],
+    ids=[
+        "no column",
+        "another measure",
+        "a cell without a figure",
+        "an error",
+        "a cell of another measure",
+        "a bound",
+        "several rows a key",
+    ],
 )
 def test_what_cannot_be_summed_does_not_pass(sheet):
     assert judged(SUM, {"trees": workbook(sheet)}, total=9).status == "needs_review"
