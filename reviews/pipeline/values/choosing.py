@@ -35,6 +35,7 @@ MEANS_THE_FIELD = 0.6
 IN_A_PICTURE, WITHOUT_WORDS = 0.6, 0.38  # The least score of such a passage.
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
 CONTEXT_WORDS = 45
+READ_AGAIN = 2  # Passages, where the first reading finds no value.
 LONGEST_TEXT_VALUE = 200
 
 
@@ -70,13 +71,17 @@ def choose(
     least = [_least_score(place.passage, effort) for place in places]
     shortlist = [at for at in shortlist if scores[at] >= least[at]][: effort.passages]
 
-    def read(at: int) -> list[Statement]:
-        found = _statements(field, requirement, places[at], search, conventions)
+    def read(at: int, asked: Sequence[str] = (requirement,)) -> list[Statement]:
+        found = _statements(field, asked, places[at], search, conventions)
         is_text = places[at].passage.role is not Role.PICTURE
         primary = is_text and bool(in_section[at] >= ON_THE_SUBJECT)
         return [replace(each, primary=primary, closeness=scores[at]) for each in found]
 
     found = [statement for each in side_by_side(read, shortlist) for statement in each]
+    if requirement and not any(each.is_accepted and not each.mention.bare for each in found):
+        # Words that echo the requirement can look like the rule itself. Unprompted, they may not.
+        again = [s for at in shortlist[:READ_AGAIN] for s in read(at, (requirement, ""))]
+        found = again + [s for s in found if all(s.passage is not a.passage for a in again)]
     if field.type is FieldType.NAME:
         found = [s for s in found if not _is_a_role(str(s.mention.value), query, search)]
     return sorted((s for s in found if s.chance >= POSSIBLE), key=lambda s: -s.weight)
@@ -155,10 +160,10 @@ def _context(place: _Place, passages: Sequence[Passage]) -> tuple[list[Passage],
 
 
 def _statements(
-    field: FieldSpec, requirement: str, place: _Place, search: Search, conventions: Conventions
+    field: FieldSpec, asked: Sequence[str], place: _Place, search: Search, conventions: Conventions
 ) -> Iterator[Statement]:
     passage = place.passage
-    tags = _tags(field, requirement, passage, *_context(place, search.passages), search.models)
+    tags = _tags(field, asked, passage, *_context(place, search.passages), search.models)
     if field.type in WORDED:
         yield from _worded(field, passage, tags, search.models, conventions.language)
     for mention in place.candidates:
@@ -175,17 +180,23 @@ class _Tagged(NamedTuple):
 
 def _tags(
     field: FieldSpec,
-    requirement: str,
+    asked: Sequence[str],
     passage: Passage,
     before: Sequence[Passage],
     after: Sequence[Passage],
     models: Models,
 ) -> list[_Tagged]:
+    """The judge reads once with each wording of the requirement, and the mean counts."""
     sentences = tuple(each.labelled_text for each in (*before, passage, *after))
-    question = ValueQuestion(
-        passage.heading, sentences, field.title, field.description, requirement
+    questions = (
+        ValueQuestion(passage.heading, sentences, field.title, field.description, requirement)
+        for requirement in asked
     )
-    tags = models.judge.tag(question)[len(before)]
+    readings = [models.judge.tag(question)[len(before)] for question in questions]
+    tags = [
+        Tag(fmean(tag.value for tag in word), fmean(tag.reserved for tag in word))
+        for word in zip(*readings, strict=True)
+    ]
     return [
         _Tagged(start, start + len(word), tag)
         for (word, start), tag in zip(passage.labelled_words(), tags, strict=True)

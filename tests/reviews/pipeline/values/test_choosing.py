@@ -9,6 +9,7 @@ from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.values.declarations import declared
 from tests import stand_in
 from tests.reviews.pipeline.drafting import checklist_of, document, evidence_in, values_in
+from tests.reviews.pipeline.scripted import ScriptedJudge
 
 PIECES = (
     "project start date crediting period buffer pool leakage yields fell area owner is by to of "
@@ -44,6 +45,16 @@ def test_only_what_is_marked_as_the_projects_own_is_a_value(text, expected):
 )
 def test_an_instruction_a_header_or_an_unticked_option_gives_no_value(text):
     assert values_in(text, "crediting_period_years") == []
+
+
+def test_words_that_echo_the_requirement_are_read_again_without_it(monkeypatch):
+    tag = ScriptedJudge.tag
+
+    def misled(judge, question):
+        return tag(ScriptedJudge("") if question.requirement else judge, question)
+
+    monkeypatch.setattr(ScriptedJudge, "tag", misled)
+    assert values_in("The permanence period is [[ten years]].", "permanence_period_years") == [10]
 
 
 def test_a_finished_review_gives_no_values():
