@@ -1,6 +1,7 @@
 """One document, read once for all the fields that are asked of it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from checklists.spec.checklist import ReviewKind
@@ -17,6 +18,7 @@ from reviews.pipeline.values.statements import Statement
 # These thresholds were set on the held-out submissions.
 CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
 ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
+OUTWEIGHS_A_DOUBT = 0.0
 IN_FULL, IN_A_LONG_ONE, IN_PASSING = Effort(8, 0.22), Effort(8, 0.45), Effort(3, 0.48)
 PAGES_FOR_CONVENTIONS = 200
 # These bear on a few requirements each. Any other kind may answer them all.
@@ -31,6 +33,13 @@ def is_supplementary(kind: Kind, review_kind: ReviewKind) -> bool:
     if review_kind is ReviewKind.ISSUANCE:
         return kind != DocumentKind.MONITORING_REPORT
     return kind in SUPPLEMENTARY
+
+
+def _doubted(candidates: Sequence[Statement]) -> list[Statement]:
+    """The judge hesitates over words that are very close to the field, so a person confirms."""
+    doubt = "it may not be the project's own"
+    close = [each for each in candidates if each.weight >= OUTWEIGHS_A_DOUBT][:1]
+    return [replace(s, mention=replace(s.mention, doubt=s.mention.doubt or doubt)) for s in close]
 
 
 class FieldReader:
@@ -63,7 +72,8 @@ class FieldReader:
         return self.generic(field, requirement)
 
     def generic(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
-        accepted = [s for s in self.candidates(field, requirement) if s.is_accepted]
+        candidates = self.candidates(field, requirement)
+        accepted = [s for s in candidates if s.is_accepted] or _doubted(candidates)
         # A number without the unit is shown to a person, as a value only if it may be a count.
         may_be_bare = field.type is FieldType.NUMBER and not unit_of(field).measure
         accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_bare

@@ -28,7 +28,7 @@ PIECES = (
         ("# Crediting period\nStart | [[1 March 2021]]\nEnd | [[28 February 2029]]", [8]),
         ("Crediting period (years) | [[25]]", [25]),
         ("The rules ask for a crediting period of 20 years.", []),
-        ("The crediting period is ((ten years)).", []),
+        ("The scheme goes on for ((ten years)).", []),
     ],
 )
 def test_only_what_is_marked_as_the_projects_own_is_a_value(text, expected):
@@ -62,8 +62,14 @@ def test_a_finished_review_gives_no_values():
     assert values_in(review, "crediting_period_years") == []
 
 
-def test_an_unlikely_candidate_is_shown_to_a_person_and_is_no_value():
+def test_an_unlikely_candidate_in_the_fields_own_words_is_a_value_for_a_person_to_confirm():
     plan = document("The crediting period is ((ten years)).")
+    (found,) = evidence_in(plan, checklist_of(fields=["crediting_period_years"]))
+    assert [(v.value, v.doubt) for v in found.values] == [(10, "it may not be the project's own")]
+
+
+def test_an_unlikely_candidate_is_shown_to_a_person_and_is_no_value():
+    plan = document("The scheme goes on for ((ten years)).")
     (found,) = evidence_in(plan, checklist_of(fields=["crediting_period_years"]))
     assert (found.stance, found.values, "ten years" in found.citation.quote) == (
         "context",
