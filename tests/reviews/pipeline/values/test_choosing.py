@@ -8,7 +8,13 @@ from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.values.declarations import declared
 from tests import stand_in
-from tests.reviews.pipeline.drafting import checklist_of, document, evidence_in, values_in
+from tests.reviews.pipeline.drafting import (
+    checklist_of,
+    document,
+    evidence_in,
+    finding_for,
+    values_in,
+)
 from tests.reviews.pipeline.scripted import ScriptedJudge
 
 PIECES = (
@@ -64,8 +70,11 @@ def test_a_finished_review_gives_no_values():
 
 def test_an_unlikely_candidate_in_the_fields_own_words_is_a_value_for_a_person_to_confirm():
     plan = document("The crediting period is ((ten years)).")
-    (found,) = evidence_in(plan, checklist_of(fields=["crediting_period_years"]))
-    assert [(v.value, v.doubt) for v in found.values] == [(10, "it may not be the project's own")]
+    rule = {"kind": "range", "field": "crediting_period_years", "minimum": 10}
+    finding = finding_for(checklist_of(rule), plan)
+    assert [each.value.value for each in finding.values[rule["field"]]] == [10]
+    assert finding.status == "needs_review"
+    assert "may not be the project's own" in finding.message
 
 
 def test_an_unlikely_candidate_is_shown_to_a_person_and_is_no_value():
