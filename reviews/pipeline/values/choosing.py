@@ -34,6 +34,7 @@ ON_THE_SUBJECT = 0.55  # A heading this close names the field's own section.
 MEANS_THE_FIELD = 0.6
 IN_A_PICTURE, WITHOUT_WORDS = 0.6, 0.38  # The least score of such a passage.
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
+BY_SPELLING = 0.15  # How much lower scores run with no embedding model.
 CONTEXT_WORDS = 45
 READ_AGAIN = 2  # Passages, where the first reading finds no value.
 LONGEST_TEXT_VALUE = 200
@@ -75,7 +76,8 @@ def choose(
         found = _statements(field, asked, places[at], search, conventions)
         is_text = places[at].passage.role is not Role.PICTURE
         primary = is_text and bool(in_section[at] >= ON_THE_SUBJECT)
-        return [replace(each, primary=primary, closeness=scores[at]) for each in found]
+        closeness = scores[at] + BY_SPELLING * (not search.models.can_translate)
+        return [replace(each, primary=primary, closeness=closeness) for each in found]
 
     found = [statement for each in side_by_side(read, shortlist) for statement in each]
     if requirement and not any(each.is_accepted and not each.mention.bare for each in found):
