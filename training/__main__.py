@@ -27,9 +27,8 @@ BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 VALUE_SHARE = 0.5
 # Plainly worded answers are few among the examples, and common in real plans.
-REPEATS = {"plain": 4} | {
-    writer: times for writers, times in (("fgj", 2), ("hi", 3), ("klmn", 4)) for writer in writers
-}  # By the writer, whose mark begins a file's name.
+# The keys are writers, whose mark begins a file's name.
+REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 3, "i": 3, "j": 2, "k": 4, "l": 4, "m": 4, "n": 4}
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480

@@ -87,6 +87,7 @@ def _matches(
         filled = [cell for row in rows.data if (cell := row[at]) and cell.text][:ROWS_SAMPLED]
         if not cells or not filled:
             continue
+        bare = [(cell, rows.number(cell)) for cell in filled]
         heading, unit = split_unit(" ".join(cell.text for cell in cells))
         for field in fields:
             factor = factor_between(unit, field)
@@ -94,7 +95,7 @@ def _matches(
                 continue
             own = unit_of(field)
             match = _Match(0, field.name, at, factor, own if own.measure else unit)
-            figures = (match.number(rows, cell, rows.number(cell)) is not None for cell in filled)
+            figures = (match.number(rows, cell, number) is not None for cell, number in bare)
             if field.name in calculated and 2 * sum(figures) < len(filled):
                 continue
             if score := likeness(heading, names_of(field), closeness):
