@@ -7,9 +7,11 @@ snapshot's own zone, so that no later setting changes a sealed date.
 from datetime import date, datetime
 
 from checklists.spec.checklist import RequirementSpec, ReviewKind
+from checklists.spec.fields import FieldRole
 from reviews.pipeline.calculations.claims import CreditClaim
 from reviews.pipeline.evidence import Citation, Evidence, Record
 from reviews.pipeline.findings import Finding, SubmissionCheck
+from reviews.pipeline.packs.carbon.presets import preset
 
 
 class ProjectDetails(Record):
@@ -139,6 +141,8 @@ class Snapshot(Record):
     summary: str = ""
     summary_by: str = ""  # Empty where it is Assay's draft.
     crediting_period: str = ""
+    # Those that name who holds the land. An earlier seal has only the built-in one.
+    holder_fields: list[str] = [preset(FieldRole.LAND_HOLDER).name]
     submitted_on: date | None = None
     submitted_by: str = ""  # Who put the review up for approval.
     issues: list[IssueDetails] = []

@@ -68,6 +68,10 @@ class ChecklistSpec(Spec):
         own = (kind_named(kind.name) for kind in self.document_kinds)
         return list(dict.fromkeys([*own, *DocumentKind]))
 
+    def fields_with(self, role: FieldRole) -> list[FieldSpec]:
+        names = dict.fromkeys([*BUILT_IN_FIELDS, *(own.name for own in self.field_definitions)])
+        return [field for field in map(self.field, names) if field.role is role]
+
     def field(self, name: str) -> FieldSpec:
         preset = BUILT_IN_FIELDS.get(name)
         own = next((own for own in self.field_definitions if own.name == name), None)

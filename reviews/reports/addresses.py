@@ -13,7 +13,6 @@ from reviews.snapshot import Snapshot
 WITHHELD = "[address withheld]"
 _WORD = re.compile(r"\w+")
 _EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-_OWNER_FIELD = "owner_name"
 
 Phrase = tuple[str, ...]
 
@@ -26,7 +25,7 @@ class AddressFilter:
             for row in snapshot.rows
             for each in row.evidence
             for value in each.values
-            if each.citation and value.field == _OWNER_FIELD
+            if each.citation and value.field in snapshot.holder_fields
         ]
         addresses = [
             _after(name, cited.quote)

@@ -5,7 +5,10 @@ from uuid import UUID
 
 from django.utils.timezone import localdate
 
+from checklists.spec.fields import FieldRole, FieldType
 from reviews.models import Finding, ReportTemplate, ReportText, Review, Row
+from reviews.pipeline.values.quantities import unit_of
+from reviews.pipeline.values.units import convert, unit_named
 from reviews.reports.wording import counted, spelled
 from reviews.selectors.files import files_in_use
 
@@ -43,7 +46,13 @@ def crediting_period_of(review: Review) -> str:
     """As far as the documents state it beyond doubt. A farm has that of its shared plan."""
     rows = Row.objects.filter(review__in=[review.pk, review.parent_id])
     findings = list(Finding.objects.filter(pk__in=rows.values("finding")))
-    lengths = _stated(findings, "crediting_period_years")
+    checklist = (review.current_run or review).version.spec()
+    lengths = {
+        convert(each, unit_of(field), unit_named("years"))
+        for field in checklist.fields_with(FieldRole.CREDITING_LENGTH)
+        for each in _stated(findings, field.name)
+        if isinstance(each, float)
+    }
     years = lengths.pop() if len(lengths) == 1 else None
     length = counted(years, "year") if isinstance(years, float) else ""
     ends = {end for file in files_in_use(review) if (end := file.survey.crediting_end)}
@@ -52,7 +61,9 @@ def crediting_period_of(review: Review) -> str:
     end = ends.pop()
     # A project may start before its crediting does, so the three figures must fit together.
     if isinstance(years, float):
-        stated = _stated(findings, "project_start_date")
+        fields = checklist.fields_with(FieldRole.PROJECT_START)
+        dated = (field.name for field in fields if field.type is FieldType.DATE)
+        stated = {each for name in dated for each in _stated(findings, name)}
         starts = [date.fromisoformat(each) for each in stated if isinstance(each, str)]
         fits = [
             day for day in starts if abs((end - day).days - years * _DAYS_A_YEAR) <= _SLACK_DAYS

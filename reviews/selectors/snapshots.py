@@ -7,6 +7,7 @@ from django.utils.timezone import localtime
 
 from audit import trail
 from checklists.spec.checklist import ReviewKind
+from checklists.spec.fields import FieldRole
 from reviews import snapshot
 from reviews.models import (
     Approval,
@@ -111,6 +112,7 @@ def drafted_snapshot(review: Review, approval: Approval | None = None) -> snapsh
         claim=approval.claim if approval else claim_in_findings(review),
         unsettled=why_unsettled(review),
         crediting_period=crediting_period_of(review),
+        holder_fields=[field.name for field in version.spec().fields_with(FieldRole.LAND_HOLDER)],
         submitted_on=submission_date_of(review),
         issues=[_issue(issue) for issue in issues_of(review)],
         requests=[_request(each) for each in review.requests.select_related("by").reverse()],

@@ -11,6 +11,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from checklists.services import resolve_checklist
+from checklists.spec.fields import FieldSpec
 from documents.reading.formats import converted
 from reviews.models import Finding, SubmittedFile
 from reviews.pipeline.evidence import Citation, FieldEvidence, Value
@@ -169,6 +170,33 @@ def test_the_cover_gives_the_dates_of_crediting_only_where_they_fit_together(rev
     assert period("2022-01-01 2021-12-31", 10) == "10 years, to 31 December 2031"
     assert period("2020-06-01", 10) == "10 years, to 31 December 2031"
     assert period("2022-01-01", 10, 20) == "To 31 December 2031"
+
+
+def test_an_admins_own_fields_count_by_their_roles(reviewer, monkeypatch):
+    review = make.reviewed(reviewer)
+    own = [
+        FieldSpec(name="keeper", type="name", role="land_holder"),
+        FieldSpec(name="term", type="years", unit="months", role="crediting_length"),
+    ]
+    spec = review.version.spec().model_copy(update={"field_definitions": own})
+    monkeypatch.setattr(type(review.version), "spec", lambda _: spec)
+    cited = review.rows.get(code="BUFFER").finding.record.citations[0]
+    term = {"value": Value(field="term", value=120, raw=""), "citation": cited}
+    change_finding(review, "BUFFER", values={"term": [term]})
+    snapshot = snapshot_of(review)
+    keeper = FieldEvidence(
+        requirement_id="TENURE",
+        status="found",
+        confidence=1,
+        method="local",
+        citation=cited.model_copy(update={"quote": "Kept by Ann Reed, 3 High Street."}),
+        values=[Value(field="keeper", value="Ann Reed", raw="Ann Reed")],
+    )
+    row = snapshot.rows[0].model_copy(update={"evidence": [keeper]})
+    addresses = AddressFilter(snapshot.model_copy(update={"rows": [row]}))
+
+    assert snapshot.crediting_period == "10 years"
+    assert addresses.remove_from("Write to 3 High Street.") == "Write to [address withheld]."
 
 
 def test_addresses_are_learnt_from_the_submission_in_any_language(reviewer):
