@@ -1,7 +1,7 @@
 """The annex: every quote uncut, every file with its hash, and where the report came from."""
 
 from reviews.reports.blocks import Cell, Line, Section, Style, Table, facts_table, said_line
-from reviews.reports.content import Entry, Quote, Report, RequirementPart
+from reviews.reports.records import Entry, Quote, Report, RequirementPart
 from reviews.reports.wording import spelled
 from reviews.reports.working import working_lines
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 from reviews.reports.addresses import AddressFilter
-from reviews.reports.content import Report
+from reviews.reports.records import Report
 from reviews.snapshot import Snapshot
 
 

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from pathlib import PurePosixPath
 
-from reviews.reports.content import Report
+from reviews.reports.records import Report
 
 _MOST_NAMED = 3  # More files of one kind are counted instead.
 

@@ -16,8 +16,8 @@ from reviews.reports.blocks import (
     printable,
     said_line,
 )
-from reviews.reports.content import Entry, LoggedIssue, Report
 from reviews.reports.file_names import FileNames
+from reviews.reports.records import Entry, LoggedIssue, Report
 from reviews.reports.wording import counted, spelled
 from reviews.reports.working import claim_section
 from reviews.snapshot import RequestDetails

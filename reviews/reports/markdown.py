@@ -1,8 +1,8 @@
 import re
 
 from reviews.reports.blocks import Cell, Line, Style, Table
-from reviews.reports.content import Report
 from reviews.reports.layout import layout_of
+from reviews.reports.records import Report
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=:)/(?=/)|(?<=^\d)[.)]|(?<=^\d\d)[.)]")
 _WRAPPERS = {

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import typst
 
-from reviews.reports.content import Report
 from reviews.reports.layout import layout_of
+from reviews.reports.records import Report
 
 _TEMPLATE = Path(__file__).with_name("report.typ")
 

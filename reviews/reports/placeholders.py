@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from reviews.reports.annex import place_of
 from reviews.reports.blocks import Cell, printable, said_line
-from reviews.reports.content import Entry, LoggedIssue, Quote, Report
 from reviews.reports.file_names import FileNames
 from reviews.reports.layout import comments_on, thread_of
+from reviews.reports.records import Entry, LoggedIssue, Quote, Report
 from reviews.reports.wording import spelled
 
 

@@ -13,9 +13,9 @@ from openpyxl.worksheet.worksheet import Worksheet
 from checklists.cells import safe_cell
 from reviews.reports.annex import place_of
 from reviews.reports.blocks import Cell, Section, Table, printable
-from reviews.reports.content import Entry, Report
 from reviews.reports.file_names import FileNames
 from reviews.reports.layout import comments_on, layout_of
+from reviews.reports.records import Entry, Report
 
 _LONGEST_CELL = 32_000  # Excel's limit. What is longer goes on in cells at the end of its row.
 _LONGEST_SHEET_NAME = 31

@@ -12,8 +12,8 @@ from docx.table import _Cell, _Row
 from docx.text.paragraph import Paragraph
 
 from reviews.reports.blocks import Cell, Cover, Layout, Line, Style, Table
-from reviews.reports.content import Report
 from reviews.reports.layout import layout_of
+from reviews.reports.records import Report
 
 _PAGE_WIDTH, _PAGE_HEIGHT, _MARGIN = Mm(210), Mm(297), Mm(18)
 _TEXT_WIDTH = Emu(_PAGE_WIDTH - 2 * _MARGIN)

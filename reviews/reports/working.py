@@ -1,7 +1,7 @@
 """An issuance's claim, and the working of each calculation, as lines and tables."""
 
 from reviews.reports.blocks import Cell, Line, Section, Style, Table, lines
-from reviews.reports.content import Report, Working
+from reviews.reports.records import Report, Working
 from reviews.waterfall import Bar, waterfall_of
 
 _CHART_LETTERS = 48

@@ -14,8 +14,9 @@ from reviews.errors import Conflict, Invalid
 from reviews.models import Approval, Letterhead, Review
 from reviews.permissions import Actor
 from reviews.reports import archive, markdown, placeholders, templating
-from reviews.reports.content import Report, report_of
+from reviews.reports.content import report_of
 from reviews.reports.editions import Edition, edition_of
+from reviews.reports.records import Report
 from reviews.reports.wording import spelled
 from reviews.selectors.reports import template_in_use
 from reviews.selectors.snapshots import sealed_snapshot, take_snapshot
