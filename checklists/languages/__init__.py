@@ -40,6 +40,7 @@ class Language(Spec):
     one: list[str]  # Articles that count as one before a unit or a fraction.
     and_a_half: list[str]
     fractions: dict[str, int]  # Each word, and how many of it make a whole.
+    dozen: list[str]
     numbers: dict[str, float]  # Words and inflections that the CLDR lacks.
     units: dict[str, list[str]]  # Likewise, by the CLDR's name for the unit.
     totals: list[str]  # They open or end the label of a row that sums up others.

@@ -32,6 +32,7 @@ def cardinals(code: str) -> dict[str, float]:
         for words in _spelled(language.code, [103], FormatPurpose.CARDINAL):
             found |= {word: 100 for word in words.split()[:1] if word not in found}
         found |= {plain(word): number for word, number in language.numbers.items()}
+        found |= dict.fromkeys(map(plain, language.dozen), 12)
     return found
 
 

@@ -57,7 +57,9 @@ def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
     found: list[Mention] = []
     for number in sorted([*in_digits, *in_words], key=lambda each: each.start):
         gap = text[found[-1].end : number.start] if found else "?"
-        if gap == " " and number.value in SCALES[1:] and text[number.start].isalpha():
+        words = folded[number.start : number.end]
+        is_scale = number.value in SCALES[1:] and words[0].isalpha()
+        if gap == " " and (is_scale or re.fullmatch(words_of(code, "dozen"), words)):
             scaled = float(found[-1].value) * float(number.value)
             found[-1] = replace(found[-1], end=number.end, value=scaled)
         elif _repeats(text, found[-1:], number):

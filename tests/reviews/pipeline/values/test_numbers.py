@@ -33,6 +33,9 @@ def shares_in(text, language):
         ("twenty-five", 25),
         ("seven and a half", 7.5),
         ("one thousand two hundred and six", 1206),
+        ("a dozen", 12),
+        ("two dozen", 24),
+        ("3 dozen", 36),
     ],
 )
 def test_numbers(text, expected):
