@@ -49,7 +49,7 @@ def _neighbours(
 ) -> dict[Block, list[Block]]:
     """The nearest, as many again from further off, and those of the same plan."""
     texts = [asked(block) for block in blocks]
-    vectors = np.stack([embedder.embed(text) for each in texts for text in each])
+    vectors = embedder.embed([text for each in texts for text in each])
     starts = np.cumsum([0, *map(len, texts)])[:-1]
     closeness = np.maximum.reduceat(
         np.maximum.reduceat(vectors @ vectors.T, starts), starts, axis=1

@@ -15,7 +15,7 @@ from safetensors import safe_open
 from reviews.pipeline.models.hub import ModelUnavailable, model_file
 from reviews.pipeline.models.interfaces import Array
 
-GRAPH_VERSION = 2  # Raise it when `graphs` would describe the same weights differently.
+GRAPH_VERSION = 4  # Raise it when `graphs` would describe the same weights differently.
 WORD_TABLE = "embeddings.word_embeddings.weight"
 
 
@@ -53,6 +53,8 @@ class Encoder:
         with safe_open(self._path, "np") as file:
             return file.get_tensor(self._prefix + name).astype(np.float32)
 
-    def run(self, ids: Sequence[int], indexes: Mapping[str, Any]) -> Array:
-        embeddings = np.concatenate([self._words[at : at + 1] for at in ids], dtype=np.float32)
+    def run(self, texts: Sequence[Sequence[int]], indexes: Mapping[str, Any]) -> Array:
+        """The texts are token ids, and have one length."""
+        rows = [self._words[at : at + 1] for ids in texts for at in ids]
+        embeddings = np.concatenate(rows, dtype=np.float32).reshape(len(texts), len(texts[0]), -1)
         return self._session.run(None, {"embeddings": embeddings, **indexes})[0]

@@ -2,7 +2,7 @@
 
 The hub has these models as safetensors only. Converting them here spares every installation
 PyTorch. A graph starts from its tokens' embeddings, since their table is most of a multilingual
-model and is better left on disk.
+model and is better left on disk. It takes a batch of texts that have the same length.
 """
 
 from collections.abc import Callable, Mapping
@@ -15,6 +15,8 @@ from reviews.pipeline.models.interfaces import Array
 
 Weights = Callable[[str], Array]
 LARGEST_WEIGHT = 63  # With larger ones, processors without VNNI overflow.
+STEP, ZERO = np.float32(1 / 127), np.uint8(128)  # Of a token's state, scaled to ±1, in a byte.
+HEADS_BEFORE_TOKENS, LAST_TWO_SWAPPED = (0, 2, 1, 3), (0, 1, 3, 2)
 CONTRIBUTED = "com.microsoft"
 
 
@@ -27,7 +29,7 @@ class _Graph:
         self.layers = [f"encoder.layer.{n}." for n in range(config["num_hidden_layers"])]
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
-        self._scaled: dict[str, tuple[str, str]] = {}
+        self._quantised: dict[str, tuple[str, str]] = {}
 
     def op(self, kind: str, *inputs: Any, domain: str = "", **attributes: Any) -> str:
         """Adds an operator. An input is an earlier operator's output, or else a constant."""
@@ -42,37 +44,46 @@ class _Graph:
         return name
 
     def linear(self, state: str, name: str) -> str:
-        """In 8 bits. Each token is scaled by itself, so that one large value spoils no other."""
+        """In 8 bits. Each token is scaled by itself, so that one large value spoils no other,
+        and a text gets the same result in any batch."""
         weight = self.weights(f"{name}.weight").T
         scales = np.maximum(np.abs(weight).max(axis=0), 1e-8) / LARGEST_WEIGHT
         whole = np.rint(weight / scales).astype(np.int8)
-        if state not in self._scaled:
-            size = self.op("ReduceMax", self.op("Abs", state), axes=[-1])
-            self._scaled[state] = self.op("Div", state, size), size
-        scaled, size = self._scaled[state]
-        product = self.op("DynamicQuantizeMatMul", scaled, whole, scales, domain=CONTRIBUTED)
+        if state not in self._quantised:
+            least = self.op("Neg", self.op("ReduceMin", state, axes=[-1]))
+            size = self.op("Max", least, self.op("ReduceMax", state, axes=[-1]))
+            scaled = self.op("Mul", state, self.op("Reciprocal", size))
+            self._quantised[state] = self.op("QuantizeLinear", scaled, STEP, ZERO), size
+        quantised, size = self._quantised[state]
+        product = self.op(
+            "MatMulIntegerToFloat", quantised, whole, STEP, scales, ZERO, domain=CONTRIBUTED
+        )
         return self.op("Add", self.op("Mul", product, size), self.weights(f"{name}.bias"))
 
     def norm(self, state: str, name: str) -> str:
         scale, shift = self.weights(f"{name}.weight"), self.weights(f"{name}.bias")
         return self.op("LayerNormalization", state, scale, shift, epsilon=self.epsilon)
 
-    def by_head(self, state: str, name: str, order: tuple[int, ...] = (1, 0, 2)) -> str:
-        split = self.op("Reshape", self.linear(state, name), [0, self.heads, -1])
-        return self.op("Transpose", split, perm=order)
+    def output(self, state: str, residual: str, name: str) -> str:
+        """A projection, added to the residual and normalised."""
+        added = self.op("Add", self.linear(state, f"{name}.dense"), residual)
+        return self.norm(added, f"{name}.LayerNorm")
+
+    def by_head(self, state: str, name: str) -> str:
+        split = self.op("Reshape", self.linear(state, name), [0, 0, self.heads, -1])
+        return self.op("Transpose", split, perm=HEADS_BEFORE_TOKENS)
 
     def rest_of_layer(self, state: str, scores: str, values: str, layer: str) -> str:
         mixed = self.op("MatMul", self.op("Softmax", scores), values)
-        mixed = self.op("Reshape", self.op("Transpose", mixed, perm=(1, 0, 2)), [0, -1])
-        state = self.op("Add", state, self.linear(mixed, layer + "attention.output.dense"))
-        state = self.norm(state, layer + "attention.output.LayerNorm")
+        mixed = self.op("Transpose", mixed, perm=HEADS_BEFORE_TOKENS)
+        mixed = self.op("Reshape", mixed, [0, 0, -1])
+        state = self.output(mixed, state, layer + "attention.output")
         wide = self.linear(state, layer + "intermediate.dense")
-        narrow = self.linear(self.op("Gelu", wide, domain=CONTRIBUTED), layer + "output.dense")
-        return self.norm(self.op("Add", state, narrow), layer + "output.LayerNorm")
+        return self.output(self.op("Gelu", wide, domain=CONTRIBUTED), state, layer + "output")
 
     def serialised(self, output: str, *index_inputs: str) -> bytes:
         described = helper.make_tensor_value_info
-        inputs = [described("embeddings", TensorProto.FLOAT, ["tokens", self.width])]
+        inputs = [described("embeddings", TensorProto.FLOAT, ["texts", "tokens", self.width])]
         inputs += [described(name, TensorProto.INT64, [None]) for name in index_inputs]
         outputs = [described(output, TensorProto.FLOAT, None)]
         graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
@@ -91,7 +102,8 @@ def bert(weights: Weights, config: Mapping[str, Any]) -> bytes:
     for layer in graph.layers:
         name = layer + "attention.self."
         queries = graph.op("Mul", graph.by_head(state, name + "query"), scale)
-        scores = graph.op("MatMul", queries, graph.by_head(state, name + "key", (1, 2, 0)))
+        keys = graph.op("Transpose", graph.by_head(state, name + "key"), perm=LAST_TWO_SWAPPED)
+        scores = graph.op("MatMul", queries, keys)
         state = graph.rest_of_layer(state, scores, graph.by_head(state, name + "value"), layer)
     return graph.serialised(state, "positions")
 
@@ -108,29 +120,31 @@ def deberta(published: Weights, learned: Mapping[str, Array], config: Mapping[st
     table = table - table.mean(axis=-1, keepdims=True)
     table /= np.sqrt(table.var(axis=-1, keepdims=True) + graph.epsilon)
     table = table * published("encoder.LayerNorm.weight") + published("encoder.LayerNorm.bias")
-    length = graph.op("Shape", "embeddings", end=1)
-    lines = graph.op("Concat", [graph.heads], length, [-1], axis=0)
+    length = graph.op("Shape", "embeddings", start=1, end=2)
+    lines = graph.op("Concat", [0, 0], length, [-1], axis=0)
+    scale = np.float32((3 * graph.width / graph.heads) ** -0.5)
 
-    def by_distance(state: str, projection: str, rows: str) -> str:
+    def by_distance(state: str, projection: str, rows: str, factor: float) -> str:
         projected = table @ published(f"{projection}.weight").T + published(f"{projection}.bias")
-        projected = projected.reshape(len(table), graph.heads, -1).swapaxes(0, 1)
-        needed = graph.op("Transpose", graph.op("Gather", projected, rows, axis=1), perm=(0, 2, 1))
-        flat = graph.op("Reshape", graph.op("MatMul", state, needed), [0, -1])
-        shifted = graph.op("Reshape", graph.op("Slice", flat, length, [2**62], [1]), lines)
-        return graph.op("Slice", shifted, [0], length, [2])
+        projected = (projected * factor).reshape(1, len(table), graph.heads, -1).swapaxes(1, 2)
+        needed = graph.op("Gather", projected, rows, axis=2)
+        scores = graph.op("MatMul", state, graph.op("Transpose", needed, perm=LAST_TWO_SWAPPED))
+        flat = graph.op("Reshape", scores, [0, 0, -1])
+        shifted = graph.op("Reshape", graph.op("Slice", flat, length, [2**62], [2]), lines)
+        return graph.op("Slice", shifted, [0], length, [3])
 
     state = graph.norm("embeddings", "embeddings.LayerNorm")
-    scale = np.float32((3 * graph.width / graph.heads) ** -0.5)
     for layer in graph.layers:
         query, key, value = (f"{layer}attention.self.{n}_proj" for n in ("query", "key", "value"))
-        queries, keys = graph.by_head(state, query), graph.by_head(state, key)
+        queries = graph.op("Mul", graph.by_head(state, query), scale)
+        keys = graph.by_head(state, key)
+        of_keys = by_distance(keys, query, "rising", scale)
         scores = graph.op(
             "Sum",
-            graph.op("MatMul", queries, graph.op("Transpose", keys, perm=(0, 2, 1))),
-            by_distance(queries, key, "falling"),
-            graph.op("Transpose", by_distance(keys, query, "rising"), perm=(0, 2, 1)),
+            graph.op("MatMul", queries, graph.op("Transpose", keys, perm=LAST_TWO_SWAPPED)),
+            by_distance(queries, key, "falling", 1),
+            graph.op("Transpose", of_keys, perm=LAST_TWO_SWAPPED),
         )
-        scores = graph.op("Mul", scores, scale)
         state = graph.rest_of_layer(state, scores, graph.by_head(state, value), layer)
-    scores = graph.op("Gemm", state, learned["head.weight"], learned["head.bias"], transB=1)
-    return graph.serialised(scores, "falling", "rising")
+    scores = graph.op("MatMul", state, learned["head.weight"].T)
+    return graph.serialised(graph.op("Add", scores, learned["head.bias"]), "falling", "rising")

@@ -18,8 +18,8 @@ def log_odds(chance: float) -> float:
 
 
 class Embedder(Protocol):
-    def embed(self, text: str) -> Array:
-        """A vector of length one. Texts that mean the same lie close, in any language."""
+    def embed(self, texts: Sequence[str]) -> Array:
+        """For each text, a vector of length one. The same meaning lies close, in any language."""
 
 
 class Verdicts(NamedTuple):

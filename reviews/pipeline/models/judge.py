@@ -77,7 +77,8 @@ class TrainedJudge:
         words = [*judge_format.heading_words(heading), *" ".join(sentences).split()]
         ids, passage, question = self._pairs.encode(words, asked)
         falling, rising = distance_rows(len(ids))
-        return self._encoder.run(ids, {"falling": falling, "rising": rising}), passage, question
+        [scores] = self._encoder.run([ids], {"falling": falling, "rising": rising})
+        return scores, passage, question
 
 
 def _last(words: list[slice], texts: Sequence[str]) -> Iterator[list[slice]]:

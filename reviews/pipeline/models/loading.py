@@ -2,25 +2,17 @@
 
 import logging
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
-import numpy as np
-
-from documents.reading.isolation import usable_cores
 from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.interfaces import Array, Embedder, Judge
 from reviews.pipeline.models.spelling import LabelJudge, SpellingEmbedder
 
-MOST_THREADS = 4
-
 logger = logging.getLogger(__name__)
-Given = TypeVar("Given")
-Made = TypeVar("Made")
 _loading = threading.Lock()
 
 
@@ -46,21 +38,11 @@ class Models:
         return not isinstance(self.embedder, SpellingEmbedder)
 
     def vectors(self, texts: Sequence[str]) -> Array:
-        if not texts:
-            return np.zeros((0, len(self.embedder.embed("."))), dtype=np.float32)
-        return np.stack([self.embedder.embed(text) for text in texts])
+        return self.embedder.embed(texts) if texts else self.embedder.embed(["."])[:0]
 
     def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Array:
         """For each text, how close it is to the nearest query: 1 for the same meaning."""
         return (self.vectors(texts) @ self.vectors(queries).T).max(axis=1, initial=0)
-
-
-def side_by_side(work: Callable[[Given], Made], items: Sequence[Given]) -> list[Made]:
-    """The models let go of the interpreter, so threads share their work among the cores."""
-    if len(items) < 2:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as pool:
-        return list(pool.map(work, items))
 
 
 def load_models(embedding: str = EMBEDDING_MODEL, entailment: str = ENTAILMENT_MODEL) -> Models:

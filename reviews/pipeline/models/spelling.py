@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -37,10 +38,11 @@ def _places(stem: str) -> list[int]:
 
 
 class SpellingEmbedder:
-    def embed(self, text: str) -> Array:
-        vector = np.zeros(DIMENSIONS, dtype=np.float32)
-        vector[[place for stem in stems(text) for place in _places(stem)]] = 1
-        return vector / max(float(np.linalg.norm(vector)), 1)
+    def embed(self, texts: Sequence[str]) -> Array:
+        vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            vector[[place for stem in stems(text) for place in _places(stem)]] = 1
+        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
 
 
 class LabelJudge:

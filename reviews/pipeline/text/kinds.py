@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from checklists.spec.kinds import RULEBOOK, DocumentKind, Kind, KindSpec, kind_named
 from documents.reading.model import Form, Method, Page, Reading, Role
 from reviews.pipeline.models.loading import Models
+from reviews.pipeline.text.passages import without_figures
 
 OPENING_WORDS = 70  # A document names itself on its cover, or after a short covering note.
 TITLE_LINE_WORDS = 16  # A longer line is prose, and names the document only as it opens.
@@ -120,7 +121,11 @@ def _sampled_lines(reading: Reading) -> list[str]:
     others = [each for each in blocks if each[1].role not in (Role.HEADING, Role.RUNNING)]
     room = max(SAMPLED_LINES - 2 * len(headings), SAMPLED_LINES // 3)
     others = others[:: max(1, len(others) // room)][:room]
-    return [page.quote(block.words[:LINE_WORDS]) for page, block in (*headings, *others)]
+    return [
+        without_figures(line) if block.role is Role.TABLE_ROW else line
+        for page, block in (*headings, *others)
+        for line in [page.quote(block.words[:LINE_WORDS])]
+    ]
 
 
 def _column_names(reading: Reading) -> list[str]:

@@ -1,6 +1,7 @@
 """The language that a text is written in."""
 
 import re
+import threading
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,7 @@ SAMPLED_WORDS = 1500
 # and Portuguese, or English full of Latin names, lie closer than that.
 FOREIGN_MARGIN = 0.6
 _PROSE = re.compile(r"(?:\b[^\W\d_A-Z]+\b[,;]? +){3,}")
+_loading = threading.Lock()  # Documents arrive together, and each would load its own detector.
 
 
 def language_of(text: str) -> str:
@@ -22,7 +24,9 @@ def language_of(text: str) -> str:
     if len(words) < FEWEST_WORDS:
         return ""
     sample = words[:: -(-len(words) // SAMPLED_WORDS)]
-    ranked = dict(_detector().rank(" ".join(sample)))
+    with _loading:
+        detector = _detector()
+    ranked = dict(detector.rank(" ".join(sample)))
     best, ours = max(ranked, key=ranked.__getitem__), max(languages(), key=ranked.__getitem__)
     return best if ranked[best] - ranked[ours] > FOREIGN_MARGIN * len(sample) else ours
 

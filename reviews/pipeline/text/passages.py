@@ -10,8 +10,11 @@ from reviews.pipeline.text.citations import column_headings, sentences
 
 CELL_BREAK = " | "
 _UNTICKED = re.compile(r"(?:[☐□❏❑◻\uf06f\uf0a8]|\[ \])[^☐□❏❑◻☒☑✓✔■\uf06f\uf0a8\uf0fd\uf0fe\[|]*")
+_FIGURE = re.compile(r"\W*\d|\|$")  # Also the break between two cells.
 # Under a column heading in a longer table stand many things' values, and not the project's one.
 ROWS_OF_A_FORM = 1
+COLUMNS_OF_A_FORM = 3  # A label, a value, and its unit or a remark.
+COLUMNS_OF_DATA, OPENING_ROWS_OF_DATA = 8, 12  # A few such rows show what all are about.
 CLOSING_ROWS = 5  # Where a long table has its totals.
 # Words. A longer run is a list without stops, and the cost of reading it grows with its square.
 LONGEST_SENTENCE = 150
@@ -86,6 +89,12 @@ class Passage:
     def labelled_text(self) -> str:
         return " ".join(word for word, _ in self.labelled_words())
 
+    @property
+    def subject_text(self) -> str:
+        """What is embedded. Rows of data that differ only in their figures cost one vector."""
+        is_data = self.one_of_many and len(self.columns) > COLUMNS_OF_A_FORM
+        return without_figures(self.labelled_text) if is_data else self.labelled_text
+
     def words_in(self, start: int, end: int) -> list[int]:
         first = max(bisect_right(self.starts, start) - 1, 0)
         return self.words[first : bisect_right(self.starts, end - 1)]
@@ -98,6 +107,10 @@ class Passage:
         if not self.one_of_many and (heading := self.column_heading(position)):
             return heading
         return "" if re.search(r"\w", self.text[self.opens_at : position]) else self.lead
+
+
+def without_figures(text: str) -> str:
+    return " ".join(word for word in text.split() if not _FIGURE.match(word)) or text
 
 
 def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
@@ -128,9 +141,10 @@ def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
 def is_deep_in_a_table(reading: Reading, block: Block, most_rows: int) -> bool:
     if not most_rows or block.table is None or block.row is None:
         return False
-    return (
-        most_rows - CLOSING_ROWS <= block.row < len(reading.tables[block.table].rows) - CLOSING_ROWS
-    )
+    rows = reading.tables[block.table].rows
+    is_data = len(rows) > most_rows and len(rows[0]) >= COLUMNS_OF_DATA
+    opening = OPENING_ROWS_OF_DATA if is_data else most_rows - CLOSING_ROWS
+    return opening <= block.row < len(rows) - CLOSING_ROWS
 
 
 def _split(reading: Reading, page: Page, block: Block) -> Iterator[Passage]:

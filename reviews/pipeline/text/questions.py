@@ -8,7 +8,7 @@ import numpy as np
 
 from documents.reading.model import Reading
 from reviews.pipeline.models.interfaces import Array
-from reviews.pipeline.models.loading import Models, side_by_side
+from reviews.pipeline.models.loading import Models
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.passages import passages_of
 from reviews.pipeline.text.search import MOST_ROWS
@@ -39,7 +39,6 @@ def entries_of(reading: Reading) -> list[IndexEntry]:
 def vectors_of(entries: Sequence[IndexEntry], models: Models) -> Array:
     texts = [entry.text for entry in entries]
     headings = [entry.heading or entry.text for entry in entries]
-    side_by_side(models.embedder.embed, list(dict.fromkeys([*texts, *headings])))
     return (1 - HEADING_SHARE) * models.vectors(texts) + HEADING_SHARE * models.vectors(headings)
 
 
@@ -52,7 +51,7 @@ def ranked(
     counts = Counter(stem for each in shared for stem in each)
     rarity = {stem: np.log1p(len(entries) / (counts[stem] or 1)) for stem in asked}
     overlap = np.array([sum(rarity[stem] for stem in each) for each in shared])
-    scores = vectors @ models.embedder.embed(question)
+    scores = vectors @ models.vectors([question])[0]
     scores = scores + SHARED_WORDS_WEIGHT * overlap / (sum(rarity.values()) or 1)
     related = scores if models.can_translate else overlap
     return [int(each) for each in np.argsort(-scores, kind="stable") if related[each] > 0]

@@ -11,7 +11,7 @@ import numpy as np
 
 from documents.reading.model import Reading, Role
 from reviews.pipeline.models.interfaces import Array
-from reviews.pipeline.models.loading import Models, side_by_side
+from reviews.pipeline.models.loading import Models
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.language import language_of
 from reviews.pipeline.text.passages import Passage, passages_of
@@ -96,9 +96,7 @@ class Search:
 
     @cached_property
     def vectors(self) -> Array:
-        texts = [passage.labelled_text for passage in self.passages]
-        side_by_side(self.models.embedder.embed, list(dict.fromkeys(texts)))
-        return self.models.vectors(texts)
+        return self.models.vectors([passage.subject_text for passage in self.passages])
 
     def closeness(self, texts: Sequence[str]) -> Array:
         """Of each passage to the nearest of the texts."""

@@ -15,8 +15,9 @@ from typing import NamedTuple
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from documents.reading.model import Role
 from reviews.pipeline.models.interfaces import Tag, ValueQuestion
-from reviews.pipeline.models.loading import Models, side_by_side
+from reviews.pipeline.models.loading import Models
 from reviews.pipeline.models.spelling import stems
+from reviews.pipeline.models.threads import side_by_side
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Query, Search
 from reviews.pipeline.values import parties
@@ -123,13 +124,15 @@ def _places(
 def _scores(
     places: Sequence[_Place], in_section: Sequence[float], query: Query, search: Search
 ) -> list[float]:
-    close = search.closeness(query.texts)
+    # Only these are embedded, since most of a document holds no candidate.
+    spans = [_span(place, search.passages) for place in places]
+    needed = sorted({at for span in spans for at in span})
+    texts = [search.passages[at].subject_text for at in needed]
+    close = dict(zip(needed, search.models.closeness(texts, query.texts), strict=True))
     name = stems(query.headings[0])
     scores = []
-    for place, heading in zip(places, in_section, strict=True):
-        before, after = _context(place, search.passages)
-        around = close[place.index - len(before) : place.index + len(after) + 1]
-        body = max(close[place.index], 0.85 * around.max())
+    for place, span, heading in zip(places, spans, in_section, strict=True):
+        body = max(close[place.index], 0.85 * max(close[at] for at in span))
         shared = len(name & stems(f"{place.passage.heading} {place.passage.labelled_text}"))
         # What stands around a map says nothing of its labels.
         if place.passage.role is Role.PICTURE:
@@ -138,6 +141,11 @@ def _scores(
         is_bare = bool(place.candidates) and all(each.bare for each in place.candidates)
         scores.append(float(score - WITHOUT_UNIT * is_bare))
     return scores
+
+
+def _span(place: _Place, passages: Sequence[Passage]) -> range:
+    before, after = _context(place, passages)
+    return range(place.index - len(before), place.index + len(after) + 1)
 
 
 def _context(place: _Place, passages: Sequence[Passage]) -> tuple[list[Passage], list[Passage]]:

@@ -16,7 +16,6 @@ _YEAR = r"(?:1[89]|2[01])\d\d"
 _GAP = r"[-‐–/,.\s]{0,3}"
 _OPENS, _CLOSES = r"(?<![\w/])(?<!\d\.)", r"(?![\d/]|\.\d)"
 _YEAR_OR_SHORT_DATE = re.compile(rf"{_YEAR}|\d[-/.]\d\d?[-/.]\d\d|[a-zA-Z.][-/ ]['’]?\d\d(?!\d)")
-_TWO_DIGITS = re.compile(r"\d\d")
 WORDS_WITHIN_A_PERIOD = 14  # Between its two dates. Whether they are a period is the judge's call.
 CENTURY_TURNS_AT = 70  # A two-digit year from here up is of the 1900s.
 DAYS_IN_YEAR = 365.25
@@ -174,11 +173,11 @@ def _lines_near_digits(text: str) -> str:
 
 
 def _matches(text: str, language: str) -> list[re.Match[str]]:
-    if not _TWO_DIGITS.search(text):
+    folded = fold(text)
+    if not _YEAR_OR_SHORT_DATE.search(folded):
         return []
     taken = bytearray(len(text))
     found = []
-    folded = fold(text)
     for spelling in _spellings(language):
         for match in spelling.finditer(folded):
             start, end = match.span()

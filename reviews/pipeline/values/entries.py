@@ -134,9 +134,11 @@ def _score(entry: _Entry, field: FieldSpec) -> float:
     """By spelling alone. A label that only means the same is left to the judge."""
     label = _THIS_PERIOD.sub("", split_unit(entry.label)[0])
     score = max(likeness(each, names_of(field)) for each in (label, entry.label))
+    if not score:
+        return 0
     texts = (entry.passage.text[entry.start : entry.end], entry.label, entry.title)
     unit = next((unit for text in texts for unit in units_in(text, "")), None)
-    return score and score - misfit(unit, field)
+    return score - misfit(unit, field)
 
 
 def _is_placeholder(text: str, reader: FieldReader) -> bool:

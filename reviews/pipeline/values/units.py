@@ -1,6 +1,7 @@
 """Units as people write them. Their names come from the Unicode CLDR, and their sizes from Pint."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any
@@ -117,7 +118,8 @@ def unit_in_words(unit: Unit) -> str:
     return " per ".join([what or "a count", *map(name, unit.per)])
 
 
-def units_in(label: str, language: str) -> list[Unit]:
+@lru_cache(1000)  # A column's heading is asked about for each of its cells.
+def units_in(label: str, language: str) -> Sequence[Unit]:
     """Those that a label or a column's heading names, as "Area (acres)" does. The last first."""
     found: list[Unit] = []
     for word in re.finditer(r"(?<![\w/])(?=[^\s(\[])|(?=%)", label):

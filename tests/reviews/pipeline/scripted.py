@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
 
 import numpy as np
 
@@ -65,11 +64,10 @@ class SharedWords:
 
     def __init__(self, floor):
         self._floor = floor
-        self.embed = cache(self._embed)
 
-    def _embed(self, text):
-        own = SpellingEmbedder().embed(text) * np.sqrt(1 - self._floor)
-        return np.append(own, np.sqrt(self._floor)).astype(np.float32)
+    def embed(self, texts):
+        own = SpellingEmbedder().embed(texts) * np.sqrt(1 - self._floor)
+        return np.insert(own, 0, np.sqrt(self._floor), axis=1).astype(np.float32)
 
 
 ALL_NEAR, ONLY_SHARED_WORDS = SharedWords(0.4), SharedWords(0)

@@ -10,6 +10,7 @@ import pytest
 
 from checklists.spec.fields import FieldSpec
 from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.models.embedder import SentenceEmbedder
 from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.loading import load_models
 from tests.installations import Installation
@@ -97,6 +98,13 @@ def test_a_deed_of_another_country_is_recognised_and_gives_its_holder(models):
     deed = document(text, DocumentKind.LAND_TITLE, models=models)
     assert survey_of(deed).kind is DocumentKind.LAND_TITLE
     assert values_in(deed, "owner_name") == ["Luis Gil Ortega"]
+
+
+def test_a_texts_vector_is_the_same_in_any_batch(models):
+    texts = [f"The fence is {number} metres long." for number in ("two", "six", "ten")]
+    together = SentenceEmbedder(EMBEDDING_MODEL).embed([*texts, "Oats.", texts[0]])
+    alone = [models.vectors([text])[0] for text in (*texts, "Oats.", texts[0])]
+    assert (together == alone).all()
 
 
 def test_the_models_are_known_by_their_hashes(models):

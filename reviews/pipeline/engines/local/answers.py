@@ -44,7 +44,7 @@ class Answer:
         if not defeats or not models.can_judge:
             return
         for hit in dict.fromkeys([*self._windows.likeliest, *self._windows.near(defeats)]):
-            near = models.closeness(defeats, [each.labelled_text for each in hit.window.passages])
+            near = models.closeness(defeats, [each.subject_text for each in hit.window.passages])
             asked = [
                 defeats[at]
                 for at in near.argsort()[::-1][:DEFEATS_AT_ONCE]

@@ -21,8 +21,8 @@ from reviews.pipeline.models.loading import (
     ENTAILMENT_MODEL,
     Models,
     load_models,
-    side_by_side,
 )
+from reviews.pipeline.models.threads import side_by_side
 from reviews.pipeline.text.citations import cite
 from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.issuance_fields import is_workbook

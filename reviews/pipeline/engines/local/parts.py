@@ -85,7 +85,7 @@ class Parts:
         """The judge and the embedder err in different ways, so both have a say."""
         if not self._search.models.can_translate:
             return shown
-        texts = [passage.labelled_text for passage in hit.window.passages]
+        texts = [passage.subject_text for passage in hit.window.passages]
         closeness = hit.score + float(self._search.models.closeness([statement], texts)[0])
         say = CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
         return 1 / (1 + math.exp(-log_odds(shown) - min(max(say, -MOST_SAY), MOST_SAY)))
