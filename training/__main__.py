@@ -1,11 +1,9 @@
 """Trains the judge on the examples, calibrates it on the held-out subjects, and writes it."""
 
 import argparse
-import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
@@ -13,78 +11,19 @@ from torch import Tensor
 from torch.nn import functional
 
 from reviews.pipeline.models import judge_format
-from reviews.pipeline.models.embedder import SentenceEmbedder
 from reviews.pipeline.models.hub import model_file
 from reviews.pipeline.models.judge_format import PairEncoder
-from reviews.pipeline.models.loading import EMBEDDING_MODEL, ENTAILMENT_MODEL
-from training.blocks import Block, read_blocks
-from training.composing import OTHER, SHOWN, UNLABELLED, Composer, Example
-from training.neighbours import other_fields, other_questions
+from reviews.pipeline.models.loading import ENTAILMENT_MODEL
+from training.batches import BATCH, GROUPS, Batch, batches
+from training.example import OTHER, SHOWN, UNLABELLED
 from training.network import Network
 
 WEIGHTS = Path(judge_format.__file__).with_name("judge.safetensors")
-BATCH = 12
-BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
-VALUE_SHARE = 0.5
-# Plainly worded answers are few among the examples, and common in real plans.
-# The keys are writers, whose mark begins a file's name.
-REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 3, "i": 3, "j": 2, "k": 4, "l": 4, "m": 4, "n": 4}
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480
 VALUE_WORD_WEIGHT = 3.0  # Few of a passage's words are a value.
 SMOOTHING = 0.03  # The labels are a model's, and some are wrong.
-GROUPS = (judge_format.QUESTION_VERDICT, judge_format.PASSAGE_VERDICT, judge_format.VALUE_TAG)
-
-
-class Batch(NamedTuple):
-    ids: Tensor
-    padding: Tensor
-    labels: Tensor  # For each example, each of the three groups of scores, and each token.
-
-
-def batches(
-    encoder: PairEncoder, answers: Sequence[Block], values: Sequence[Block], seed: int
-) -> Iterator[Batch]:
-    chance = random.Random(seed)
-    embedder = SentenceEmbedder(EMBEDDING_MODEL)
-    composer = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
-    answer_blocks, value_blocks = _endless(answers, chance), _endless(values, chance)
-    while True:
-        examples = [
-            composer.value(next(value_blocks))
-            if chance.random() < VALUE_SHARE
-            else composer.answer(next(answer_blocks))
-            for _ in range(BATCH * BATCHES_SORTED_TOGETHER)
-        ]
-        rows = sorted((_row(encoder, example) for example in examples), key=lambda r: len(r[0]))
-        starts = range(0, len(rows), BATCH)
-        for start in chance.sample(starts, len(starts)):
-            yield _padded(rows[start : start + BATCH])
-
-
-def _endless(blocks: Sequence[Block], chance: random.Random) -> Iterator[Block]:
-    repeated = [block for block in blocks for _ in range(REPEATS.get(block.file.split("-")[0], 1))]
-    while True:
-        yield from chance.sample(repeated, len(repeated))
-
-
-def _row(encoder: PairEncoder, example: Example) -> tuple[Tensor, Tensor]:
-    ids, passage, question = encoder.encode(example.passage, example.question)
-    labels = torch.full((len(GROUPS), len(ids)), UNLABELLED)
-    labels[0, 0] = example.verdict
-    by_word = (example.question_verdicts, example.passage_verdicts, example.tags)
-    for group, places in enumerate((question, passage, passage)):
-        for place, label in zip(places, by_word[group], strict=False):
-            labels[group, place] = label
-    return torch.tensor(ids), labels
-
-
-def _padded(rows: Sequence[tuple[Tensor, Tensor]]) -> Batch:
-    length = -(-len(rows[-1][0]) // 16) * 16  # Few shapes, since each is compiled on first use.
-    ids = torch.stack([functional.pad(ids, (0, length - len(ids))) for ids, _ in rows])
-    labels = [functional.pad(of, (0, length - len(ids)), value=UNLABELLED) for ids, of in rows]
-    return Batch(ids, ids == 0, torch.stack(labels))
 
 
 def loss_of(scores: Tensor, labels: Tensor) -> Tensor:
@@ -162,20 +101,14 @@ def main() -> None:
         earlier = load_file(options.start_from)
         for name, weight in network.learned.items():
             weight.data.copy_(earlier[name])
-    both = read_blocks("answers"), read_blocks("values")
-    trained, unseen = (
-        [[block for block in blocks if block.held_out == side] for blocks in both]
-        for side in (False, True)
-    )
-    print(f"{[*map(len, trained)]} blocks to train on, and {[*map(len, unseen)]} held out")
-    stream = batches(encoder, *unseen, seed=0)
+    stream = batches(encoder, 0, held_out=True)
     held_out = [next(stream) for _ in range(HELD_OUT_EXAMPLES // BATCH)]
     weights = list(network.learned.values())
     optimiser = torch.optim.AdamW(weights, options.rate, (0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP_STEPS, 1, 1.6 * (1 - step / options.steps))
     )
-    stream, started, losses = batches(encoder, *trained, seed=options.seed), time.monotonic(), []
+    stream, started, losses = batches(encoder, options.seed, held_out=False), time.monotonic(), []
     for step in range(1, options.steps + 1):
         batch = next(stream)
         loss = loss_of(network(batch.ids, batch.padding), batch.labels)

@@ -3,35 +3,28 @@
 import random
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 
 from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
 from training.blocks import Block
+from training.example import (
+    ABSENT,
+    CONTRADICTED,
+    OTHER,
+    PUT_OFF,
+    SHOWN,
+    UNLABELLED,
+    Example,
+    tagged,
+)
 from training.plain_lines import plain_answer, plain_blank, plain_rule, plain_value
 
-SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
-OTHER, VALUE, RESERVED = range(3)
-UNLABELLED = -100
 # How often each kind of passage is made.
 KINDS = {"sound": 34, "admission": 20, "promise": 5, "missing": 19, "foreign": 22}
 FAULTS = {"admission": ("-", CONTRADICTED), "promise": ("~", PUT_OFF), "missing": ("?", ABSENT)}
 PLAIN_SHARE = 0.45  # Of lines that are in the question's own words.
 _OF_ANY_FIELD = {"proj", "numb", "date", "that", "whic"}
-_MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
 
 Line = tuple[str, int]
-
-
-@dataclass
-class Example:
-    """One label for each word. Only an answer has a verdict, and only a value has tags."""
-
-    question: list[str]
-    passage: list[str] = field(default_factory=list)
-    verdict: int = UNLABELLED
-    question_verdicts: list[int] = field(default_factory=list)
-    passage_verdicts: list[int] = field(default_factory=list)
-    tags: list[int] = field(default_factory=list)
 
 
 class Composer:
@@ -202,7 +195,7 @@ class Composer:
         heading, lines = self._value_lines(block)
         example.passage = heading_words(heading) if self._chance(0.85) else []
         example.tags = [OTHER] * len(example.passage)
-        for word, tag in _tagged(" ".join(lines)):
+        for word, tag in tagged(" ".join(lines)):
             example.passage.append(word)
             example.tags.append(tag)
         return example
@@ -266,14 +259,3 @@ def _fragments(block: Block) -> list[str]:
 
 def _count_parts(block: Block) -> int:
     return sum(bool(block.one(f"P{n}")) for n in range(1, 5))
-
-
-def _tagged(text: str) -> list[tuple[str, int]]:
-    """Each word, with the tag of any marked letters in it."""
-    plain, tags = "", []
-    for piece in _MARKED.split(text):
-        tag = {"[[": VALUE, "{{": RESERVED}.get(piece[:2], OTHER)
-        letters = piece[2:-2] if tag else piece
-        plain += letters
-        tags += [tag] * len(letters)
-    return [(word[0], max(tags[word.start() : word.end()])) for word in re.finditer(r"\S+", plain)]

@@ -9,6 +9,7 @@ from checklists.languages import languages
 from checklists.spec.fields import FieldType
 from tests.corpus import corpus_file
 from training.blocks import EXAMPLES, read_blocks
+from training.plans import read_plans
 
 RUN_OF_WORDS = 8
 
@@ -40,6 +41,16 @@ def test_every_field_has_a_type_and_its_values_are_marked():
         assert all(re.search(r"\[\[.+\]\]", line) for line in block.lines("=")), block
 
 
+def test_every_plan_has_sound_and_defective_lines_and_some_are_held_out():
+    plans = read_plans()
+    for plan in plans:
+        lines = [line for section in plan.sections for line in section.lines]
+        assert {"+", "-"} <= {mark for line in lines for mark in line.marks.values()}, plan.name
+        kinds = {field.kind for each in plan.requirements for field in each.fields}
+        assert kinds <= set(FieldType), plan.name
+    assert {plan.held_out for plan in plans} == {True, False}
+
+
 def runs_in(text):
     words = re.findall(r"\w+", text.casefold())
     return set(zip(*(words[shift:] for shift in range(RUN_OF_WORDS)), strict=False))
@@ -47,7 +58,7 @@ def runs_in(text):
 
 def test_no_example_shares_a_run_of_words_with_the_corpus():
     corpus = corpus_file("")
-    ours = set().union(*(runs_in(p.read_text(encoding="utf-8")) for p in EXAMPLES.glob("*/*.txt")))
+    ours = set().union(*(runs_in(p.read_text(encoding="utf-8")) for p in EXAMPLES.rglob("*.txt")))
     shared = set()
     for path in (path for kind in ("md", "txt", "json") for path in corpus.rglob(f"*.{kind}")):
         text = path.read_text(encoding="utf-8", errors="replace")

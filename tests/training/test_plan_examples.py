@@ -1,0 +1,70 @@
+"""An example drawn from a whole plan carries the labels of the lines that it was given."""
+
+import pytest
+
+from reviews.pipeline.models.spelling import SpellingEmbedder
+from training.example import ABSENT, CONTRADICTED, PUT_OFF, SHOWN, UNLABELLED
+from training.plan_examples import PlanComposer
+from training.plans import read_folder
+
+CHECKLIST = """
+Q1 Safety | The operator must [inspect the vessels] and [train the staff].
+a The vessels are inspected.
+b The staff are trained.
+Q2 Output | The capacity is at most 15 MW.
+field capacity | number |
+"""
+PLAN = """
+# Safety
+Engineers come yearly. {1a+}
+OR Nobody came. {1a-: An inspection was missed.}
+OR A routine will follow. {1a~}
+Operators hold tickets. {1b+}
+# Output
+The limit is 15 MW, and ours gives [[4 MW@capacity]].
+OR The limit is 15 MW.
+"""
+DRAWS = 300
+
+
+def read(folder, plan):
+    (folder / "checklist.txt").write_text(CHECKLIST, encoding="utf-8")
+    (folder / "plan.txt").write_text(plan, encoding="utf-8")
+    return next(read_folder(folder))
+
+
+def test_a_parts_verdict_follows_the_line_that_was_drawn(tmp_path):
+    plan = read(tmp_path, PLAN)
+    composer, seen = PlanComposer([plan], SpellingEmbedder(), 0), set()
+    expected = {"Engineers": SHOWN, "Nobody": CONTRADICTED, "routine": PUT_OFF}
+    for _ in range(DRAWS):
+        example = composer.answer(plan, plan.requirements[0])
+        asked = dict(zip(example.question, example.question_verdicts, strict=True))
+        assert len(example.passage) == len(example.passage_verdicts)
+        if "vessels" in asked:
+            verdict = next((expected[w] for w in example.passage if w in expected), ABSENT)
+            assert asked["vessels"] == verdict
+            seen.add(verdict)
+        if "missed." in asked:
+            assert (asked["missed."] == SHOWN) == ("Nobody" in example.passage)
+            assert example.verdict == UNLABELLED
+    assert seen == {SHOWN, CONTRADICTED, PUT_OFF, ABSENT}
+
+
+def test_only_the_projects_own_figure_is_tagged(tmp_path):
+    plan = read(tmp_path, PLAN)
+    composer, requirement = PlanComposer([plan], SpellingEmbedder(), 0), plan.requirements[1]
+    examples = (composer.value(plan, requirement, requirement.fields[0]) for _ in range(DRAWS))
+    tagged = {
+        " ".join(word for word, tag in zip(each.passage, each.tags, strict=True) if tag)
+        for each in examples
+    }
+    assert tagged == {"4 MW.", ""}
+
+
+@pytest.mark.parametrize(
+    "line", ["Words. {9a+}", "Words. {1c+}", "Words. {1a+} More.", "It is [[4@weight]]."]
+)
+def test_a_faulty_label_names_its_file_and_line(tmp_path, line):
+    with pytest.raises(ValueError, match=r"plan\.txt.*: (Words|It is)"):
+        read(tmp_path, line)

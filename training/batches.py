@@ -1,0 +1,107 @@
+"""An endless stream of batches, drawn from the blocks and the whole plans."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from reviews.pipeline.models import judge_format
+from reviews.pipeline.models.embedder import SentenceEmbedder
+from reviews.pipeline.models.hub import EMBEDDING_MODEL
+from reviews.pipeline.models.judge_format import PairEncoder
+from training.blocks import Block, read_blocks
+from training.composing import Composer
+from training.example import UNLABELLED, Example
+from training.neighbours import other_fields, other_questions
+from training.plan_examples import PlanComposer
+from training.plans import read_plans
+
+BATCH = 12
+BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
+# How often each source is drawn on: answers and values of whole plans, then of blocks.
+SHARES = 56, 22, 11, 11
+FEW_PLANS = 10  # A checklist with no more counts double, or the bundled one would crowd it out.
+# Plainly worded answers are few among the blocks, and common in real plans.
+# The keys are writers, whose mark begins a file's name.
+REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 3, "i": 3, "j": 2, "k": 4, "l": 4, "m": 4, "n": 4}
+GROUPS = (judge_format.QUESTION_VERDICT, judge_format.PASSAGE_VERDICT, judge_format.VALUE_TAG)
+
+Item = TypeVar("Item")
+
+
+class Batch(NamedTuple):
+    ids: Tensor
+    padding: Tensor
+    labels: Tensor  # For each example, each of the three groups of scores, and each token.
+
+
+def batches(encoder: PairEncoder, seed: int, *, held_out: bool) -> Iterator[Batch]:
+    chance = random.Random(seed)
+    sources = _sources(chance, seed, held_out=held_out)
+    while True:
+        drawn = chance.choices(sources, SHARES, k=BATCH * BATCHES_SORTED_TOGETHER)
+        rows = sorted((_row(encoder, next(source)) for source in drawn), key=lambda r: len(r[0]))
+        starts = range(0, len(rows), BATCH)
+        for start in chance.sample(starts, len(starts)):
+            yield _padded(rows[start : start + BATCH])
+
+
+def _sources(chance: random.Random, seed: int, *, held_out: bool) -> list[Iterator[Example]]:
+    embedder = SentenceEmbedder(EMBEDDING_MODEL)
+    answers, values = (
+        [block for block in read_blocks(folder) if block.held_out == held_out]
+        for folder in ("answers", "values")
+    )
+    of_blocks = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
+    plans = [plan for plan in read_plans() if plan.held_out == held_out]
+    of_plans = PlanComposer(plans, embedder, seed)
+    uses = Counter(requirement for plan in plans for requirement in plan.requirements)
+    asked = [
+        (plan, requirement)
+        for plan in plans
+        for requirement in plan.requirements * (1 + (uses[plan.requirements[0]] <= FEW_PLANS))
+    ]
+    # A requirement of several parts has more ways to fail, and one of figures has only defeats.
+    worded = [
+        (plan, each)
+        for plan, each in asked
+        for _ in range(2 + len(each.parts) if each.parts or each.meets else bool(each.defeats))
+    ]
+    fields = [(plan, each, field) for plan, each in asked for field in each.fields]
+    return [
+        (of_plans.answer(*each) for each in _endless(worded, chance)),
+        (of_plans.value(*each) for each in _endless(fields, chance)),
+        map(of_blocks.answer, _endless(_repeated(answers), chance)),
+        map(of_blocks.value, _endless(_repeated(values), chance)),
+    ]
+
+
+def _repeated(blocks: Sequence[Block]) -> list[Block]:
+    return [block for block in blocks for _ in range(REPEATS.get(block.file.split("-")[0], 1))]
+
+
+def _endless(items: Sequence[Item], chance: random.Random) -> Iterator[Item]:
+    while True:
+        yield from chance.sample(items, len(items))
+
+
+def _row(encoder: PairEncoder, example: Example) -> tuple[Tensor, Tensor]:
+    ids, passage, question = encoder.encode(example.passage, example.question)
+    labels = torch.full((len(GROUPS), len(ids)), UNLABELLED)
+    labels[0, 0] = example.verdict
+    by_word = (example.question_verdicts, example.passage_verdicts, example.tags)
+    for group, places in enumerate((question, passage, passage)):
+        for place, label in zip(places, by_word[group], strict=False):
+            labels[group, place] = label
+    return torch.tensor(ids), labels
+
+
+def _padded(rows: Sequence[tuple[Tensor, Tensor]]) -> Batch:
+    length = -(-len(rows[-1][0]) // 16) * 16  # Few shapes, since each is compiled on first use.
+    ids = torch.stack([functional.pad(ids, (0, length - len(ids))) for ids, _ in rows])
+    labels = [functional.pad(of, (0, length - len(ids)), value=UNLABELLED) for ids, of in rows]
+    return Batch(ids, ids == 0, torch.stack(labels))
