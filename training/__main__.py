@@ -15,38 +15,39 @@ from reviews.pipeline.models.hub import model_file
 from reviews.pipeline.models.judge_format import PairEncoder
 from reviews.pipeline.models.loading import ENTAILMENT_MODEL
 from training.batches import BATCH, GROUPS, Batch, batches
-from training.example import OTHER, SHOWN, UNLABELLED
+from training.example import OTHER, OTHER_FIGURE, SHOWN, UNLABELLED
 from training.network import Network
 
 WEIGHTS = Path(judge_format.__file__).with_name("judge.safetensors")
 WARM_UP_STEPS = 20
 STEPS_BETWEEN_SAVES = 100
 HELD_OUT_EXAMPLES = 480
-VALUE_WORD_WEIGHT = 3.0  # Few of a passage's words are a value.
-SMOOTHING = 0.03  # The labels are a model's, and some are wrong.
+FIGURE_WEIGHT = 12  # Of a value or another figure. They are few, and the other words are easy.
+SMOOTHING = 0.02  # The labels are a model's, and some are wrong.
 
 
 def loss_of(scores: Tensor, labels: Tensor) -> Tensor:
     """Each example counts alike, however many words it has."""
 
-    def mean(scores: Tensor, labels: Tensor, weight: Tensor | None = None) -> Tensor:
+    def mean(scores: Tensor, labels: Tensor, weights: Tensor | float = 1) -> Tensor:
         each = functional.cross_entropy(
-            scores.mT,
-            labels,
-            weight,
-            reduction="none",
-            label_smoothing=SMOOTHING * (weight is None),
+            scores.mT, labels, reduction="none", label_smoothing=SMOOTHING
         )
-        return (each.sum(1) / (labels != UNLABELLED).sum(1).clamp(min=1)).mean()
+        counted = weights * (labels != UNLABELLED)
+        return ((each * counted).sum(1) / counted.sum(1).clamp(min=1)).mean()
 
     of_question, of_passage, tags = (scores[..., group] for group in GROUPS)
-    weights = torch.tensor([1.0, VALUE_WORD_WEIGHT, VALUE_WORD_WEIGHT])
+    weights = torch.where(labels[:, 2] > OTHER, FIGURE_WEIGHT, 1)
     return (
-        0.5 * mean(of_question[:, :1], labels[:, 0, :1])
+        0.3 * mean(of_question[:, :1], labels[:, 0, :1])
         + mean(of_question[:, 1:], labels[:, 0, 1:])
-        + mean(of_passage, labels[:, 1])
-        + 3 * mean(tags, labels[:, 2], weights)
+        + 0.8 * mean(of_passage, labels[:, 1])
+        + 3 * mean(tags, _tags_of(labels), weights)
     )
+
+
+def _tags_of(labels: Tensor) -> Tensor:
+    return labels[:, 2].masked_fill(labels[:, 2] == OTHER_FIGURE, OTHER)
 
 
 @torch.no_grad()
@@ -66,7 +67,7 @@ def measure(network: Network, held_out: Sequence[Batch]) -> tuple[str, float]:
     sound, defective = shown[truth == SHOWN], shown[truth != SHOWN]
     bar = defective.quantile(0.95)
     tags = torch.cat([s[..., GROUPS[2]].argmax(-1)[of[:, 2] != UNLABELLED] for s, of in scored])
-    right = torch.cat([labels[:, 2][labels[:, 2] != UNLABELLED] for _, labels in scored])
+    right = torch.cat([_tags_of(labels)[labels[:, 2] != UNLABELLED] for _, labels in scored])
     found, wanted = tags != OTHER, right != OTHER
     return (
         f"AUC {(sound[:, None] > defective).float().mean():.3f}; at {bar:.2f}, 95% of defects are "

@@ -10,9 +10,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from reviews.pipeline.models import judge_format
-from reviews.pipeline.models.embedder import SentenceEmbedder
-from reviews.pipeline.models.hub import EMBEDDING_MODEL
 from reviews.pipeline.models.judge_format import PairEncoder
+from reviews.pipeline.models.loading import load_models
 from training.blocks import Block, read_blocks
 from training.composing import Composer
 from training.example import UNLABELLED, Example
@@ -23,7 +22,7 @@ from training.plans import read_plans
 BATCH = 12
 BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 # How often each source is drawn on: answers and values of whole plans, then of blocks.
-SHARES = 56, 22, 11, 11
+SHARES = 55, 27, 9, 9
 FEW_PLANS = 10  # A checklist with no more counts double, or the bundled one would crowd it out.
 # Plainly worded answers are few among the blocks, and common in real plans.
 # The keys are writers, whose mark begins a file's name.
@@ -51,14 +50,15 @@ def batches(encoder: PairEncoder, seed: int, *, held_out: bool) -> Iterator[Batc
 
 
 def _sources(chance: random.Random, seed: int, *, held_out: bool) -> list[Iterator[Example]]:
-    embedder = SentenceEmbedder(EMBEDDING_MODEL)
+    models = load_models(entailment="")
+    embedder = models.embedder
     answers, values = (
         [block for block in read_blocks(folder) if block.held_out == held_out]
         for folder in ("answers", "values")
     )
     of_blocks = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
     plans = [plan for plan in read_plans() if plan.held_out == held_out]
-    of_plans = PlanComposer(plans, embedder, seed)
+    of_plans = PlanComposer(plans, models, seed)
     uses = Counter(requirement for plan in plans for requirement in plan.requirements)
     asked = [
         (plan, requirement)

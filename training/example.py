@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
+
+from reviews.pipeline.values.quantities import may_hold_a_figure
 
 SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
-OTHER, VALUE, RESERVED = range(3)
+OTHER, VALUE, RESERVED, OTHER_FIGURE = range(4)  # The last is scored as the first.
 UNLABELLED = -100
 _MARKED = re.compile(r"(\[\[.*?\]\]|\{\{.*?\}\})")
 
@@ -29,4 +32,10 @@ def tagged(text: str) -> list[tuple[str, int]]:
         letters = piece[2:-2] if tag else piece
         plain += letters
         tags += [tag] * len(letters)
-    return [(word[0], max(tags[word.start() : word.end()])) for word in re.finditer(r"\S+", plain)]
+    words = [(w[0], max(tags[w.start() : w.end()])) for w in re.finditer(r"\S+", plain)]
+    return [(word, tag or OTHER_FIGURE * _is_a_figure(word)) for word, tag in words]
+
+
+@cache
+def _is_a_figure(word: str) -> bool:
+    return any(map(str.isdigit, word)) or may_hold_a_figure(word)

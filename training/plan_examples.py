@@ -4,15 +4,19 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
+from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.requirement_parts import suggested_parts
-from reviews.pipeline.models.interfaces import Embedder
 from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
+from reviews.pipeline.models.loading import Models
 from reviews.pipeline.text.passages import CELL_BREAK
 from reviews.pipeline.text.search import WINDOW_WORDS
-from reviews.pipeline.values.choosing import CONTEXT_WORDS
+from reviews.pipeline.values.choosing import CONTEXT_WORDS, WORDED
+from reviews.pipeline.values.mentions import Conventions
+from reviews.pipeline.values.quantities import find_mentions
 from training.example import (
     ABSENT,
     CONTRADICTED,
@@ -28,14 +32,14 @@ from training.plans import MARKED_VALUE, MEETS, Field, Line, Plan, Requirement, 
 OWN_SECTION, SPOILT = 0.72, 0.48  # Of the windows, and of those from the requirement's own section.
 VARIED = 0.25  # How often a line gives way to one of its replacements.
 ONE_SENTENCE = 0.08
-DEFEATS, DEFEATS_AT_ONCE = 0.2, 4
+DEFEATS, DEFEATS_AT_ONCE = 0.22, 4
 NEAREST = 3  # The mean rank, by closeness, of a line that is drawn as a wrong one.
 Asked = tuple[str, int]  # A statement, and its verdict.
 
 
 class PlanComposer:
-    def __init__(self, plans: Sequence[Plan], embedder: Embedder, seed: int) -> None:
-        self._random, self._embedder = random.Random(seed), embedder
+    def __init__(self, plans: Sequence[Plan], models: Models, seed: int) -> None:
+        self._random, self._models = random.Random(seed), models
         self._defeats: dict[Requirement, list[str]] = defaultdict(list)
         for line in (line for plan in plans for s in plan.sections for line in s.lines):
             for (requirement, _), mark in line.marks.items():
@@ -45,10 +49,10 @@ class PlanComposer:
         return self._random.random() < share
 
     def _near(self, texts: Sequence[str], query: str) -> int:
-        """The position of one of the texts that lie closest to the query."""
-        *vectors, asked = self._embedder.embed([*texts, query])
+        """The position of one of the texts that a review would find for the query."""
+        score = self._random.choice([self._models.relevance, self._models.closeness])
         rank = int(self._random.expovariate(1 / NEAREST)) % len(texts)
-        return int(np.argsort(-(np.stack(vectors) @ asked))[rank])
+        return int(np.argsort(-score(texts, [query]))[rank])
 
     def answer(self, plan: Plan, requirement: Requirement) -> Example:
         own = [s for s in plan.sections if any(_marks(line, requirement) for line in s.lines)]
@@ -124,10 +128,14 @@ class PlanComposer:
         admitted = [line.defeat for line in lines if line.defeat]
         clear = [each for each in plan.requirements if each not in doubted]
         clear = [requirement] if requirement in clear else clear
-        unadmitted = sorted({d for r in clear for d in (*r.defeats, *self._defeats[r])})
+        unadmitted = sorted(
+            {d for r in clear for d in (*r.defeats, *self._defeats[r])} - {*admitted}
+        )
         count = min(self._random.randint(not admitted, DEFEATS_AT_ONCE - 1), len(unadmitted))
-        asked = [(text, ABSENT) for text in self._random.sample(unadmitted, count)]
-        asked = [*(each for each in asked if each[0] not in admitted)]
+        # As in a review, those are asked that the window's words come closest to.
+        near = self._models.closeness(unadmitted, [line.text for line in lines])
+        nearest = [unadmitted[at] for at in np.argsort(-near)[: 2 * DEFEATS_AT_ONCE]]
+        asked = [(text, ABSENT) for text in self._random.sample(nearest, count)]
         asked += [(text, SHOWN) for text in admitted]
         self._random.shuffle(asked)
         return _question("", asked), [SHOWN if line.defeat else ABSENT for line in lines]
@@ -164,13 +172,19 @@ class PlanComposer:
             if line
         ]
         own = [each for each in places if f"@{field.name}" in each[2].marked_text]
-        is_worded = field.kind in ("name", "text")
-        others = [p for p in places if p not in own and (is_worded or re.search(r"\d", p[2].text))]
+        others = [each for each in places if each not in own]
+        others = [each for each in others if _has_a_candidate(field.kind, each[2].text)] or others
         beside = [each for each in others if each[0] in {section for section, _, _ in own}]
-        [kind] = self._random.choices([own, beside, others], [48, 22, 30])
-        if kind and (kind is not others or self._chance(0.3)):
+        [kind] = self._random.choices([own, beside, others], [48, 17, 35])
+        if kind and (kind is not others or self._chance(0.4)):
             return self._random.choice(kind)
         return others[self._near([p[2].text for p in others], f"{field.name} {field.description}")]
+
+
+@cache
+def _has_a_candidate(kind: str, text: str) -> bool:
+    field = FieldSpec(name="value", type=FieldType(kind))
+    return field.type in WORDED or bool(find_mentions(field, text, Conventions()))
 
 
 def _marks(line: Line | None, requirement: Requirement) -> dict[str, str]:

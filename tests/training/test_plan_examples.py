@@ -2,8 +2,8 @@
 
 import pytest
 
-from reviews.pipeline.models.spelling import SpellingEmbedder
-from training.example import ABSENT, CONTRADICTED, PUT_OFF, SHOWN, UNLABELLED
+from reviews.pipeline.models.loading import load_models
+from training.example import ABSENT, CONTRADICTED, PUT_OFF, SHOWN, UNLABELLED, VALUE
 from training.plan_examples import PlanComposer
 from training.plans import read_folder
 
@@ -35,7 +35,7 @@ def read(folder, plan):
 
 def test_a_parts_verdict_follows_the_line_that_was_drawn(tmp_path):
     plan = read(tmp_path, PLAN)
-    composer, seen = PlanComposer([plan], SpellingEmbedder(), 0), set()
+    composer, seen = PlanComposer([plan], load_models("", ""), 0), set()
     expected = {"Engineers": SHOWN, "Nobody": CONTRADICTED, "routine": PUT_OFF}
     for _ in range(DRAWS):
         example = composer.answer(plan, plan.requirements[0])
@@ -53,10 +53,10 @@ def test_a_parts_verdict_follows_the_line_that_was_drawn(tmp_path):
 
 def test_only_the_projects_own_figure_is_tagged(tmp_path):
     plan = read(tmp_path, PLAN)
-    composer, requirement = PlanComposer([plan], SpellingEmbedder(), 0), plan.requirements[1]
+    composer, requirement = PlanComposer([plan], load_models("", ""), 0), plan.requirements[1]
     examples = (composer.value(plan, requirement, requirement.fields[0]) for _ in range(DRAWS))
     tagged = {
-        " ".join(word for word, tag in zip(each.passage, each.tags, strict=True) if tag)
+        " ".join(word for word, tag in zip(each.passage, each.tags, strict=True) if tag == VALUE)
         for each in examples
     }
     assert tagged == {"4 MW.", ""}

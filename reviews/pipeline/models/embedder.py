@@ -16,7 +16,7 @@ from reviews.pipeline.models.threads import side_by_side
 
 LONGEST_TEXT = 80  # Tokens. The opening of a long sentence or row tells what it is about.
 BATCH_TOKENS = 400  # A larger batch is no faster.
-REMEMBERED_TEXTS = 20_000  # About 30 MB. Farms under one template share most of their sentences.
+REMEMBERED_TEXTS = 40_000  # About 60 MB. Farms under one template share most of their sentences.
 WEIGHTS = ["model.safetensors", "onnx/model_quantized.onnx", "onnx/model.onnx"]
 
 

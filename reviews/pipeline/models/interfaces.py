@@ -17,6 +17,11 @@ def log_odds(chance: float) -> float:
     return math.log(chance / (1 - chance))
 
 
+def chance_of(odds: float) -> float:
+    """The inverse of `log_odds`."""
+    return 1 / (1 + math.exp(-odds))
+
+
 class Embedder(Protocol):
     def embed(self, texts: Sequence[str]) -> Array:
         """For each text, a vector of length one. The same meaning lies close, in any language."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.interfaces import Array, Embedder, Judge
+from reviews.pipeline.models.relevance import Projections, projected, projections_for
 from reviews.pipeline.models.spelling import LabelJudge, SpellingEmbedder
 
 logger = logging.getLogger(__name__)
@@ -23,6 +24,7 @@ class Models:
     judge: Judge
     notes: list[str]  # For the run's page.
     failed: bool = False  # A model is set and did not load, so results should not be kept.
+    projections: Projections = Projections()
 
     @property
     def run_notes(self) -> list[str]:
@@ -43,6 +45,16 @@ class Models:
     def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Array:
         """For each text, how close it is to the nearest query: 1 for the same meaning."""
         return (self.vectors(texts) @ self.vectors(queries).T).max(axis=1, initial=0)
+
+    def as_questions(self, texts: Sequence[str]) -> Array:
+        return projected(self.vectors(texts), self.projections.question)
+
+    def as_passages(self, texts: Sequence[str]) -> Array:
+        return projected(self.vectors(texts), self.projections.passage)
+
+    def relevance(self, texts: Sequence[str], questions: Sequence[str]) -> Array:
+        """For each text, how far it bears on the nearest question, whatever words it uses."""
+        return (self.as_passages(texts) @ self.as_questions(questions).T).max(axis=1, initial=0)
 
 
 def load_models(embedding: str = EMBEDDING_MODEL, entailment: str = ENTAILMENT_MODEL) -> Models:
@@ -69,6 +81,7 @@ def _load_models(embedding: str, entailment: str) -> Models:
         judge or LabelJudge(),
         list(filter(None, notes)),
         failed=bool((embedding and no_embedder) or (entailment and no_judge)),
+        projections=projections_for(embedder.digest) if embedder else Projections(),
     )
 
 

@@ -96,11 +96,15 @@ class Search:
 
     @cached_property
     def vectors(self) -> Array:
-        return self.models.vectors([passage.subject_text for passage in self.passages])
+        return self.models.as_passages([passage.subject_text for passage in self.passages])
 
     def closeness(self, texts: Sequence[str]) -> Array:
-        """Of each passage to the nearest of the texts."""
-        return (self.vectors @ self.models.vectors(texts).T).max(axis=1, initial=0)
+        """Of each passage to the nearest of the texts, where it would say the same."""
+        return self.models.closeness([passage.subject_text for passage in self.passages], texts)
+
+    def relevance(self, questions: Sequence[str]) -> Array:
+        """Of each passage to the nearest of the questions."""
+        return (self.vectors @ self.models.as_questions(questions).T).max(axis=1, initial=0)
 
     def heading_closeness(self, query: Query) -> Array:
         """Of each section. An instruction is no evidence, but it shows where to look."""
@@ -117,7 +121,7 @@ class Search:
 
     def hits(self, query: Query) -> list[Hit]:
         """Every window, the closest first."""
-        close, headings = self._particular_closeness(query.texts), self.heading_closeness(query)
+        close, headings = self._particular_relevance(query.texts), self.heading_closeness(query)
         wanted = stems(" ".join([*query.headings, *query.texts]))
         rarity = {stem: self._rarity[stem] for stem in wanted if stem in self._rarity}
         most = sum(sorted(rarity.values())[-5:]) or 1
@@ -165,12 +169,12 @@ class Search:
         blocks = (b for b in page.blocks if b.role is Role.HEADING and b.section == section)
         return next((replace(Passage.of(page, b.words), section=section) for b in blocks), None)
 
-    def _particular_closeness(self, texts: Sequence[str]) -> Array:
+    def _particular_relevance(self, texts: Sequence[str]) -> Array:
         """A long document has passages in its general terms, which are close to every query.
         What they owe to the document's own mean direction is taken off."""
         if not self.is_long:
-            return self.closeness(texts)
-        asked, mean = self.models.vectors(texts), self.vectors.mean(axis=0)
+            return self.relevance(texts)
+        asked, mean = self.models.as_questions(texts), self.vectors.mean(axis=0)
         mean /= np.linalg.norm(mean) or 1
         general = self.vectors @ mean
         owed = np.outer(general - general.mean(), asked @ mean)

@@ -90,9 +90,11 @@ def presence(case: Case) -> Outcome:
         default=best.confidence,
     )
     cited += [part.citations[0] for part in parts]
-    message = (
-        f"{f'All {len(parts)} parts are shown' if len(parts) > 1 else 'It is shown'} in {place}."
+    places = dict.fromkeys(
+        _place(case, each) for each in (cited[1:] if len(parts) > 1 else cited[:1])
     )
+    what = f"All {len(parts)} parts are" if len(parts) > 1 else "It is"
+    message = f"{what} shown in {'; and in '.join(places)}."
     return Outcome(Status.PASS, message, confidence, cited)
 
 

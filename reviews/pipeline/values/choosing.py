@@ -128,7 +128,7 @@ def _scores(
     spans = [_span(place, search.passages) for place in places]
     needed = sorted({at for span in spans for at in span})
     texts = [search.passages[at].subject_text for at in needed]
-    close = dict(zip(needed, search.models.closeness(texts, query.texts), strict=True))
+    close = dict(zip(needed, search.models.relevance(texts, query.texts), strict=True))
     name = stems(query.headings[0])
     scores = []
     for place, span, heading in zip(places, spans, in_section, strict=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from documents.reading.model import Role
 from reviews.pipeline.engines.local import word_lists
 from reviews.pipeline.engines.local.notes import LIKELY, Note, cited_passage, judge
 from reviews.pipeline.engines.local.parts import OBJECTS, OBJECTS_FROM_AFAR, Parts
@@ -9,6 +10,7 @@ from reviews.pipeline.engines.local.questions import Questions
 from reviews.pipeline.engines.local.windows import Windows
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.models.interfaces import AnswerQuestion
+from reviews.pipeline.text.placeholders import is_placeholder
 from reviews.pipeline.text.search import Hit, Search
 from reviews.pipeline.values.declarations import declared
 
@@ -16,7 +18,7 @@ SECTIONS_SHOWN = 3
 EMPTY_SECTION_HEADING = 0.75
 # Thresholds on the judge's chances, set on the held-out submissions.
 DECLARED = 0.6
-DEFEATED = 0.6
+DEFEATED = 0.75
 DEFEATS_AT_ONCE = 4
 NEAR_A_DEFEAT = 0.35  # The judge is not asked about one that no sentence is this close to.
 
@@ -31,7 +33,7 @@ class Answer:
 
     def notes(self) -> list[Note]:
         """Objections first, then what shows a part, then where else a person might look."""
-        found = [*self._empty_section(), *self._defeats()]
+        found = [*self._empty_section(), *self._placeholder(), *self._defeats()]
         if self._questions.parts and self._search.models.can_judge:
             found += Parts(self._search, self._questions, self._windows).notes()
         found += self._declarations()
@@ -44,7 +46,8 @@ class Answer:
         if not defeats or not models.can_judge:
             return
         for hit in dict.fromkeys([*self._windows.likeliest, *self._windows.near(defeats)]):
-            near = models.closeness(defeats, [each.subject_text for each in hit.window.passages])
+            passages = models.as_passages([each.subject_text for each in hit.window.passages])
+            near = (models.as_questions(defeats) @ passages.T).max(axis=1)
             asked = [
                 defeats[at]
                 for at in near.argsort()[::-1][:DEFEATS_AT_ONCE]
@@ -57,7 +60,8 @@ class Answer:
         """The window must show a defeat, and so must one of its sentences by itself."""
         judgement, primary = judge(self._search, hit, defeats), self._windows.answers(hit)
         chance, defeat = max(zip((s.shown for s in judgement.statements), defeats, strict=True))
-        if chance < (DEFEATED if primary else OBJECTS_FROM_AFAR):
+        least = DEFEATED if primary and self._is_main else OBJECTS_FROM_AFAR
+        if self._windows.weighed(chance, hit) < least:
             return None
         passage = cited_passage(
             self._search, hit, [each.shown for each in judgement.sentences], defeat
@@ -118,6 +122,15 @@ class Answer:
             reason = f"The section “{search.reading.sections[best].name}” {fault}."
             if cited := search.placeholders.get(best) or search.heading_of(best):
                 yield Note(cited, Stance.UNANSWERED, float(closeness[best]), reason, True)
+
+    def _placeholder(self) -> Iterator[Note]:
+        """Whatever else the answer says, a line of it is still to be written."""
+        for hit in self.hits[: self._is_main]:
+            if hit.window.section not in self._search.placeholders:
+                for each in hit.window.passages:
+                    if each.role is Role.ANSWER and is_placeholder(each.text, self._search.models):
+                        reason = "The answer still holds a placeholder."
+                        yield Note(each, Stance.UNCLEAR, LIKELY, reason, True)
 
     def _likeliest(self, found: Sequence[Note]) -> Iterator[Note]:
         cited = {note.passage.section for note in found}

@@ -35,5 +35,5 @@ def judge(search: Search, hit: Hit, statements: Sequence[str], topic: str = "") 
 def cited_passage(search: Search, hit: Hit, chances: Sequence[float], statement: str) -> Passage:
     """The one that the judge points to and that is closest to the statement."""
     texts = [passage.subject_text for passage in hit.window.passages]
-    scores = search.models.closeness(texts, [statement]) + np.array(chances or 0)
+    scores = search.models.relevance(texts, [statement]) + np.array(chances or 0)
     return hit.window.passages[int(scores.argmax())]

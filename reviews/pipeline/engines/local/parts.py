@@ -1,6 +1,5 @@
 """What one document's answer does for each part of a requirement. See docs/answers.md."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -10,7 +9,7 @@ from reviews.pipeline.engines.local.notes import LIKELY, Note, cited_passage, ju
 from reviews.pipeline.engines.local.questions import Questions
 from reviews.pipeline.engines.local.windows import Windows
 from reviews.pipeline.evidence import Stance
-from reviews.pipeline.models.interfaces import Judgement, log_odds
+from reviews.pipeline.models.interfaces import Judgement, chance_of, log_odds
 from reviews.pipeline.text.search import Hit, Search
 
 # Thresholds on the judge's chances, set on the held-out submissions.
@@ -86,9 +85,10 @@ class Parts:
         if not self._search.models.can_translate:
             return shown
         texts = [passage.subject_text for passage in hit.window.passages]
-        closeness = hit.score + float(self._search.models.closeness([statement], texts)[0])
+        closeness = hit.score + float(self._search.models.relevance(texts, [statement]).max())
         say = CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
-        return 1 / (1 + math.exp(-log_odds(shown) - min(max(say, -MOST_SAY), MOST_SAY)))
+        chance = chance_of(log_odds(shown) + min(max(say, -MOST_SAY), MOST_SAY))
+        return self._windows.weighed(chance, hit)
 
     def _close_up(self, statement: str) -> Note | None:
         """In a long window, the judge can overlook the one sentence that matters."""
@@ -99,7 +99,9 @@ class Parts:
         primary, is_best = self._windows.answers(hit), hit is self._windows.hits[0]
         least = OBJECTS if primary and self._windows.in_full else OBJECTS_FROM_AFAR
         for verdict, stance, words in _OBJECTIONS:
-            chances = [getattr(each, verdict) for each in judgement.statements]
+            chances = [
+                self._windows.weighed(getattr(each, verdict), hit) for each in judgement.statements
+            ]
             of_sentences = [getattr(each, verdict) for each in judgement.sentences]
             is_spoilt = is_best and max(of_sentences) >= max(least, SENTENCE_OBJECTS[verdict])
             if is_spoilt or (max(chances) >= least and (primary or stance is Stance.CONTRADICTS)):

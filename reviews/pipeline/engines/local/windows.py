@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from reviews.pipeline.models.interfaces import chance_of, log_odds
 from reviews.pipeline.text.search import Hit, Query, Search, Window
 
 NEAR = 0.18  # Below this score, a window is not even near the subject.
@@ -16,6 +17,7 @@ CLOSE_TO_A_PART = 0.45
 LONG_WINDOW = 60  # Words.
 SENTENCES_FOR_A_PART = 2
 CLOSE_TO_A_DEFEAT = 0.55
+LAG_WEIGHT, MOST_FOR_LAG = 10, 2.0  # In log odds.
 
 
 class Windows:
@@ -32,6 +34,15 @@ class Windows:
             return False
         is_close = hit.score >= self.hits[0].score - ANSWERS_WITHIN
         return is_close or hit in self.named or self._shares_a_section(hit)
+
+    def lag(self, hit: Hit) -> float:
+        """How far behind the best window it is, where it stands in another section."""
+        is_own = not self.hits or self._shares_a_section(hit)
+        return 0 if is_own else max(self.hits[0].score - hit.score, 0)
+
+    def weighed(self, chance: float, hit: Hit) -> float:
+        """A neighbouring section's answers and admissions are mostly to its own question."""
+        return chance_of(log_odds(chance) - min(LAG_WEIGHT * self.lag(hit), MOST_FOR_LAG))
 
     def is_best_named(self, hit: Hit) -> bool:
         """Whether no section's heading names the subject better than this window's."""
@@ -59,7 +70,7 @@ class Windows:
         """Those of the answer's long windows that are closest to the part, each by itself."""
         if not self.in_full:
             return []
-        closeness = self._search.closeness([part])
+        closeness = self._search.relevance([part])
         sentences = [
             Hit(Window([passage], at), hit.score)
             for hit in filter(self.answers, self.hits)
@@ -76,7 +87,7 @@ class Windows:
         """Wherever in the document a sentence is close to one of these."""
         if not self.in_full or not self._all:
             return []
-        closeness = self._search.closeness(statements)
+        closeness = self._search.relevance(statements)
         close = [at for at in closeness.argsort()[::-1][:2] if closeness[at] >= CLOSE_TO_A_DEFEAT]
         return [hit for hit in self._all if any(hit.window.holds(at) for at in close)]
 

@@ -76,6 +76,13 @@ def test_each_part_is_quoted_by_its_own_sentence_and_the_instruction_never():
 def test_the_parts_can_stand_in_different_sections():
     finding = finding_for(water(), plan(f"{HEADING}{LISTED}\n---\n# Water meters\n{METERED}"))
     assert (finding.status, [part.citations[0].page for part in finding.parts]) == ("pass", [1, 2])
+    assert ["page 1" in finding.message, "page 2" in finding.message] == [True, True]
+
+
+def test_a_placeholder_beside_an_answer_sends_it_to_a_person():
+    source = plan(f"{HEADING}{SOUND}\nInsert text.", embedder=ONLY_SHARED_WORDS)
+    finding = finding_for(water(), source)
+    assert (finding.status, finding.citations[0].quote) == ("needs_review", "Insert text.")
 
 
 @pytest.mark.parametrize(

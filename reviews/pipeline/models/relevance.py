@@ -1,0 +1,34 @@
+"""The embedder knows which texts say the same. This turns that into which text answers which."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from reviews.pipeline.models.interfaces import Array
+
+PROJECTIONS = Path(__file__).with_name("relevance.safetensors")
+
+
+class Projections(NamedTuple):
+    """What is added to a question's vector and to a passage's. With None, nothing is."""
+
+    question: Array | None = None
+    passage: Array | None = None
+
+
+@cache
+def projections_for(embedder_digest: str) -> Projections:
+    """They fit only the embedder that they were trained on."""
+    learned = load_file(PROJECTIONS)
+    found = (learned.get(f"{embedder_digest}.{side}") for side in Projections._fields)
+    return Projections(*(None if each is None else each.astype(np.float32) for each in found))
+
+
+def projected(vectors: Array, projection: Array | None) -> Array:
+    if projection is None:
+        return vectors
+    moved = vectors + vectors @ projection
+    return moved / np.linalg.norm(moved, axis=1, keepdims=True)
