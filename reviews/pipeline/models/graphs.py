@@ -124,7 +124,7 @@ def deberta(published: Weights, learned: Mapping[str, Array], config: Mapping[st
     lines = graph.op("Concat", [0, 0], length, [-1], axis=0)
     scale = np.float32((3 * graph.width / graph.heads) ** -0.5)
 
-    def by_distance(state: str, projection: str, rows: str, factor: float) -> str:
+    def by_distance(state: str, projection: str, rows: str, factor: np.float32) -> str:
         projected = table @ published(f"{projection}.weight").T + published(f"{projection}.bias")
         projected = (projected * factor).reshape(1, len(table), graph.heads, -1).swapaxes(1, 2)
         needed = graph.op("Gather", projected, rows, axis=2)
@@ -142,7 +142,7 @@ def deberta(published: Weights, learned: Mapping[str, Array], config: Mapping[st
         scores = graph.op(
             "Sum",
             graph.op("MatMul", queries, graph.op("Transpose", keys, perm=LAST_TWO_SWAPPED)),
-            by_distance(queries, key, "falling", 1),
+            by_distance(queries, key, "falling", np.float32(1)),
             graph.op("Transpose", of_keys, perm=LAST_TWO_SWAPPED),
         )
         state = graph.rest_of_layer(state, scores, graph.by_head(state, value), layer)

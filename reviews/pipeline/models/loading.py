@@ -10,7 +10,7 @@ from typing import Any
 
 from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.interfaces import Array, Embedder, Judge
-from reviews.pipeline.models.relevance import Projections, projected, projections_for
+from reviews.pipeline.models.relevance import UNCHANGED, Projections, projected, projections_for
 from reviews.pipeline.models.spelling import LabelJudge, SpellingEmbedder
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ class Models:
     judge: Judge
     notes: list[str]  # For the run's page.
     failed: bool = False  # A model is set and did not load, so results should not be kept.
-    projections: Projections = Projections()
+    projections: Projections = UNCHANGED
 
     @property
     def run_notes(self) -> list[str]:
@@ -81,7 +81,7 @@ def _load_models(embedding: str, entailment: str) -> Models:
         judge or LabelJudge(),
         list(filter(None, notes)),
         failed=bool((embedding and no_embedder) or (entailment and no_judge)),
-        projections=projections_for(embedder.digest) if embedder else Projections(),
+        projections=projections_for(embedder.digest) if embedder else UNCHANGED,
     )
 
 

@@ -19,6 +19,9 @@ class Projections(NamedTuple):
     passage: Array | None = None
 
 
+UNCHANGED = Projections()
+
+
 @cache
 def projections_for(embedder_digest: str) -> Projections:
     """They fit only the embedder that they were trained on."""

@@ -36,6 +36,7 @@ MEANS_THE_FIELD = 0.6
 IN_A_PICTURE, WITHOUT_WORDS = 0.6, 0.38  # The least score of such a passage.
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
 BY_SPELLING = 0.15  # How much lower scores run with no embedding model.
+BY_CHANCE = 0.15  # How much higher the best one runs in a long document.
 CONTEXT_WORDS = 45
 READ_AGAIN = 2  # Passages, where the first reading finds no value.
 LONGEST_TEXT_VALUE = 200
@@ -78,6 +79,7 @@ def choose(
         is_text = places[at].passage.role is not Role.PICTURE
         primary = is_text and bool(in_section[at] >= ON_THE_SUBJECT)
         closeness = scores[at] + BY_SPELLING * (not search.models.can_translate)
+        closeness -= BY_CHANCE * search.is_long
         return [replace(each, primary=primary, closeness=closeness) for each in found]
 
     found = [statement for each in side_by_side(read, shortlist) for statement in each]

@@ -14,6 +14,7 @@ LEGIBLE = 0.5
 # These were set on the held-out submissions. A weight is in log odds.
 CLOSENESS_WEIGHT, USUAL_CLOSENESS = 8.0, 0.5
 SECTION_WEIGHT = 1.0
+BOUND_WEIGHT = -2.0  # "Over 10%" is more often a rule than a measurement.
 LEAST_WEIGHT = -0.5
 LEAST_CHANCE = 0.3  # A rule's limit can be as close to a field as its value is.
 
@@ -34,7 +35,8 @@ class Statement:
     def weight(self) -> float:
         """The judge and the embedder err in different ways, so a candidate is weighed by both."""
         nearness = CLOSENESS_WEIGHT * (self.closeness - USUAL_CLOSENESS)
-        return log_odds(self.chance) + nearness + SECTION_WEIGHT * self.primary
+        signs = SECTION_WEIGHT * self.primary + BOUND_WEIGHT * bool(self.mention.bound)
+        return log_odds(self.chance) + nearness + signs
 
     @property
     def is_accepted(self) -> bool:

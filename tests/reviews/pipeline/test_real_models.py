@@ -100,6 +100,11 @@ def test_a_deed_of_another_country_is_recognised_and_gives_its_holder(models):
     assert values_in(deed, "owner_name") == ["Luis Gil Ortega"]
 
 
+def test_the_sentence_that_answers_comes_before_one_that_only_sounds_like_the_question(models):
+    sentences = ["It is stated in the annex.", "Cores are taken each spring."]
+    assert models.relevance(sentences, ["How often it is measured is stated."]).argmax() == 1
+
+
 def test_a_texts_vector_is_the_same_in_any_batch(models):
     texts = [f"The fence is {number} metres long." for number in ("two", "six", "ten")]
     together = SentenceEmbedder(EMBEDDING_MODEL).embed([*texts, "Oats.", texts[0]])

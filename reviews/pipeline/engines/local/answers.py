@@ -60,8 +60,7 @@ class Answer:
         """The window must show a defeat, and so must one of its sentences by itself."""
         judgement, primary = judge(self._search, hit, defeats), self._windows.answers(hit)
         chance, defeat = max(zip((s.shown for s in judgement.statements), defeats, strict=True))
-        least = DEFEATED if primary and self._is_main else OBJECTS_FROM_AFAR
-        if self._windows.weighed(chance, hit) < least:
+        if chance < (DEFEATED if primary and self._is_main else OBJECTS_FROM_AFAR):
             return None
         passage = cited_passage(
             self._search, hit, [each.shown for each in judgement.sentences], defeat

@@ -41,7 +41,7 @@ class Windows:
         return 0 if is_own else max(self.hits[0].score - hit.score, 0)
 
     def weighed(self, chance: float, hit: Hit) -> float:
-        """A neighbouring section's answers and admissions are mostly to its own question."""
+        """A neighbouring section's words mostly answer its own question."""
         return chance_of(log_odds(chance) - min(LAG_WEIGHT * self.lag(hit), MOST_FOR_LAG))
 
     def is_best_named(self, hit: Hit) -> bool:

@@ -53,6 +53,11 @@ def test_an_instruction_a_header_or_an_unticked_option_gives_no_value(text):
     assert values_in(text, "crediting_period_years") == []
 
 
+def test_a_bound_never_hides_the_figure_that_was_measured():
+    text = "# Leakage\nLeakage of over [[10%]] is watched for. The leakage in yield was [[18%]]."
+    assert values_in(text, "leakage_percentage")[0] == 18
+
+
 def test_words_that_echo_the_requirement_are_read_again_without_it(monkeypatch):
     tag = ScriptedJudge.tag
 
