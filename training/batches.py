@@ -24,7 +24,6 @@ BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 # How often each source is drawn on: answers and values of whole plans, then of blocks.
 SHARES = 55, 27, 9, 9
 FEW_PLANS = 10  # A checklist with no more counts double, or the bundled one would crowd it out.
-TERSE_REPEATS = 4
 # Plainly worded answers are few among the blocks, and common in real plans.
 # The keys are writers, whose mark begins a file's name.
 REPEATS = {"plain": 4, "f": 2, "g": 2, "h": 3, "i": 3, "j": 2, "k": 4, "l": 4, "m": 4, "n": 4}
@@ -64,9 +63,7 @@ def _sources(chance: random.Random, seed: int, *, held_out: bool) -> list[Iterat
     asked = [
         (plan, requirement)
         for plan in plans
-        for requirement in plan.spoken_of
-        for _ in range(1 + (uses[requirement] <= FEW_PLANS))
-        for _ in range(TERSE_REPEATS if plan.is_terse else 1)
+        for requirement in plan.requirements * (1 + (uses[plan.requirements[0]] <= FEW_PLANS))
     ]
     # A requirement of several parts has more ways to fail, and one of figures has only defeats.
     worded = [

@@ -107,8 +107,7 @@ class PlanComposer:
     def _ask_parts(self, requirement: Requirement, lines: list[Line]) -> tuple[Example, list[int]]:
         """By the requirement's own words, by its parts, by one of them, or by what meets it."""
         letters = list(requirement.parts)
-        is_met = any(_marks(line, requirement).get(MEETS) == "+" for line in lines)
-        if requirement.meets and (not letters or self._chance(0.75 if is_met else 0.15)):
+        if requirement.meets and (not letters or self._chance(0.3)):
             letters = [MEETS]
         elif len(letters) > 1 and self._chance(0.12):
             letters = [self._random.choice(letters)]

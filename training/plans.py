@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 PLANS = Path(__file__).with_name("examples") / "plans"
 HELD_OUT_PLANS = 14  # One plan in this many is never trained on.
-TERSE = ("l-", "soil/k-", "soil/m-")
 MEETS = "m"  # In place of a part's letter: a statement that meets the whole requirement.
 _LABELS = re.compile(r"\s*\{([^{}:]*)(?::\s*([^{}]*))?\}\s*$")
 _LABEL = re.compile(r"(\d+)([a-dm]?)([-+~?])")
@@ -61,23 +60,6 @@ class Plan:
     name: str
     requirements: list[Requirement]
     sections: list[Section]
-
-    @property
-    def spoken_of(self) -> list[Requirement]:
-        """All of its requirements, unless it is terse and answers only some."""
-        lines = [line for section in self.sections for line in section.lines]
-        marked = {requirement for line in lines for requirement, _ in line.marks}
-        given = {value[2] for line in lines for value in MARKED_VALUE.finditer(line.marked_text)}
-        return [
-            each
-            for each in self.requirements
-            if each in marked or not self.is_terse or given & {f.name for f in each.fields}
-        ]
-
-    @property
-    def is_terse(self) -> bool:
-        """Short, and in the checklist's own words. Such plans are few here, and common in use."""
-        return self.name.startswith(TERSE)
 
     @property
     def held_out(self) -> bool:

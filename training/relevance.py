@@ -48,7 +48,7 @@ def task_of(plan: Plan, embedder: Embedder) -> Task:
 
 
 def _questions(plan: Plan, lines: Sequence[Line]) -> Iterator[tuple[str, list[bool]]]:
-    for each in plan.spoken_of:
+    for each in plan.requirements:
         given = [[f"@{field.name}" in line.marked_text for line in lines] for field in each.fields]
         marked = [any(of is each for of, _ in line.marks) for line in lines]
         yield re.sub(r"[\[\]]", "", each.text), [*map(any, zip(marked, *given, strict=True))]

@@ -32,6 +32,15 @@ _OBJECTIONS = (
 )
 
 
+def _shown(judgement: Judgement, at: int) -> float:
+    """A lone statement has two readings, its own and its best sentence's. Their mean counts."""
+    own = judgement.statements[at].shown
+    if len(judgement.statements) > 1:
+        return own
+    best = max(each.shown for each in judgement.sentences)
+    return chance_of((log_odds(own) + log_odds(best)) / 2)
+
+
 class Parts:
     def __init__(self, search: Search, questions: Questions, windows: Windows) -> None:
         self._search, self._questions, self._windows = search, questions, windows
@@ -69,9 +78,7 @@ class Parts:
         least = SHOWN if self._windows.in_full else SHOWN_IN_PASSING
         parts = [statement] if statement in self._parts else []
         for hit, judgement in judged.items():
-            chance = self._chance(
-                hit, statement, judgement.statements[asked.index(statement)].shown
-            )
+            chance = self._chance(hit, statement, _shown(judgement, asked.index(statement)))
             if chance >= least:
                 pointers = [each.shown for each in judgement.sentences]
                 passage = cited_passage(self._search, hit, pointers, statement)
