@@ -17,6 +17,7 @@ SHOWN = 0.8
 SHOWN_IN_PASSING = 0.88  # By a supplementary document.
 OBJECTS = 0.5
 OBJECTS_FROM_AFAR = 0.8
+OBJECTS_IN_PASSING = 0.9
 SURE_ENOUGH_TO_FAIL = 0.9
 # One sentence can spoil an answer whose other sentences show every part.
 SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
@@ -104,7 +105,8 @@ class Parts:
 
     def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
         primary, is_best = self._windows.answers(hit), hit is self._windows.hits[0]
-        least = OBJECTS if primary and self._windows.in_full else OBJECTS_FROM_AFAR
+        least = OBJECTS if primary else OBJECTS_FROM_AFAR
+        least = least if self._windows.in_full else OBJECTS_IN_PASSING
         for verdict, stance, words in _OBJECTIONS:
             chances = [
                 self._windows.weighed(getattr(each, verdict), hit) for each in judgement.statements
