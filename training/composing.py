@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Mapping, Sequence
 
-from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
+from reviews.pipeline.models.judge_format import heading_words, value_question
 from training.blocks import Block
 from training.example import (
     ABSENT,
@@ -14,6 +14,7 @@ from training.example import (
     SHOWN,
     UNLABELLED,
     Example,
+    asking,
     tagged,
 )
 from training.plain_lines import plain_answer, plain_blank, plain_rule, plain_value
@@ -164,10 +165,7 @@ class Composer:
             asked.insert(self._random.randint(0, len(asked)), (other.one("P1"), ABSENT))
             overall = ABSENT if overall == SHOWN else overall
         topic = block.one("T") if self._chance(0.6) and overall != UNLABELLED else ""
-        question = answer_question(topic, [text for text, _ in asked])
-        labels = [verdict for text, verdict in asked for _ in text.split()]
-        labels[:0] = [UNLABELLED] * (len(question) - len(labels))
-        return Example(question, verdict=overall, question_verdicts=labels)
+        return asking(topic, asked, overall)
 
     def _stranger(self, block: Block) -> Block | None:
         """Mostly another section of the same plan, whose subject and voice are no clue."""

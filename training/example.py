@@ -1,9 +1,11 @@
 """One question and one passage, with a label for each word."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
+from reviews.pipeline.models.judge_format import answer_question
 from reviews.pipeline.values.quantities import may_hold_a_figure
 
 SHOWN, CONTRADICTED, PUT_OFF, ABSENT = range(4)
@@ -22,6 +24,14 @@ class Example:
     question_verdicts: list[int] = field(default_factory=list)
     passage_verdicts: list[int] = field(default_factory=list)
     tags: list[int] = field(default_factory=list)
+
+
+def asking(topic: str, asked: Sequence[tuple[str, int]], overall: int = UNLABELLED) -> Example:
+    """With no passage yet. Each statement's words carry its verdict."""
+    question = answer_question(topic, [text for text, _ in asked])
+    labels = [verdict for text, verdict in asked for _ in text.split()]
+    labels[:0] = [UNLABELLED] * (len(question) - len(labels))
+    return Example(question, verdict=overall, question_verdicts=labels)
 
 
 def tagged(text: str) -> list[tuple[str, int]]:

@@ -10,7 +10,8 @@ import numpy as np
 
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.requirement_parts import suggested_parts
-from reviews.pipeline.models.judge_format import answer_question, heading_words, value_question
+from reviews.pipeline.engines.local.answers import DEFEATS_AT_ONCE
+from reviews.pipeline.models.judge_format import heading_words, value_question
 from reviews.pipeline.models.loading import Models
 from reviews.pipeline.text.passages import CELL_BREAK
 from reviews.pipeline.text.search import WINDOW_WORDS
@@ -25,6 +26,7 @@ from training.example import (
     SHOWN,
     UNLABELLED,
     Example,
+    asking,
     tagged,
 )
 from training.plans import MARKED_VALUE, MEETS, Field, Line, Plan, Requirement, Section
@@ -32,7 +34,7 @@ from training.plans import MARKED_VALUE, MEETS, Field, Line, Plan, Requirement, 
 OWN_SECTION, SPOILT = 0.72, 0.48  # Of the windows, and of those from the requirement's own section.
 VARIED = 0.25  # How often a line gives way to one of its replacements.
 ONE_SENTENCE = 0.08
-DEFEATS, DEFEATS_AT_ONCE = 0.22, 4
+DEFEATS = 0.22
 NEAREST = 3  # The mean rank, by closeness, of a line that is drawn as a wrong one.
 Asked = tuple[str, int]  # A statement, and its verdict.
 
@@ -117,7 +119,7 @@ class PlanComposer:
         is_whole = letters == [*requirement.parts] and len(letters) == requirement.text.count("[")
         if is_whole and self._chance(0.7):
             asked = list(_as_suggested(requirement.text, [*verdicts.values()]))
-        example = _question(requirement.topic if self._chance(0.85) else "", asked)
+        example = asking(requirement.topic if self._chance(0.85) else "", asked)
         example.verdict = _worst([verdict for _, verdict in asked])
         return example, [_verdict([line], requirement, letters) for line in lines]
 
@@ -138,7 +140,7 @@ class PlanComposer:
         asked = [(text, ABSENT) for text in self._random.sample(nearest, count)]
         asked += [(text, SHOWN) for text in admitted]
         self._random.shuffle(asked)
-        return _question("", asked), [SHOWN if line.defeat else ABSENT for line in lines]
+        return asking("", asked), [SHOWN if line.defeat else ABSENT for line in lines]
 
     def value(self, plan: Plan, requirement: Requirement, field: Field) -> Example:
         section, at, line = self._place_of_value(plan, field)
@@ -226,14 +228,6 @@ def _as_suggested(text: str, verdicts: Sequence[int]) -> Iterator[Asked]:
     for part in suggested_parts(re.sub(r"[\[\]]", "", text)):
         own, of_words = of_words[: len(part.split())], of_words[len(part.split()) :]
         yield part, _worst([verdict for each in own for verdict in each])
-
-
-def _question(topic: str, asked: Sequence[Asked]) -> Example:
-    question = answer_question(topic, [text for text, _ in asked])
-    labels = [verdict for text, verdict in asked for _ in text.split()]
-    return Example(
-        question, question_verdicts=[UNLABELLED] * (len(question) - len(labels)) + labels
-    )
 
 
 def _under_headings(line: Line, before: Sequence[Line]) -> str:

@@ -5,12 +5,7 @@ from collections.abc import Iterator, Sequence
 from documents.reading.model import Role
 from reviews.pipeline.engines.local import word_lists
 from reviews.pipeline.engines.local.notes import LIKELY, Note, cited_passage, judge
-from reviews.pipeline.engines.local.parts import (
-    OBJECTS,
-    OBJECTS_FROM_AFAR,
-    OBJECTS_IN_PASSING,
-    Parts,
-)
+from reviews.pipeline.engines.local.parts import OBJECTS, Parts, least_to_object
 from reviews.pipeline.engines.local.questions import Questions
 from reviews.pipeline.engines.local.windows import Windows
 from reviews.pipeline.evidence import Stance
@@ -65,8 +60,7 @@ class Answer:
         """The window must show a defeat, and so must one of its sentences by itself."""
         judgement, primary = judge(self._search, hit, defeats), self._windows.answers(hit)
         chance, defeat = max(zip((s.shown for s in judgement.statements), defeats, strict=True))
-        least = DEFEATED if primary else OBJECTS_FROM_AFAR
-        if chance < (least if self._is_main else OBJECTS_IN_PASSING):
+        if chance < least_to_object(self._windows, hit, DEFEATED):
             return None
         passage = cited_passage(
             self._search, hit, [each.shown for each in judgement.sentences], defeat

@@ -33,6 +33,13 @@ _OBJECTIONS = (
 )
 
 
+def least_to_object(windows: Windows, hit: Hit, in_the_answer: float) -> float:
+    """The further from the answer an objection stands, the surer the judge must be."""
+    if not windows.in_full:
+        return OBJECTS_IN_PASSING
+    return in_the_answer if windows.answers(hit) else OBJECTS_FROM_AFAR
+
+
 def _shown(judgement: Judgement, at: int) -> float:
     """A lone statement has two readings, its own and its best sentence's. Their mean counts."""
     own = judgement.statements[at].shown
@@ -105,8 +112,7 @@ class Parts:
 
     def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
         primary, is_best = self._windows.answers(hit), hit is self._windows.hits[0]
-        least = OBJECTS if primary else OBJECTS_FROM_AFAR
-        least = least if self._windows.in_full else OBJECTS_IN_PASSING
+        least = least_to_object(self._windows, hit, OBJECTS)
         for verdict, stance, words in _OBJECTIONS:
             chances = [
                 self._windows.weighed(getattr(each, verdict), hit) for each in judgement.statements
