@@ -131,6 +131,8 @@ def _line(text: str, requirements: dict[str, Requirement]) -> Line:
         if match[2] not in letters or (not match[2] and match[3] == "+"):
             raise ValueError(f"{label} names no part")
         marks[requirement, match[2]] = match[3]
+    if labels and any(map(_LABEL.fullmatch, (labels[2] or "").split())):
+        raise ValueError("a label stands after the colon")
     line = Line(_LABELS.sub("", text), marks, (labels and labels[2]) or "")
     fields = {each.name for requirement in requirements.values() for each in requirement.fields}
     if unknown := {value[2] for value in MARKED_VALUE.finditer(text)} - fields:

@@ -63,7 +63,11 @@ def test_only_the_projects_own_figure_is_tagged(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "line", ["Words. {9a+}", "Words. {1c+}", "Words. {1a+} More.", "It is [[4@weight]]."]
+    "line",
+    [
+        *("Words. {9a+}", "Words. {1c+}", "Words. {1a+} More.", "It is [[4@weight]]."),
+        "Words. {1a-: An inspection was missed. 1b+}",
+    ],
 )
 def test_a_faulty_label_names_its_file_and_line(tmp_path, line):
     with pytest.raises(ValueError, match=r"plan\.txt.*: (Words|It is)"):

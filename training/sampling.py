@@ -1,13 +1,13 @@
-"""An endless stream of batches, drawn from the blocks and the whole plans."""
+"""An endless stream of encoded examples, drawn from the blocks and the whole plans."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
 from reviews.pipeline.models import judge_format
 from reviews.pipeline.models.judge_format import PairEncoder
@@ -19,10 +19,9 @@ from training.neighbours import other_fields, other_questions
 from training.plan_examples import PlanComposer
 from training.plans import read_plans
 
-BATCH = 12
-BATCHES_SORTED_TOGETHER = 25  # By length, so that little of a batch is padding.
 # How often each source is drawn on: answers and values of whole plans, then of blocks.
-SHARES = 55, 27, 9, 9
+SHARES = 63, 29, 4, 4
+FAVOUR = 6  # How many times as often a favoured plan is drawn.
 FEW_PLANS = 10  # A checklist with no more counts double, or the bundled one would crowd it out.
 # Plainly worded answers are few among the blocks, and common in real plans.
 # The keys are writers, whose mark begins a file's name.
@@ -32,24 +31,23 @@ GROUPS = (judge_format.QUESTION_VERDICT, judge_format.PASSAGE_VERDICT, judge_for
 Item = TypeVar("Item")
 
 
-class Batch(NamedTuple):
+class Row(NamedTuple):
     ids: Tensor
-    padding: Tensor
-    labels: Tensor  # For each example, each of the three groups of scores, and each token.
+    labels: Tensor  # For each of the three groups of scores, and each token.
 
 
-def batches(encoder: PairEncoder, seed: int, *, held_out: bool) -> Iterator[Batch]:
+def rows(encoder: PairEncoder, seed: int, *, held_out: bool, favoured: str = "") -> Iterator[Row]:
+    """Plans whose names match the pattern `favoured` are drawn more often."""
     chance = random.Random(seed)
-    sources = _sources(chance, seed, held_out=held_out)
+    sources = _sources(chance, seed, favoured, held_out=held_out)
     while True:
-        drawn = chance.choices(sources, SHARES, k=BATCH * BATCHES_SORTED_TOGETHER)
-        rows = sorted((_row(encoder, next(source)) for source in drawn), key=lambda r: len(r[0]))
-        starts = range(0, len(rows), BATCH)
-        for start in chance.sample(starts, len(starts)):
-            yield _padded(rows[start : start + BATCH])
+        [source] = chance.choices(sources, SHARES)
+        yield _row(encoder, next(source))
 
 
-def _sources(chance: random.Random, seed: int, *, held_out: bool) -> list[Iterator[Example]]:
+def _sources(
+    chance: random.Random, seed: int, favoured: str, *, held_out: bool
+) -> list[Iterator[Example]]:
     models = load_models(entailment="")
     embedder = models.embedder
     answers, values = (
@@ -64,6 +62,7 @@ def _sources(chance: random.Random, seed: int, *, held_out: bool) -> list[Iterat
         (plan, requirement)
         for plan in plans
         for requirement in plan.requirements * (1 + (uses[plan.requirements[0]] <= FEW_PLANS))
+        for _ in range(FAVOUR if favoured and re.search(favoured, plan.name) else 1)
     ]
     # A requirement of several parts has more ways to fail, and one of figures has only defeats.
     worded = [
@@ -89,7 +88,7 @@ def _endless(items: Sequence[Item], chance: random.Random) -> Iterator[Item]:
         yield from chance.sample(items, len(items))
 
 
-def _row(encoder: PairEncoder, example: Example) -> tuple[Tensor, Tensor]:
+def _row(encoder: PairEncoder, example: Example) -> Row:
     ids, passage, question = encoder.encode(example.passage, example.question)
     labels = torch.full((len(GROUPS), len(ids)), UNLABELLED)
     labels[0, 0] = example.verdict
@@ -97,11 +96,4 @@ def _row(encoder: PairEncoder, example: Example) -> tuple[Tensor, Tensor]:
     for group, places in enumerate((question, passage, passage)):
         for place, label in zip(places, by_word[group], strict=False):
             labels[group, place] = label
-    return torch.tensor(ids), labels
-
-
-def _padded(rows: Sequence[tuple[Tensor, Tensor]]) -> Batch:
-    length = -(-len(rows[-1][0]) // 16) * 16  # Few shapes, since each is compiled on first use.
-    ids = torch.stack([functional.pad(ids, (0, length - len(ids))) for ids, _ in rows])
-    labels = [functional.pad(of, (0, length - len(ids)), value=UNLABELLED) for ids, of in rows]
-    return Batch(ids, ids == 0, torch.stack(labels))
+    return Row(torch.tensor(ids), labels)
