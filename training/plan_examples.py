@@ -13,11 +13,11 @@ from checklists.spec.requirement_parts import suggested_parts
 from reviews.pipeline.engines.local.answers import DEFEATS_AT_ONCE
 from reviews.pipeline.models.judge_format import heading_words, value_question
 from reviews.pipeline.models.loading import Models
-from reviews.pipeline.text.passages import CELL_BREAK
+from reviews.pipeline.text.passages import CELL_BREAK, CONTEXT_WORDS
 from reviews.pipeline.text.search import WINDOW_WORDS
-from reviews.pipeline.values.choosing import CONTEXT_WORDS, WORDED
 from reviews.pipeline.values.mentions import Conventions
 from reviews.pipeline.values.quantities import find_mentions
+from reviews.pipeline.values.shortlist import WORDED
 from training.example import (
     ABSENT,
     CONTRADICTED,

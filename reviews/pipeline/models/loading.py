@@ -8,6 +8,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
+from threadpoolctl import threadpool_limits
+
 from reviews.pipeline.models.hub import EMBEDDING_MODEL, ENTAILMENT_MODEL
 from reviews.pipeline.models.interfaces import Array, Embedder, Judge
 from reviews.pipeline.models.relevance import UNCHANGED, Projections, projected, projections_for
@@ -65,10 +67,14 @@ def load_models(embedding: str = EMBEDDING_MODEL, entailment: str = ENTAILMENT_M
 
 @cache
 def _load_models(embedding: str, entailment: str) -> Models:
+    # NumPy's own threads would spin after each small product, on cores that the models need.
+    threadpool_limits(1, "blas")
     embedder, no_embedder = _attempt("embedder", "SentenceEmbedder", embedding)
     judge, no_judge = _attempt("judge", "TrainedJudge", entailment)
+    projections = projections_for(embedder.digest) if embedder else UNCHANGED
+    adjusted = projections.digest and f"+{projections.digest}"
     names = (
-        f"{embedding}@{embedder.digest}" if embedder else "words",
+        f"{embedding}@{embedder.digest}{adjusted}" if embedder else "words",
         f"{entailment}@{judge.digest}" if judge else "",
     )
     notes = (
@@ -81,7 +87,7 @@ def _load_models(embedding: str, entailment: str) -> Models:
         judge or LabelJudge(),
         list(filter(None, notes)),
         failed=bool((embedding and no_embedder) or (entailment and no_judge)),
-        projections=projections_for(embedder.digest) if embedder else UNCHANGED,
+        projections=projections,
     )
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
+from reviews.pipeline.models.hub import hash_of
 from reviews.pipeline.models.interfaces import Array
 
 PROJECTIONS = Path(__file__).with_name("relevance.safetensors")
@@ -17,6 +18,7 @@ class Projections(NamedTuple):
 
     question: Array | None = None
     passage: Array | None = None
+    digest: str = ""
 
 
 UNCHANGED = Projections()
@@ -26,8 +28,11 @@ UNCHANGED = Projections()
 def projections_for(embedder_digest: str) -> Projections:
     """They fit only the embedder that they were trained on."""
     learned = load_file(PROJECTIONS)
-    found = (learned.get(f"{embedder_digest}.{side}") for side in Projections._fields)
-    return Projections(*(None if each is None else each.astype(np.float32) for each in found))
+    names = [f"{embedder_digest}.{side}" for side in ("question", "passage")]
+    if not learned.keys() >= {*names}:
+        return UNCHANGED
+    question, passage = (learned[name].astype(np.float32) for name in names)
+    return Projections(question, passage, hash_of(PROJECTIONS))
 
 
 def projected(vectors: Array, projection: Array | None) -> Array:

@@ -153,13 +153,13 @@ def _subject_score(lines: Sequence[str], kind: _Described, models: Models) -> fl
 
 def _look_score(reading: Reading, kind: str) -> float:
     """A map has few words, records are tables, and no other kind is a workbook or a picture."""
-    few_words = len(reading.pages) <= PAGES_OF_MAPS and all(
-        len(page.words) <= WORDS_ON_A_MAP or _mostly_picture(page) for page in reading.pages
-    )
     blocks = [block for page in reading.pages[:5] for block in page.blocks[:200]]
     tabular = sum(block.role is Role.TABLE_ROW for block in blocks) > len(blocks) / 2
     is_workbook = all(page.form is Form.SHEET for page in reading.pages)
     if kind == DocumentKind.MAP:
+        few_words = len(reading.pages) <= PAGES_OF_MAPS and all(
+            len(page.words) <= WORDS_ON_A_MAP or _mostly_picture(page) for page in reading.pages
+        )
         pictured = any(map(_mostly_picture, reading.pages))
         return LOOKS_THE_PART * pictured if few_words and not is_workbook else -1
     if kind == DocumentKind.EMISSIONS_REPORT and tabular and not is_workbook:

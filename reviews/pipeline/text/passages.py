@@ -18,6 +18,9 @@ COLUMNS_OF_DATA, OPENING_ROWS_OF_DATA = 8, 12  # A few such rows show what all a
 CLOSING_ROWS = 5  # Where a long table has its totals.
 # Words. A longer run is a list without stops, and the cost of reading it grows with its square.
 LONGEST_SENTENCE = 150
+CONTEXT_WORDS = 45  # On each side of a passage.
+SHORT_REPLY = 6  # Words. One such as "No" means nothing without its question.
+_QUESTION = re.compile(r"[^.?]+\?")
 
 
 @dataclass(slots=True, eq=False)
@@ -30,6 +33,7 @@ class Passage:
     section: int | None = None
     heading: str = ""  # The title of its section.
     lead: str = ""  # What stands just before it, and may be its label.
+    question: str = ""  # The form's, where this is a short reply to it.
     sequel: str = ""  # What follows it in its section.
     opens_at: int = 0  # Where a value must begin for `lead` to be its label.
     columns: list[tuple[int, str]] = field(default_factory=list)  # Each cell's start and heading.
@@ -76,9 +80,9 @@ class Passage:
         return [start for start, _ in self.columns] or [0]
 
     def labelled_words(self) -> list[tuple[str, int]]:
-        """Each word and where it begins. A column's heading stands before its cell, at -1."""
+        """Each word and where it begins. Its question and its columns' headings are at -1."""
         headings = dict(self.columns) if len(self.columns) > 2 or not self.one_of_many else {}
-        words = []
+        words = [(word, -1) for word in self.question.split()]
         for word in re.finditer(r"\S+", self.text):
             if heading := headings.get(word.start()):
                 words += [(label, -1) for label in f"{heading}:".split()]
@@ -119,11 +123,13 @@ def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
     Of a table with more than `most_rows`, only the first and the last rows are given.
     """
     found: list[Passage] = []
-    lead = ""
+    lead = question = ""
     for page in reading.pages:
         for block in page.blocks:
             if block.role in (Role.HEADING, Role.INSTRUCTION):
                 lead = page.quote(block.words)
+                asked = _QUESTION.findall(lead) if block.role is Role.INSTRUCTION else []
+                question = asked[-1].strip() if asked else ""
             if block.role not in EVIDENCE_ROLES or is_deep_in_a_table(reading, block, most_rows):
                 continue
             for passage in _split(reading, page, block):
@@ -131,11 +137,31 @@ def passages_of(reading: Reading, most_rows: int = 0) -> list[Passage]:
                 if block.section is not None:
                     passage.heading = reading.sections[block.section].title
                 passage.text = _UNTICKED.sub(lambda match: " " * len(match[0]), passage.text)
+                passage.question = question if len(passage.text.split()) <= SHORT_REPLY else ""
                 if found and found[-1].section == passage.section:
                     found[-1].sequel = passage.text
                 found.append(passage)
-                lead = passage.text
+                lead, question = passage.text, ""
     return found
+
+
+def context_of(passages: Sequence[Passage], index: int) -> range:
+    """The passage with the sentence before it, or with the rows around it in a form."""
+    own = passages[index]
+    in_form = own.table is not None and len(own.columns) <= 2
+    back, forward = (3, 2) if in_form else (1, 0)
+
+    def reach(others: Sequence[Passage]) -> int:
+        length = 0
+        for count, other in enumerate(others):
+            length += len(other.words)
+            is_other_row = own.table is not None and not in_form and other.table == own.table
+            if other.section != own.section or length > CONTEXT_WORDS or is_other_row:
+                return count
+        return len(others)
+
+    start = index - reach(passages[max(0, index - back) : index][::-1])
+    return range(start, index + 1 + reach(passages[index + 1 : index + 1 + forward]))
 
 
 def is_deep_in_a_table(reading: Reading, block: Block, most_rows: int) -> bool:

@@ -13,7 +13,7 @@ from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.passages import passages_of
 from reviews.pipeline.text.search import MOST_ROWS
 
-VERSION = 1  # Raise it when the same reading would give other entries or vectors.
+VERSION = 2  # Raise it when the same reading would give other entries or vectors.
 HEADING_SHARE = 0.3  # A short answer, such as "None.", means little without its heading.
 SHARED_WORDS_WEIGHT = 0.4  # An embedding blurs names and rare terms.
 

@@ -14,14 +14,14 @@ from reviews.pipeline.models.interfaces import Array
 from reviews.pipeline.models.loading import Models
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.language import language_of
-from reviews.pipeline.text.passages import Passage, passages_of
+from reviews.pipeline.text.passages import Passage, context_of, passages_of
 from reviews.pipeline.text.placeholders import is_placeholder
 
 WINDOW_WORDS = 130  # About as long as the longest passages that the judge was trained on.
 MOST_ROWS = 60  # Of one table. A longer one is data, which rules on columns read.
 INSTRUCTION_WORDS = 60
 LONG_DOCUMENT = 40  # Windows.
-# What a window's score is made of. Set on the held-out submissions.
+# What a window's score is made of. Set on development cases.
 HEADING_SHARE = 0.33
 INHERITED = 0.85  # Of a parent's heading, or of a template's instruction.
 UNHEADED = 0.75  # A vague heading, or none, counts as this much of the text under it.
@@ -95,12 +95,25 @@ class Search:
         return set(filter(str.islower, words))
 
     @cached_property
+    def contexts(self) -> list[range]:
+        return [context_of(self.passages, index) for index in range(len(self.passages))]
+
+    @cached_property
+    def labelled_stems(self) -> list[frozenset[str]]:
+        """Of each passage, with its section's heading and its columns'."""
+        return [stems(f"{each.heading} {each.labelled_text}") for each in self.passages]
+
+    @cached_property
+    def _subjects(self) -> list[str]:
+        return [passage.subject_text for passage in self.passages]
+
+    @cached_property
     def vectors(self) -> Array:
-        return self.models.as_passages([passage.subject_text for passage in self.passages])
+        return self.models.as_passages(self._subjects)
 
     def closeness(self, texts: Sequence[str]) -> Array:
         """Of each passage to the nearest of the texts, where it would say the same."""
-        return self.models.closeness([passage.subject_text for passage in self.passages], texts)
+        return self.models.closeness(self._subjects, texts)
 
     def relevance(self, questions: Sequence[str]) -> Array:
         """Of each passage to the nearest of the questions."""

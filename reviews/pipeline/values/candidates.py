@@ -31,27 +31,21 @@ def candidates_in(
     return find_mentions(field, passage.text, conventions, labels)
 
 
-def periods_over_two_lines(
-    field: FieldSpec, passages: Sequence[Passage], conventions: Conventions
-) -> Iterator[tuple[int, Passage, list[Mention]]]:
-    """A first day and a last day that a form gives apart, joined, with the first one's index."""
-    if field.type is not FieldType.YEARS:
-        return
-    dated = [len(find_dates(passage.text, conventions)) == 1 for passage in passages]
-    for index in range(len(passages) - 1):
-        first, last = pair = passages[index : index + 2]
-        if all(dated[index : index + 2]) and (first.page, first.section) == (
-            last.page,
-            last.section,
-        ):
-            joined = replace(Passage.joining(pair), columns=[])
-            periods = [
-                mention
-                for mention in find_mentions(field, joined.text, conventions)
-                if mention.first_day and mention.start < len(first.text) < mention.end
-            ]
-            if periods:
-                yield index, joined, periods
+def period_over_two_lines(
+    field: FieldSpec, pair: Sequence[Passage], conventions: Conventions
+) -> tuple[Passage, list[Mention]] | None:
+    """A first day and a last day that a form gives apart, with their passages joined."""
+    if field.type is not FieldType.YEARS or len({(each.page, each.section) for each in pair}) > 1:
+        return None
+    if [len(find_dates(each.text, conventions)) for each in pair] != [1, 1]:
+        return None
+    joined = replace(Passage.joining(pair), columns=[])
+    periods = [
+        mention
+        for mention in find_mentions(field, joined.text, conventions)
+        if mention.first_day and mention.start < len(pair[0].text) < mention.end
+    ]
+    return (joined, periods) if periods else None
 
 
 def _units_above(passage: Passage, above: Sequence[Passage], language: str) -> Iterator[str]:

@@ -7,6 +7,7 @@ gross and net. The label decides there, where reading the passage for its meanin
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby
 
 from checklists.languages import any_of, fold, words_of
@@ -16,11 +17,11 @@ from reviews.pipeline.calculations.heading_units import misfit, split_unit
 from reviews.pipeline.calculations.headings import GUESS, likeness, names_of
 from reviews.pipeline.calculations.period_clues import THE_PERIOD
 from reviews.pipeline.text.passages import CELL_BREAK, Passage
-from reviews.pipeline.values.choosing import WORDED
 from reviews.pipeline.values.mentions import Mention
 from reviews.pipeline.values.options import as_option
 from reviews.pipeline.values.quantities import find_mentions
 from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.shortlist import WORDED
 from reviews.pipeline.values.statements import Statement
 from reviews.pipeline.values.units import unit_at, units_in
 
@@ -132,13 +133,18 @@ def _is_total(label: str) -> bool:
 
 def _score(entry: _Entry, field: FieldSpec) -> float:
     """By spelling alone. A label that only means the same is left to the judge."""
-    label = _THIS_PERIOD.sub("", split_unit(entry.label)[0])
-    score = max(likeness(each, names_of(field)) for each in (label, entry.label))
+    score = _likeness_of_label(entry.label, tuple(names_of(field)))
     if not score:
         return 0
     texts = (entry.passage.text[entry.start : entry.end], entry.label, entry.title)
     unit = next((unit for text in texts for unit in units_in(text, "")), None)
     return score - misfit(unit, field)
+
+
+@lru_cache(20_000)  # A report repeats its labels, and every field is tried on each.
+def _likeness_of_label(label: str, names: tuple[str, ...]) -> float:
+    plain = _THIS_PERIOD.sub("", split_unit(label)[0])
+    return max(likeness(each, names) for each in {plain, label})
 
 
 def _is_placeholder(text: str, reader: FieldReader) -> bool:

@@ -15,11 +15,11 @@ from reviews.pipeline.calculations.heading_units import split_unit
 from reviews.pipeline.calculations.headings import likeness, names_of
 from reviews.pipeline.models.spelling import stems
 from reviews.pipeline.text.search import Search
-from reviews.pipeline.values.choosing import WORDED
 from reviews.pipeline.values.entries import labelled_entries, labels_of
 from reviews.pipeline.values.mentions import Mention
 from reviews.pipeline.values.named_in_prose import named_in_prose
 from reviews.pipeline.values.reader import FieldReader, Hook
+from reviews.pipeline.values.shortlist import WORDED
 from reviews.pipeline.values.statements import Statement
 
 _NAME_BEFORE_BRACKET = re.compile(r"((?:[A-Z][\w&'’.-]* )+)\($")

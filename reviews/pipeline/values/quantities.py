@@ -54,6 +54,11 @@ def unit_of(field: FieldSpec) -> Unit:
     return unit if unit.is_known else unit_named(_OWN_UNITS.get(field.type, ""))
 
 
+def may_be_a_count(field: FieldSpec) -> bool:
+    """Only then can a number that is printed without the field's unit be its value."""
+    return field.type is FieldType.NUMBER and not unit_of(field).measure
+
+
 def find_mentions(
     field: FieldSpec, text: str, conventions: Conventions, labels: Labels | None = None
 ) -> list[Mention]:

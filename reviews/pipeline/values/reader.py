@@ -10,12 +10,18 @@ from checklists.spec.kinds import DocumentKind, Kind
 from reviews.pipeline.models.interfaces import AnswerQuestion
 from reviews.pipeline.text.passages import Passage
 from reviews.pipeline.text.search import Search
-from reviews.pipeline.values.choosing import Effort, choose
+from reviews.pipeline.values.choosing import choose
 from reviews.pipeline.values.mentions import Conventions, Mention
-from reviews.pipeline.values.quantities import conventions_of, find_mentions, in_field_unit, unit_of
+from reviews.pipeline.values.quantities import (
+    conventions_of,
+    find_mentions,
+    in_field_unit,
+    may_be_a_count,
+)
+from reviews.pipeline.values.shortlist import Effort
 from reviews.pipeline.values.statements import Statement
 
-# These thresholds were set on the held-out submissions.
+# These thresholds were set on development cases.
 CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
 ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
 OUTWEIGHS_A_DOUBT = 0.0
@@ -74,9 +80,7 @@ class FieldReader:
     def generic(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
         candidates = self.candidates(field, requirement)
         accepted = [s for s in candidates if s.is_accepted] or _doubted(candidates)
-        # A number without the unit is shown to a person, as a value only if it may be a count.
-        may_be_bare = field.type is FieldType.NUMBER and not unit_of(field).measure
-        accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_bare
+        accepted = [s for s in accepted if not s.mention.bare] or accepted * may_be_a_count(field)
         if not accepted:
             return []
         # Land can have several owners, where any other field has one value.

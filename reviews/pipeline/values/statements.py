@@ -11,7 +11,7 @@ from reviews.pipeline.values.mentions import Mention
 
 # OCR that is less sure than this of a word is as likely to be wrong as right about its digits.
 LEGIBLE = 0.5
-# These were set on the held-out submissions. A weight is in log odds.
+# These were set on development cases. A weight is in log odds.
 CLOSENESS_WEIGHT, USUAL_CLOSENESS = 8.0, 0.5
 SECTION_WEIGHT = 1.0
 BOUND_WEIGHT = -2.0  # "Over 10%" is more often a rule than a measurement.

@@ -114,7 +114,7 @@ def test_a_texts_vector_is_the_same_in_any_batch(models):
 
 def test_the_models_are_known_by_their_hashes(models):
     hashed = "[0-9a-f]{12}"
-    used = rf"{EMBEDDING_MODEL}@{hashed} and {ENTAILMENT_MODEL}@{hashed}\+{hashed}"
+    used = rf"{EMBEDDING_MODEL}@{hashed}\+{hashed} and {ENTAILMENT_MODEL}@{hashed}\+{hashed}"
     assert re.fullmatch(rf"The local models were {used}\.", *models.run_notes)
 
 
@@ -127,4 +127,4 @@ def test_a_second_review_of_a_folder_ends_cleanly_and_records_the_model(models, 
         for name in ("first.json", "second.json"):
             assay.run("review", "in", "--json", name, code=0)
             notes = json.loads((tmp_path / name).read_text())["notes"]
-            assert f"The local models were {EMBEDDING_MODEL}@{models.embedder.digest}." in notes
+            assert f"The local models were {models.name.partition(' and ')[0]}." in notes

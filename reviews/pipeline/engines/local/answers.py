@@ -16,7 +16,7 @@ from reviews.pipeline.values.declarations import declared
 
 SECTIONS_SHOWN = 3
 EMPTY_SECTION_HEADING = 0.75
-# Thresholds on the judge's chances, set on the held-out submissions.
+# Thresholds on the judge's chances, set on development cases.
 DECLARED = 0.6
 DEFEATED = 0.75
 DEFEATS_AT_ONCE = 4

@@ -28,7 +28,7 @@ from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.issuance_fields import is_workbook
 from reviews.pipeline.values.reader import is_supplementary
 
-VERSION = 5
+VERSION = 6
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
 MOST_CONFIDENT = 0.95
 _WORST_FIRST = (

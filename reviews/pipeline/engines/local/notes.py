@@ -27,7 +27,7 @@ class Note:
 
 
 def judge(search: Search, hit: Hit, statements: Sequence[str], topic: str = "") -> Judgement:
-    sentences = tuple(passage.text for passage in hit.window.passages)
+    sentences = tuple(f"{each.question} {each.text}".strip() for each in hit.window.passages)
     question = AnswerQuestion(hit.window.heading, sentences, topic, tuple(statements))
     return search.models.judge.judge(question)
 

@@ -12,7 +12,7 @@ from reviews.pipeline.evidence import Stance
 from reviews.pipeline.models.interfaces import Judgement, chance_of, log_odds
 from reviews.pipeline.text.search import Hit, Search
 
-# Thresholds on the judge's chances, set on the held-out submissions.
+# Thresholds on the judge's chances, set on development cases.
 SHOWN = 0.8
 SHOWN_IN_PASSING = 0.88  # By a supplementary document.
 OBJECTS = 0.5

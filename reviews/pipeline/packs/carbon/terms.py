@@ -6,10 +6,11 @@ from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.packs.carbon.holders import is_leased
 from reviews.pipeline.packs.carbon.presets import preset
 from reviews.pipeline.text.passages import Passage
-from reviews.pipeline.values.choosing import Effort, choose
+from reviews.pipeline.values.choosing import choose
 from reviews.pipeline.values.dates import last_day
 from reviews.pipeline.values.options import options_of
 from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.shortlist import Effort
 from reviews.pipeline.values.statements import Statement
 
 IN_A_LEASE = Effort(4, 0)  # Its own term need not say that it is a lease's.
