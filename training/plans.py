@@ -4,10 +4,14 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from reviews.pipeline.text.language import language_of
+
 PLANS = Path(__file__).with_name("examples") / "plans"
+INSTRUCTIONS = PLANS.with_name("instructions")
 HELD_OUT_PLANS = 14  # One plan in this many is never trained on.
 MEETS = "m"  # In place of a part's letter: a statement that meets the whole requirement.
 _LABELS = re.compile(r"\s*\{([^{}:]*)(?::\s*([^{}]*))?\}\s*$")
@@ -65,6 +69,10 @@ class Plan:
     def held_out(self) -> bool:
         return zlib.crc32(self.name.encode()) % HELD_OUT_PLANS == 0
 
+    @cached_property
+    def language(self) -> str:
+        return language_of(" ".join(line.text for each in self.sections for line in each.lines))
+
 
 def read_plans() -> list[Plan]:
     return [plan for folder in sorted(PLANS.iterdir()) for plan in read_folder(folder)]
@@ -76,6 +84,13 @@ def read_folder(folder: Path) -> Iterator[Plan]:
         if path.name != "checklist.txt":
             name = f"{folder.name}/{path.stem}"
             yield Plan(name, [*requirements.values()], _sections(path, requirements))
+
+
+@cache
+def instructions_in(language: str) -> list[str]:
+    """What forms ask of their authors, and authors leave in place."""
+    path = INSTRUCTIONS / f"{language}.txt"
+    return list(_lines_of(path)) if path.exists() else []
 
 
 def _lines_of(path: Path) -> Iterator[str]:

@@ -16,12 +16,13 @@ from training.blocks import Block, read_blocks
 from training.composing import Composer
 from training.example import UNLABELLED, Example
 from training.neighbours import other_fields, other_questions
-from training.plan_examples import PlanComposer
+from training.plan_answers import PlanAnswers
+from training.plan_values import PlanValues
 from training.plans import read_plans
 
 # How often each source is drawn on: answers and values of whole plans, then of blocks.
 SHARES = 63, 29, 4, 4
-FAVOUR = 6  # How many times as often a favoured plan is drawn.
+FAVOUR = 4  # How many times as often a favoured plan is drawn.
 FEW_PLANS = 10  # A checklist with no more counts double, or the bundled one would crowd it out.
 # Plainly worded answers are few among the blocks, and common in real plans.
 # The keys are writers, whose mark begins a file's name.
@@ -56,7 +57,7 @@ def _sources(
     )
     of_blocks = Composer(other_questions(answers, embedder) | other_fields(values, embedder), seed)
     plans = [plan for plan in read_plans() if plan.held_out == held_out]
-    of_plans = PlanComposer(plans, models, seed)
+    plan_answers, plan_values = PlanAnswers(plans, models, seed), PlanValues(models, seed)
     uses = Counter(requirement for plan in plans for requirement in plan.requirements)
     asked = [
         (plan, requirement)
@@ -72,8 +73,8 @@ def _sources(
     ]
     fields = [(plan, each, field) for plan, each in asked for field in each.fields]
     return [
-        (of_plans.answer(*each) for each in _endless(worded, chance)),
-        (of_plans.value(*each) for each in _endless(fields, chance)),
+        (plan_answers.answer(*each) for each in _endless(worded, chance)),
+        (plan_values.value(*each) for each in _endless(fields, chance)),
         map(of_blocks.answer, _endless(_repeated(answers), chance)),
         map(of_blocks.value, _endless(_repeated(values), chance)),
     ]

@@ -4,8 +4,9 @@ import pytest
 
 from reviews.pipeline.models.loading import load_models
 from training.example import ABSENT, CONTRADICTED, PUT_OFF, SHOWN, UNLABELLED, VALUE
-from training.plan_examples import PlanComposer
-from training.plans import read_folder
+from training.plan_answers import PlanAnswers
+from training.plan_values import PlanValues
+from training.plans import instructions_in, read_folder
 
 CHECKLIST = """
 Q1 Safety | The operator must [inspect the vessels] and [train the staff].
@@ -35,7 +36,7 @@ def read(folder, plan):
 
 def test_a_parts_verdict_follows_the_line_that_was_drawn(tmp_path):
     plan = read(tmp_path, PLAN)
-    composer, seen = PlanComposer([plan], load_models("", ""), 0), set()
+    composer, seen = PlanAnswers([plan], load_models("", ""), 0), set()
     expected = {"Engineers": SHOWN, "Nobody": CONTRADICTED, "routine": PUT_OFF}
     for _ in range(DRAWS):
         example = composer.answer(plan, plan.requirements[0])
@@ -51,9 +52,19 @@ def test_a_parts_verdict_follows_the_line_that_was_drawn(tmp_path):
     assert seen == {SHOWN, CONTRADICTED, PUT_OFF, ABSENT}
 
 
+def test_a_forms_request_in_the_plans_language_shows_nothing(tmp_path):
+    plan = read(tmp_path, PLAN)
+    plan.language, requests = "cs", instructions_in("cs")
+    composer = PlanAnswers([plan], load_models("", ""), 0)
+    examples = (composer.answer(plan, plan.requirements[0]) for _ in range(DRAWS))
+    unanswered = [each for each in examples if " ".join(each.passage).endswith(tuple(requests))]
+    verdicts = {verdict for each in unanswered for verdict in each.question_verdicts}
+    assert verdicts == {ABSENT, UNLABELLED}
+
+
 def test_only_the_projects_own_figure_is_tagged(tmp_path):
     plan = read(tmp_path, PLAN)
-    composer, requirement = PlanComposer([plan], load_models("", ""), 0), plan.requirements[1]
+    composer, requirement = PlanValues(load_models("", ""), 0), plan.requirements[1]
     examples = (composer.value(plan, requirement, requirement.fields[0]) for _ in range(DRAWS))
     tagged = {
         " ".join(word for word, tag in zip(each.passage, each.tags, strict=True) if tag == VALUE)

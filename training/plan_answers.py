@@ -1,60 +1,35 @@
-"""Draws examples from whole plans: the windows and the questions that a review would meet."""
+"""Draws examples of answers from whole plans, with the windows and questions of a review."""
 
-import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 import numpy as np
 
-from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.requirement_parts import suggested_parts
 from reviews.pipeline.engines.local.answers import DEFEATS_AT_ONCE
-from reviews.pipeline.models.judge_format import heading_words, value_question
+from reviews.pipeline.models.judge_format import heading_words
 from reviews.pipeline.models.loading import Models
-from reviews.pipeline.text.passages import CELL_BREAK, CONTEXT_WORDS
 from reviews.pipeline.text.search import WINDOW_WORDS
-from reviews.pipeline.values.mentions import Conventions
-from reviews.pipeline.values.quantities import find_mentions
-from reviews.pipeline.values.shortlist import WORDED
-from training.example import (
-    ABSENT,
-    CONTRADICTED,
-    OTHER,
-    PUT_OFF,
-    SHOWN,
-    UNLABELLED,
-    Example,
-    asking,
-    tagged,
-)
-from training.plans import MARKED_VALUE, MEETS, Field, Line, Plan, Requirement, Section
+from training.drawing import Drawing
+from training.example import ABSENT, CONTRADICTED, PUT_OFF, SHOWN, UNLABELLED, Example, asking
+from training.plans import MEETS, Line, Plan, Requirement, Section, instructions_in
 
 OWN_SECTION, SPOILT = 0.72, 0.48  # Of the windows, and of those from the requirement's own section.
 VARIED = 0.25  # How often a line gives way to one of its replacements.
-ONE_SENTENCE = 0.08
+ONE_SENTENCE, ONE_PART, SHUFFLED = 0.08, 0.18, 0.3
 DEFEATS = 0.22
-NEAREST = 3  # The mean rank, by closeness, of a line that is drawn as a wrong one.
+INSTRUCTED, UNANSWERED = 0.1, 0.5  # Of the windows, and of those with an instruction.
 Asked = tuple[str, int]  # A statement, and its verdict.
 
 
-class PlanComposer:
+class PlanAnswers(Drawing):
     def __init__(self, plans: Sequence[Plan], models: Models, seed: int) -> None:
-        self._random, self._models = random.Random(seed), models
+        super().__init__(models, seed)
         self._defeats: dict[Requirement, list[str]] = defaultdict(list)
         for line in (line for plan in plans for s in plan.sections for line in s.lines):
             for (requirement, _), mark in line.marks.items():
                 self._defeats[requirement] += [line.defeat] * bool(line.defeat and mark == "-")
-
-    def _chance(self, share: float) -> bool:
-        return self._random.random() < share
-
-    def _near(self, texts: Sequence[str], query: str) -> int:
-        """The position of one of the texts that a review would find for the query."""
-        score = self._random.choice([self._models.relevance, self._models.closeness])
-        rank = int(self._random.expovariate(1 / NEAREST)) % len(texts)
-        return int(np.argsort(-score(texts, [query]))[rank])
 
     def answer(self, plan: Plan, requirement: Requirement) -> Example:
         own = [s for s in plan.sections if any(_marks(line, requirement) for line in s.lines)]
@@ -67,6 +42,8 @@ class PlanComposer:
             opening = opening or [(s, s.lines[0].text) for s in others]
             section, _ = opening[self._near([text for _, text in opening], requirement.text)]
         lines = self._window(self._version(section, requirement), requirement)
+        if self._chance(INSTRUCTED):
+            lines = self._with_instruction(lines, plan, requirement)
         if self._chance(DEFEATS) or not (requirement.parts or requirement.meets):
             question, verdicts = self._ask_defeats(plan, requirement, lines)
         else:
@@ -106,12 +83,22 @@ class PlanComposer:
             start, end = wider
         return lines[start:end]
 
+    def _with_instruction(
+        self, lines: list[Line], plan: Plan, requirement: Requirement
+    ) -> list[Line]:
+        """A form's request, in the plan's language, shows nothing however close its words are."""
+        requests = instructions_in(plan.language)
+        if not requests:
+            return lines
+        request = Line(requests[self._near(requests, requirement.text)], {}, "")
+        return [request] if self._chance(UNANSWERED) else [request, *lines]
+
     def _ask_parts(self, requirement: Requirement, lines: list[Line]) -> tuple[Example, list[int]]:
         """By the requirement's own words, by its parts, by one of them, or by what meets it."""
         letters = list(requirement.parts)
         if requirement.meets and (not letters or self._chance(0.3)):
             letters = [MEETS]
-        elif len(letters) > 1 and self._chance(0.12):
+        elif len(letters) > 1 and self._chance(ONE_PART):
             letters = [self._random.choice(letters)]
         verdicts = {letter: _verdict(lines, requirement, [letter]) for letter in letters}
         statements = requirement.parts | {MEETS: requirement.meets}
@@ -119,6 +106,9 @@ class PlanComposer:
         is_whole = letters == [*requirement.parts] and len(letters) == requirement.text.count("[")
         if is_whole and self._chance(0.7):
             asked = list(_as_suggested(requirement.text, [*verdicts.values()]))
+        # The first part is the one most often shown, and its place must not say so.
+        if self._chance(SHUFFLED):
+            self._random.shuffle(asked)
         example = asking(requirement.topic if self._chance(0.85) else "", asked)
         example.verdict = _worst([verdict for _, verdict in asked])
         return example, [_verdict([line], requirement, letters) for line in lines]
@@ -141,52 +131,6 @@ class PlanComposer:
         asked += [(text, SHOWN) for text in admitted]
         self._random.shuffle(asked)
         return asking("", asked), [SHOWN if line.defeat else ABSENT for line in lines]
-
-    def value(self, plan: Plan, requirement: Requirement, field: Field) -> Example:
-        section, at, line = self._place_of_value(plan, field)
-        before = [place[0] for place in section.places[:at] if place[0]]
-        texts = [_under_headings(each, before) for each in (*before[-1:], line)]
-        is_wide_row = line.text.count(CELL_BREAK) > 1
-        if is_wide_row or len(texts[0].split()) > CONTEXT_WORDS or self._chance(0.15):
-            texts = texts[-1:]
-        description = field.description if self._chance(0.8) else ""
-        asked = re.sub(r"[\[\]]", "", requirement.text) if self._chance(0.7) else ""
-        example = Example(value_question(field.name, description, asked))
-        example.passage = heading_words(section.heading) if self._chance(0.9) else []
-        example.tags = [OTHER] * len(example.passage)
-
-        def marked(value: re.Match[str]) -> str:
-            marks = "{{%s}}" if value[3] else "[[%s]]"
-            return marks % value[1] if value[2] == field.name else value[1]
-
-        for word, tag in tagged(MARKED_VALUE.sub(marked, " ".join(texts))):
-            example.passage.append(word)
-            example.tags.append(tag)
-        return example
-
-    def _place_of_value(self, plan: Plan, field: Field) -> tuple[Section, int, Line]:
-        """A line that gives it, one that stands near those or in their place, or another figure."""
-        places = [
-            (section, at, line)
-            for section in plan.sections
-            for at, place in enumerate(section.places)
-            for line in place
-            if line
-        ]
-        own = [each for each in places if f"@{field.name}" in each[2].marked_text]
-        others = [each for each in places if each not in own]
-        others = [each for each in others if _has_a_candidate(field.kind, each[2].text)] or others
-        beside = [each for each in others if each[0] in {section for section, _, _ in own}]
-        [kind] = self._random.choices([own, beside, others], [48, 17, 35])
-        if kind and (kind is not others or self._chance(0.4)):
-            return self._random.choice(kind)
-        return others[self._near([p[2].text for p in others], f"{field.name} {field.description}")]
-
-
-@cache
-def _has_a_candidate(kind: str, text: str) -> bool:
-    field = FieldSpec(name="value", type=FieldType(kind))
-    return field.type in WORDED or bool(find_mentions(field, text, Conventions()))
 
 
 def _marks(line: Line | None, requirement: Requirement) -> dict[str, str]:
@@ -228,13 +172,3 @@ def _as_suggested(text: str, verdicts: Sequence[int]) -> Iterator[Asked]:
     for part in suggested_parts(re.sub(r"[\[\]]", "", text)):
         own, of_words = of_words[: len(part.split())], of_words[len(part.split()) :]
         yield part, _worst([verdict for each in own for verdict in each])
-
-
-def _under_headings(line: Line, before: Sequence[Line]) -> str:
-    """A wide table's row, with each cell after its column's heading."""
-    cells = line.marked_text.split(CELL_BREAK)
-    head = next((b for b in before if b.text.count(CELL_BREAK) == len(cells) - 1), line)
-    if len(cells) <= 2 or head is line:
-        return line.marked_text
-    headings = head.text.split(CELL_BREAK)
-    return CELL_BREAK.join(f"{name}: {cell}" for name, cell in zip(headings, cells, strict=True))
