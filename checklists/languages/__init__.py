@@ -45,6 +45,13 @@ class Language(Spec):
     units: dict[str, list[str]]  # Likewise, by the CLDR's name for the unit.
     totals: list[str]  # They open or end the label of a row that sums up others.
     company_numbers: list[str]  # Labels of a company's registration number.
+    common_words: list[str] = []  # The commonest, by which one sentence shows its language.
+    modals: list[str] = []  # Negated, they deny what follows, as "must" and "allowed" do.
+    negating_prefixes: list[str] = []  # Where a verb and its negation are one word.
+    conditions: list[str] = []  # After these, a bound is a case and not a demand.
+    exclusions: list[str] = []  # Beside these, a bound may tell what is not allowed.
+    or_equal: list[str] = []  # They make "more than" into "at least".
+    during: list[str] = []  # Those of `more_than` that, before a length of time, mean "during".
 
 
 @cache

@@ -8,7 +8,10 @@ from checklists.spec.checklist import RequirementSpec, ValidationType
 MOST_SUGGESTED = 4
 SHORTEST_OPENING = 4  # Words. In "Terms and conditions are given", the "and" divides nothing.
 # Its conjunctions are other words elsewhere, such as "a", so a text must show its language.
-_TELLING_LISTS = ("negations", "at_least", "until", "one", "date_fillers", "conjunctions")
+_TELLING_LISTS = (
+    *("common_words", "modals", "negations", "conjunctions", "one", "date_fillers"),
+    *("at_least", "at_most", "more_than", "less_than", "until"),
+)
 
 
 def parts_of(requirement: RequirementSpec) -> list[str]:
@@ -42,11 +45,12 @@ def suggested_parts(text: str) -> list[str]:
 def language_of_requirement(text: str) -> str:
     """A sentence is too short for a detector, and the checklist format needs no model."""
     accented = {letter for letter in text.lower() if letter.isalpha() and not letter.isascii()}
-    words = set(re.findall(r"\w+", text.lower()))
+    words = " ".join(["", *re.findall(r"\w+", text.lower()), ""])
 
     def signs(code: str) -> tuple[int, bool]:
         language = languages()[code]
         own = {word for key in _TELLING_LISTS for word in getattr(language, key)}
-        return len(own & words) + len(accented & set(language.model_dump_json())), code == "en"
+        found = sum(f" {each} " in words for each in own)
+        return found + len(accented & set(language.model_dump_json())), code == "en"
 
     return max(languages(), key=signs)

@@ -9,7 +9,7 @@ import re
 from checklists.languages import fold, words_of
 from checklists.spec import parts
 from checklists.spec.checklist import ChecklistSpec, Pack, RequirementSpec, ValidationType
-from checklists.spec.fields import FieldRole, FieldSpec
+from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.requirement_parts import language_of_requirement
 from checklists.spec.rules import (
@@ -20,8 +20,10 @@ from checklists.spec.rules import (
     Rule,
     VersionRule,
 )
-from reviews.pipeline.values.bounds import bound_at
+from reviews.pipeline.values.bounds import bound_at, is_demanded
+from reviews.pipeline.values.mentions import Mention
 from reviews.pipeline.values.quantities import MEASURES, conventions_of, find_mentions
+from reviews.pipeline.values.units import units_in
 
 # The papers that carbon registries' checklists ask for by these names.
 _DOCUMENTS = (
@@ -82,36 +84,61 @@ def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
     It is a guess, so it may send a value to a person but may not fail it.
     """
     language = language_of_requirement(text)
-    mentions = find_mentions(field, text, conventions_of(text, language))
-    bounded = [
-        (float(m.value), m.other_end, bound_at(text, m.start, m.end, language), text[: m.start])
-        for m in mentions
-        if not m.refusal and field.type in MEASURES
-    ]
-    # "One" in "each one" sets no limit on a count.
-    bounded = [each for each in bounded if each[2].side or each[1] is not None] or bounded
-    if not bounded:
+    figures = _figures(text, field, language)
+    if not figures:
         return None
-    figure, lower_end, bound, before = bounded[0]
     rule = RangeRule(field=field.name, severity="warning")
-    floors = [each[0] for each in bounded if each[2].side == "at least"]
-    ceilings = [each[0] for each in bounded if each[2].side == "at most"]
-    limits: dict[str, object]
     if field.role is FieldRole.YIELD_FALL:  # Less is always better, however it is worded.
-        limits = {"maximum": figure, "unless_declared": _NO_FALL}
-    elif lower_end is not None:
-        limits = {"minimum": lower_end, "maximum": figure}
-    elif len(bounded) == 2 and re.search(rf"\b{words_of(language, 'between')} $", fold(before)):
-        limits = {"minimum": figure, "maximum": bounded[1][0]}
-    elif bound.side and len(floors) <= 1 and len(ceilings) <= 1:
-        limits = {"minimum": min(floors, default=None), "maximum": max(ceilings, default=None)}
-        limits["strict"] = any(each[2].strict for each in bounded)
-    elif re.search(rf"\b{words_of(language, 'exactly')} $", fold(before)):
-        limits = {"minimum": figure, "maximum": figure}
-    else:
-        named = figure if len(bounded) == 1 else None
-        return NamedFigure(field=field.name, minimum=named, maximum=named, severity="warning")
-    return rule.model_copy(update=limits)
+        return rule.model_copy(update={"maximum": figures[0].value, "unless_declared": _NO_FALL})
+    is_plain = all(not m.doubt and is_demanded(text, m.start, m.end, language) for m in figures)
+    if is_plain and (limits := _limits(text, figures, language)):
+        return rule.model_copy(update=limits)
+    first = figures[0]
+    is_bound = first.other_end is not None or bound_at(text, first.start, first.end, language).side
+    named = None if is_bound or first.doubt or len(figures) > 1 else float(first.value)
+    return NamedFigure(field=field.name, minimum=named, maximum=named, severity="warning")
+
+
+def _figures(text: str, field: FieldSpec, language: str) -> list[Mention]:
+    """Those that may be a limit on the field."""
+    found = find_mentions(field, text, conventions_of(text, language))
+    found = [m for m in found if not m.refusal and field.type in MEASURES]
+    if field.type is not FieldType.PERCENTAGE:  # Two dates say when, and not for how long.
+        found = [m for m in found if not m.computed] or found
+    # "One" in "each one" sets no limit on a count.
+    return [
+        m for m in found if m.other_end is not None or bound_at(text, m.start, m.end, language).side
+    ] or found
+
+
+def _limits(text: str, figures: list[Mention], language: str) -> dict[str, object]:
+    """Empty unless the figures make one range, of one thing."""
+    first, last = figures[0], figures[-1]
+
+    def follows(key: str) -> bool:
+        return bool(re.search(rf"\b{words_of(language, key)} $", fold(text[: first.start])))
+
+    bounds = [bound_at(text, m.start, m.end, language) for m in figures]
+    if any(m.other_end is not None for m in figures):
+        if len(figures) > 1:
+            return {}
+        side = bounds[0].side  # "At least 10-20%" sets no ceiling.
+        return {
+            "minimum": None if side == "at most" else first.other_end,
+            "maximum": None if side == "at least" else first.value,
+        }
+    if len(figures) == 2 and follows("between"):
+        return {"minimum": first.value, "maximum": last.value}
+    if not bounds[0].side:
+        return {"minimum": first.value, "maximum": first.value} if follows("exactly") else {}
+    sides = {bound.side: float(m.value) for bound, m in zip(bounds, figures, strict=True)}
+    # A field without a unit takes any figure, as both in "at least 5 samples within 30 days".
+    have_units = {bool(units_in(text[m.start : m.end], language)) for m in figures}
+    floor, ceiling = sides.get("at least"), sides.get("at most")
+    is_empty = floor is not None and ceiling is not None and floor > ceiling
+    if len(sides) < len(figures) or len(have_units) > 1 or is_empty:
+        return {}
+    return {"minimum": floor, "maximum": ceiling, "strict": any(each.strict for each in bounds)}
 
 
 def _names_its_version(checklist: ChecklistSpec) -> bool:

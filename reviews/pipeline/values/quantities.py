@@ -117,8 +117,8 @@ def _measures(
         found += [_bounded(text, mention, unit, language)] if mention else []
     yield from found
     if wanted.measure == "percent":
-        shares = find_shares(text, numbers, language)
-        yield from _outside(list(shares), [each for each in found if not each.bare])
+        shares = [_bounded(text, s, wanted, language) for s in find_shares(text, numbers, language)]
+        yield from _outside(shares, [each for each in found if not each.bare])
     elif convert(1, Unit("year"), wanted) is not None:
         periods = [period.years for period in dates.find_periods(text, conventions)]
         for period in periods or dates.find_year_ranges(text, language):
@@ -217,9 +217,14 @@ def _continues(text: str, earlier: Mention, mention: Mention, unit: Unit, langua
 
 def _bounded(text: str, mention: Mention, unit: Unit, language: str) -> Mention:
     bound = bound_at(text, mention.start, mention.end, language)
-    # Before a length of time, a preposition such as "over" mostly means "during".
-    is_time = convert(1, unit, Unit("year")) is not None if bound.strict else False
-    return mention if is_time and bound.words.isalpha() else replace(mention, bound=bound.side)
+    if bound.strict and bound.words.isalpha() and convert(1, unit, Unit("year")) is not None:
+        # "Over 10 years" mostly means "during", and "under a 10-year lease" is no bound either.
+        is_next = fold(text[: mention.start]).endswith(f"{bound.words} ")
+        is_adjective = re.search(r"-[^\W\d]+$", fold(text[mention.start : mention.end]))
+        if not is_next or is_adjective or re.fullmatch(words_of(language, "during"), bound.words):
+            return mention
+    doubt = f"a negation may or may not apply to “{bound.words}”" if bound.unclear else ""
+    return replace(mention, bound=bound.side, doubt=mention.doubt or doubt)
 
 
 def _outside(found: list[Mention], others: Sequence[Mention]) -> list[Mention]:
