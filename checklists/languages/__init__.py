@@ -52,6 +52,10 @@ class Language(Spec):
     exclusions: list[str] = []  # Beside these, a bound may tell what is not allowed.
     or_equal: list[str] = []  # They make "more than" into "at least".
     during: list[str] = []  # Those of `more_than` that, before a length of time, mean "during".
+    decimal_words: list[str] = []  # As "point" in "two point five".
+    joins_surnames: list[str] = []  # As "y" in "Ortega y Gasset".
+    minus: list[str] = []
+    of: list[str] = []  # As in "a quarter of a hectare".
 
 
 @cache

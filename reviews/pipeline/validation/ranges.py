@@ -63,7 +63,7 @@ def _bound_settles(rule: RangeRule, field: FieldSpec, stated: Stated) -> bool:
     """Whether every figure that 'at least 5%' allows falls on the same side of the rule."""
     value, ceiling = float(stated.value.value), _ceiling(rule, field)
     if (low := stated.value.other_end) is not None and not stated.value.corrected:
-        spans_it = rule.minimum is not None and low < rule.minimum <= value
+        spans_it = any(end is not None and low < end < value for end in (rule.minimum, ceiling))
         return _inside(rule, low) == _inside(rule, value) and not spans_it
     if stated.vouched or not stated.value.bound:
         return True

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import product
 
+from babel import Locale
 from unicode_rbnf import FormatPurpose, RbnfEngine
 
 from checklists.languages import fold, spoken
 
-SCALES = (100, 1_000, 1_000_000)
+SCALES = (100, 1_000, 1_000_000, 1_000_000_000)
 _SEPARATORS = re.compile(r"[\s\-‐\u00ad]+")
 
 
@@ -31,8 +33,26 @@ def cardinals(code: str) -> dict[str, float]:
                 found.setdefault(words.split()[-1], scale)
         for words in _spelled(language.code, [103], FormatPurpose.CARDINAL):
             found |= {word: 100 for word in words.split()[:1] if word not in found}
-        found |= {plain(word): number for word, number in language.numbers.items()}
+        own = {plain(word): number for word, number in language.numbers.items()}
+        found |= own | {
+            f"{tens} {units}": own[tens] + own[units]
+            for tens, units in product(own, own)
+            if own[tens] in range(20, 100, 10) and own[units] < 10
+        }
         found |= dict.fromkeys(map(plain, language.dozen), 12)
+    return found
+
+
+@cache
+def short_scales(code: str) -> dict[str, float]:
+    """Such as "k" and "tis." for a thousand, folded and without the dot."""
+    found: dict[str, float] = {}
+    for language in spoken(code):
+        patterns = Locale.parse(language.code).compact_decimal_formats["short"]["other"]
+        for scale in SCALES[1:]:
+            if (short := patterns.get(str(scale))) and short.pattern.count("0") == 1:
+                found.setdefault(plain(short.pattern.strip("0").replace("'", "")).strip("."), scale)
+        found |= {plain(word): n for word, n in language.numbers.items() if n in SCALES[1:]}
     return found
 
 

@@ -23,7 +23,7 @@ _LOOSE_DECIMAL = r"\d{1,2}(?:[.,] | [.,])\d(?= ?%)"
 NUMBER = (
     r"(?<![\w/])(?<!\d[.,])(?:(?<![^\s(])[-−])?"
     rf"(?:{_LOOSE_DECIMAL}|"
-    r"\d{1,3}(?:[ \u00a0\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,·]\d+)*|(?<!\S)\.\d+|"
+    r"\d{1,3}(?:[ \u00a0\u2009\u202f'’]\d{3}(?!\d))+(?:[.,]\d+)?|\d+(?:[.,·]\d+)*|(?<!\S)\.\d+|"
     rf"(?={_FRACTION_SIGN}))(?: ?{_FRACTION_SIGN}|{_TYPED_FRACTION})?(?!/?\d|[.,]\d)"
 )
 CLEAR_MAJORITY = 2  # Tables pasted from elsewhere bring a few decimals of the other kind.
@@ -61,7 +61,7 @@ def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
         is_scale = number.value in SCALES[1:] and words[0].isalpha()
         if gap == " " and (is_scale or re.fullmatch(words_of(code, "dozen"), words)):
             scaled = float(found[-1].value) * float(number.value)
-            found[-1] = replace(found[-1], end=number.end, value=scaled)
+            found[-1] = replace(found[-1], end=number.end, value=round(scaled, 6))
         elif _repeats(text, found[-1:], number):
             words = text[found[-1].start : number.end + 1]
             doubt = f"the words and the digits differ in “{words}”"
@@ -135,22 +135,31 @@ def _in_words(code: str) -> re.Pattern[str]:
     # Some languages write "ten-year" as one word.
     years = any_of(word for language in spoken(code) for word in language.units.get("year", []))
     word, large = rf"{_word(code)}(?=\b|{years}\b)", rf"{_word(code, SCALES[0])}\b"
+    small = rf"(?!{large}){word}"
     joint = rf"{_GAP}(?:{words_of(code, 'conjunctions')} )?"
     return re.compile(
         rf"\b(?:(?:{word}{_GAP})?{large}(?:{joint}(?={word})|(?={_GAP}{large})))*"
-        rf"(?:(?:{word}{_GAP})?{large}|{word})(?: {words_of(code, 'and_a_half')}\b)?"
+        rf"(?:(?:{word}{_GAP})?{large}|{word})"
+        rf"(?: {words_of(code, 'and_a_half')}\b| {words_of(code, 'decimal_words')}(?: {small})+)?"
     )
 
 
 def _from_words(text: str, code: str) -> float:
     text, halves = re.subn(rf" {words_of(code, 'and_a_half')}$", "", text)
+    text, *decimals = re.split(rf" {words_of(code, 'decimal_words')} ", text)
+    digits = (
+        cardinals(code)[plain(w)] for w in re.findall(rf"\b{_word(code)}\b", "".join(decimals))
+    )
+    fraction = float("0." + "".join(f"{each:.0f}" for each in digits))
     total = group = 0.0
     for words in re.findall(rf"\b{_word(code)}\b", text):
         number = cardinals(code)[plain(words)]
         if number == SCALES[0]:
             group = max(group, 1) * number
+        elif number in SCALES and 0 < total < number:  # A thousand million.
+            total, group = (total + group) * number, 0
         elif number in SCALES:
             total, group = total + max(group, 1) * number, 0
         else:
             group += number
-    return total + group + halves / 2
+    return total + group + halves / 2 + fraction

@@ -8,7 +8,9 @@ from checklists.languages import fold, spoken, words_of
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.values import dates
 from reviews.pipeline.values.bounds import bound_at
+from reviews.pipeline.values.figures import half_after, parts_of_one, scaled, signed
 from reviews.pipeline.values.mentions import Conventions, Mention
+from reviews.pipeline.values.number_words import SCALES
 from reviews.pipeline.values.numbers import find_numbers, uses_decimal_comma
 from reviews.pipeline.values.shares import find_shares
 from reviews.pipeline.values.units import (
@@ -24,6 +26,7 @@ MEASURES = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.A
 DECIMALS_KEPT = 4  # Of a converted value; 1 m² in hectares.
 _OWN_UNITS = {FieldType.PERCENTAGE: "%", FieldType.YEARS: "years", FieldType.AREA: "ha"}
 _BEFORE_UNIT = re.compile(r"[-‐–\s|]{0,3}[(\[]?")
+_MARGIN = re.compile(r" ?(?:±|\+/?[-−]) ?")  # In "20 ± 2%", the unit holds for both.
 _ADJECTIVE = re.compile(r" ([^\W\d_A-Z]{4,}) ")  # As in "30 calendar days".
 _CALENDAR = ("day", "week", "month", "year")
 _VERSION = re.compile(
@@ -96,13 +99,20 @@ def _measures(
     language, wanted = conventions.language, unit_of(field)
     numbers = _outside(find_numbers(text, conventions), dates.find_dates(text, conventions))
     found: list[Mention] = []
-    read_to = 0
-    for number in _with_ranges(_with_articles(text, numbers, language), text, language):
+    read_to, last_unit = 0, Unit()
+    figures = _figures(text, numbers, wanted, language)
+    for number, following in zip(figures, [*figures[1:], None], strict=False):
         unit = _unit_of_number(text, number, language)
+        if following and not unit.is_known and _MARGIN.fullmatch(text, number.end, following.start):
+            shared = replace(_unit_of_number(text, following, language), end=number.end)
+            unit = unit if convert(1, shared, wanted) is None else shared
         if number.start < read_to:
             continue  # It is part of the unit before it, as in "CO 2".
         if field.role is FieldRole.EXTENT and number.other_end == 0:
             number = replace(number, other_end=None)
+        if unit.measure and (half := half_after(text, unit.end, language)):
+            number = replace(number, value=float(number.value) + 0.5)
+            unit = replace(unit, end=unit.end + half)
         if unit.is_known:
             read_to, number = unit.end, replace(number, end=max(unit.end, number.end))
             mention = _converted(field, number, unit) if field.unit or wanted.is_known else number
@@ -110,11 +120,13 @@ def _measures(
             mention = _without_unit(field, text, number, labels, language) if labels else None
         else:
             mention = number
-        if mention and found and _continues(text, found[-1], mention, unit, language):
+        gap = fold(text[found[-1].end : number.start]) if found else ""
+        if mention and last_unit.measure and _continues(gap, last_unit, number, unit, language):
             earlier = found.pop()
             total = float(earlier.value) + float(mention.value)
             mention = replace(earlier, end=mention.end, value=round(total, DECIMALS_KEPT))
         found += [_bounded(text, mention, unit, language)] if mention else []
+        last_unit = unit if mention and wanted.is_known else Unit()
     yield from found
     if wanted.measure == "percent":
         shares = [_bounded(text, s, wanted, language) for s in find_shares(text, numbers, language)]
@@ -128,6 +140,9 @@ def _measures(
 def _unit_of_number(text: str, number: Mention, language: str) -> Unit:
     gap = _BEFORE_UNIT.match(text, number.end)
     unit = unit_at(text, gap.end() if gap else number.end, language)
+    if not unit.is_known and float(number.value) >= SCALES[2] and text[number.end - 1].isalpha():
+        of = re.match(rf" {words_of(language, 'of')} ?", fold(text[number.end : number.end + 5]))
+        unit = unit_at(text, number.end + of.end(), language) if of else unit
     unit = unit if unit.is_known else Unit()
     if unit.is_known and text[unit.end : unit.end + 1] in (")", "]") and gap and gap[0].strip():
         unit = replace(unit, end=unit.end + 1)
@@ -161,6 +176,11 @@ def _without_unit(
 def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
     def in_unit(figure: float | None) -> float | None:
         value = None if figure is None else convert(figure, unit, unit_of(field))
+        # A calendar has no quarter days: 365 days are a year, and a year is 365 days.
+        if figure and value and (unit.measure, unit_of(field).measure) == ("day", "year"):
+            value = figure / 365 if figure % 365 == 0 else value
+        elif value and unit.measure in ("month", "year") and unit_of(field).measure == "day":
+            value = float(int(value))
         return None if value is None else round(value, DECIMALS_KEPT)
 
     value = in_unit(float(number.value))
@@ -169,31 +189,44 @@ def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
     return replace(number, value=value, other_end=in_unit(number.other_end))
 
 
-def _with_articles(text: str, numbers: list[Mention], language: str) -> list[Mention]:
-    """ "A decade" is one decade."""
-    articles = [
-        Mention(*match.span(), 1.0)
-        for match in re.finditer(rf"\b{words_of(language, 'one')}(?= )", fold(text))
-        if unit_at(text, match.end() + 1, language).measure == "ten_years"
-    ]
-    return sorted([*numbers, *_outside(articles, numbers)], key=lambda number: number.start)
+def _figures(text: str, numbers: list[Mention], wanted: Unit, language: str) -> list[Mention]:
+    found: list[Mention] = []
+    parts = parts_of_one(text, numbers, language)
+    for number in sorted([*numbers, *parts], key=lambda each: (each.start, -each.end)):
+        if not found or found[-1].end <= number.start:
+            found.append(scaled(text, number, language))
+    if wanted.measure in ("celsius", "fahrenheit"):
+        found = [signed(text, number, language) for number in found]
+    return _with_ranges(found, text, language)
 
 
 def _with_ranges(numbers: list[Mention], text: str, language: str) -> list[Mention]:
     """ "10 to 15 cm" is one value, whose unit holds for both ends."""
     found: list[Mention] = []
     for number in numbers:
-        if found and 0 <= float(found[-1].value) < float(number.value):
+        if found and float(found[-1].value) < float(number.value):
             low = found[-1]
-            between = re.search(rf"\b{words_of(language, 'between')} $", fold(text[: low.start]))
+            opening = rf"\b{words_of(language, 'between')}(?: [a-z]{{2,3}})? [$€£+]?$"
+            between = re.search(opening, fold(text[: low.start]))
             joint = words_of(language, "conjunctions" if between else "until")
+            article = "(?:[a-z]{2,3} )?" if between else ""
             gap = fold(text[_end_of_lower(text, low, number, language) : number.start])
             is_a_year = _A_YEAR.fullmatch(text, low.start, low.end)
-            if not is_a_year and re.fullmatch(rf" ?[-–] ?| {joint} ", gap):
-                found[-1] = replace(number, start=low.start, other_end=float(low.value))
+            if not is_a_year and re.fullmatch(rf"(?: ?[-–] ?| {joint} {article})\+?", gap):
+                found[-1] = replace(number, start=low.start, other_end=_lower(text, low, number))
                 continue
         found.append(number)
     return found
+
+
+def _lower(text: str, low: Mention, high: Mention) -> float:
+    """In "1.5 to 2 million", the scale holds for both ends."""
+    value, top = float(low.value), float(high.value)
+    if text[low.end - 1].isdigit() and text[high.start].isdigit():
+        scale = max((each for each in SCALES[1:] if each <= top), default=1)
+        is_scaled = text[: high.end].rstrip(".")[-1].isalpha() and value * scale < top
+        return value * scale if is_scaled else value
+    return value
 
 
 def _end_of_lower(text: str, low: Mention, high: Mention, language: str) -> int:
@@ -204,15 +237,14 @@ def _end_of_lower(text: str, low: Mention, high: Mention, language: str) -> int:
     return max(one.end, low.end) if is_same and not is_a_change else low.end
 
 
-def _continues(text: str, earlier: Mention, mention: Mention, unit: Unit, language: str) -> bool:
-    """As in "9 years and 6 months" and "5 ft 6 inches"."""
-    joint = rf",? (?:{words_of(language, 'conjunctions')} )?"
-    return (
-        unit.measure in ("month", "inch")
-        and not earlier.bare
-        and float(mention.value) < float(earlier.value)
-        and re.fullmatch(joint, fold(text[earlier.end : mention.start])) is not None
-    )
+def _continues(gap: str, larger: Unit, number: Mention, unit: Unit, language: str) -> bool:
+    """As in "9 years and 6 months" and "1 m 20 cm". But "2 m and 30 cm" can be two lengths."""
+    is_time = convert(1, unit, Unit("year")) is not None
+    words = words_of(language, "conjunctions")
+    if not re.fullmatch(rf",? (?:{words} )?" if is_time or unit.measure == "inch" else " ", gap):
+        return False
+    share = convert(float(number.value), unit, larger) if unit.measure != larger.measure else None
+    return share is not None and 0 < share < 1 and (convert(1, unit, larger) or 1) < 1
 
 
 def _bounded(text: str, mention: Mention, unit: Unit, language: str) -> Mention:
