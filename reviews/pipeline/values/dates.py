@@ -16,6 +16,7 @@ _YEAR = r"(?:1[89]|2[01])\d\d"
 _GAP = r"[-‐–/,.\s]{0,3}"
 _OPENS, _CLOSES = r"(?<![\w/])(?<!\d\.)", r"(?![\d/]|\.\d)"
 _YEAR_OR_SHORT_DATE = re.compile(rf"{_YEAR}|\d[-/.]\d\d?[-/.]\d\d|[a-zA-Z.][-/ ]['’]?\d\d(?!\d)")
+_EARLIER_DAY = re.compile(r"(?<![^\s(])\d\d?[-–]$")  # As in "1-15 March 2022".
 WORDS_WITHIN_A_PERIOD = 14  # Between its two dates. Whether they are a period is the judge's call.
 CENTURY_TURNS_AT = 70  # A two-digit year from here up is of the 1900s.
 DAYS_IN_YEAR = 365.25
@@ -50,7 +51,7 @@ def _spellings(code: str) -> list[re.Pattern[str]]:
     """For folded text, in order of preference where two overlap."""
     month = rf"(?P<month>{any_of(_months(code))})(?![a-z])\.?"
     in_words = any_of(days_in_words(code)).replace(r"\ ", "[- ]")
-    day = rf"(?P<day>\d{{1,2}}(?!\d)|{in_words})(?: ?{words_of(code, 'ordinal_endings')}\.?)?"
+    day = rf"(?P<day>\d{{1,2}}(?!\d)|{in_words})(?:[ .]?{words_of(code, 'ordinal_endings')}\.?)?"
     gap = rf"(?:[, ]+{words_of(code, 'date_fillers')}\b)*{_GAP}"
     spellings = (
         rf"(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
@@ -199,6 +200,9 @@ def _read(match: re.Match[str], text: str, conventions: Conventions) -> Mention:
         return _impossible(match, printed)
     if "day" not in parts:
         return Mention(*match.span(), day.isoformat(), f"{printed} gives no day", computed=True)
+    if days := _EARLIER_DAY.search(text, max(0, match.start() - 3), match.start()):
+        doubt = f"{days[0]}{printed} is several days"
+        return Mention(days.start(), match.end(), day.isoformat(), doubt)
     return Mention(*match.span(), day.isoformat())
 
 

@@ -45,6 +45,7 @@ def test_an_impossible_date_is_refused(text):
         ("en", "Aug. 1st, 2020"),
         ("es", "1 de agosto de 2020"),
         ("es", "primero de agosto de 2020"),
+        ("es", "1.º de agosto de 2020"),
         ("pt", "1º de agosto de 2020"),
         ("fr", "1er août 2020"),
         ("cs", "1. srpna 2020"),
@@ -87,3 +88,8 @@ def test_a_date_in_another_language_than_its_text_is_read(text):
 
 def test_a_word_is_not_taken_for_another_languages_short_month():
     assert not find_dates("Only 7 out of 2000 trees died.", Conventions(language="en"))
+
+
+def test_several_days_are_not_taken_for_the_last_of_them():
+    (found,) = find_dates("Sown 1-15 March 2022.", Conventions(language="en"))
+    assert found.doubt == "1-15 March 2022 is several days"
