@@ -24,7 +24,7 @@ COMPANY_FORMS = {
     form: form
     for form in word_set(
         "ltd plc llp llc lp inc corp co pvt pty gmbh ag sa sarl srl bv nv sro ltda cic "
-        "sl sas lda as spol earl gaec scea"
+        "sl sas lda as spol earl gaec scea cv rl"
     )
 }
 BUSINESS_WORDS = word_set(
@@ -34,6 +34,7 @@ BUSINESS_WORDS = word_set(
     "cooperative commissioners government department ministry charity"
 )
 PARTICLES = word_set("van von de der den da do dos das del della di du la le bin al el")
+GENERATIONS = word_set("jr jnr sr snr junior senior ii iii")
 LONGEST_NAME_WORDS = 10
 COMPANY_NUMBER_WITHIN = 140  # Characters after the name.
 _WORD = re.compile(r"[^\s,;|()]+")
@@ -68,8 +69,10 @@ def parties_in(text: str, start: int, end: int, language: str) -> list[Mention]:
     pieces: list[Mention] = []
     opening = start
     for joint in [*joints.finditer(fold(text), start, end), None]:
+        if joint and re.fullmatch(r"\w*[a-z]\w* [A-Z] ", text[opening : joint.end()]):
+            continue  # After a given name, a capital is an initial.
         piece = _name(text, opening, joint.start() if joint else end)
-        if piece and pieces and _belongs_to(pieces[-1], piece, text):
+        if piece and pieces and _belongs_to(pieces[-1], piece, text, language):
             piece = _name(text, pieces.pop().start, piece.end)
         pieces += [piece] if piece else []
         opening = joint.end() if joint else end
@@ -126,11 +129,16 @@ def _words(party: Mention) -> list[str]:
     return [_bare(word) for word in str(party.value).split()]
 
 
-def _belongs_to(earlier: Mention, piece: Mention, text: str) -> bool:
+def _belongs_to(earlier: Mention, piece: Mention, text: str, language: str) -> bool:
     first, second = _words(earlier), _words(piece)
     joint = text[earlier.end : piece.start].strip(" .")
     is_firm = not (COMPANY_FORMS.keys() | BUSINESS_WORDS).isdisjoint(second)
-    if set(second) <= COMPANY_FORMS.keys() | BUSINESS_WORDS | {"s", "r", "o", "ro"}:
+    endings = {*COMPANY_FORMS, *BUSINESS_WORDS, *GENERATIONS, *PARTICLES, "s", "r", "o", "ro"}
+    if set(second) <= endings:
+        return True
+    if len(first) > 1 == len(second) and re.fullmatch(
+        words_of(language, "joins_surnames"), fold(joint)
+    ):
         return True
     if joint == ",":
         is_surname = len(first) == 1 and len(first[0]) > 1
