@@ -16,6 +16,7 @@ _ABBREVIATION = re.compile(
     r"ref|vol|art|sec|para|pp|ver|vs|cf|ca|al|approx|pvt|pty|jan|feb|mar|apr|jun|jul|aug|sept?|"
     r"oct|nov|dec)\.)"
 )
+_SHORT_WORD = re.compile(r"[(\[]?[^\W\d_]{1,5}\.")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]+)[.)]")
 _BULLETS = frozenset("•●○◦▪■‣⁃\uf0b7\uf0a7")
 
@@ -90,6 +91,10 @@ def _breaks(page: Page, sentence: list[int], following: str) -> bool:
     if not _ENDS_SENTENCE.search(last) or (_ABBREVIATION.fullmatch(last) and not is_unit):
         return False
     if len(sentence) == 1 and _ITEM_NUMBER.fullmatch(last):
+        return False
+    # In any language, a short word and a stop before a figure are most often as in "max. 20%".
+    is_before_a_figure = following[0].isdigit() and not _ITEM_NUMBER.fullmatch(following)
+    if is_before_a_figure and _SHORT_WORD.fullmatch(last) and not before[-1:].isdigit():
         return False
     opening = _OPENS_SENTENCE.match(following)
     return opening is not None and not opening.group()[-1].islower()

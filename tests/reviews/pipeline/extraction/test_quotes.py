@@ -25,6 +25,20 @@ def test_sentences_do_not_end_at_initials_or_abbreviations():
     ]
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["The buffer is max. 20%."],
+        ["La finca mide aprox. 30 ha.", "Es arcillosa."],
+        ["It covers 5 ha.", "20 cores were taken."],
+        ["It is clay.", "2. Wheat is grown."],
+    ],
+)
+def test_a_short_word_and_its_stop_stay_with_the_figure_that_follows(expected):
+    page = document(" ".join(expected)).reading.pages[0]
+    assert [page.quote(words) for words in sentences(page, page.blocks[0])] == expected
+
+
 def test_a_citation_names_its_numbered_section_and_its_columns():
     source = document("# Pools\n! Pool | Share\nTerm | 10%")
     source.reading.sections.append(Section("4.5", "Risk", 1))
