@@ -122,7 +122,9 @@ class Search:
     def heading_closeness(self, query: Query) -> Array:
         """Of each section. An instruction is no evidence, but it shows where to look."""
         sections = self.reading.sections
-        own = self.models.closeness([section.title for section in sections], query.headings)
+        # The embedder would take a heading's capitals for part of its meaning.
+        titles = [section.title.lower() for section in sections]
+        own = self.models.closeness(titles, [heading.lower() for heading in query.headings])
         asked = self.models.closeness(list(self._instructions.values()), query.texts)
         found = own.copy()
         for index, closeness in zip(self._instructions, asked, strict=True):

@@ -31,7 +31,6 @@ RESERVED = 0.6
 ON_THE_SUBJECT = 0.55  # A heading this close names the field's own section.
 MEANS_THE_FIELD = 0.6
 BY_SPELLING = 0.15  # How much lower scores run with no embedding model.
-BY_CHANCE = 0.15  # How much higher the best one runs in a long document.
 READ_AGAIN = 2  # Passages, where the first reading finds no value.
 LONGEST_TEXT_VALUE = 200
 
@@ -50,7 +49,6 @@ def choose(
         found = _statements(field, asked, place, search.models, conventions)
         primary = place.heading_closeness >= ON_THE_SUBJECT
         closeness = place.score + BY_SPELLING * (not search.models.can_translate)
-        closeness -= BY_CHANCE * search.is_long
         return [replace(each, primary=primary, closeness=closeness) for each in found]
 
     found = [statement for each in side_by_side(read, places) for statement in each]

@@ -25,7 +25,7 @@ from reviews.pipeline.values.statements import Statement
 CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
 ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
 OUTWEIGHS_A_DOUBT = 0.0
-IN_FULL, IN_A_LONG_ONE, IN_PASSING = Effort(8, 0.22), Effort(8, 0.45), Effort(3, 0.48)
+IN_FULL, IN_A_LONG_ONE, IN_PASSING = Effort(8, 0.22), Effort(8, 0.3), Effort(3, 0.48)
 PAGES_FOR_CONVENTIONS = 200
 # These bear on a few requirements each. Any other kind may answer them all.
 SUPPLEMENTARY = frozenset(DocumentKind) - {DocumentKind.PROJECT_PLAN, DocumentKind.OTHER}

@@ -16,6 +16,9 @@ from reviews.pipeline.values.quantities import may_be_a_count
 
 WORDED = (FieldType.NAME, FieldType.TEXT)  # Their candidates are whatever words the judge marks.
 # These thresholds were set on development cases.
+OWN_SHARE, HEADING_SHARE, SHARED_WORDS_SHARE = 0.7, 0.3, 0.2  # What a passage's score is made of.
+FROM_CONTEXT = 0.85  # Of the closeness of a passage that is read with it.
+BY_CHANCE = 0.15  # How much higher the best score runs in a long document. It is taken off.
 IN_A_PICTURE, WITHOUT_WORDS = 0.6, 0.38  # The least score of such a passage.
 WITHOUT_UNIT = 0.15  # Taken off a passage's score if none of its numbers has the unit.
 READ_WITHOUT_UNIT = 2  # Passages. Such a number is no value, and is only shown to a person.
@@ -89,10 +92,12 @@ def _scores(query: Query, search: Search) -> Iterator[tuple[float, float]]:
     close = search.relevance(query.texts).tolist()
     headings, name = search.heading_closeness(query).tolist(), stems(query.headings[0])
     for index, (passage, context) in enumerate(zip(search.passages, search.contexts, strict=True)):
-        body = max(close[index], 0.85 * max(close[context.start : context.stop]))
+        body = max(close[index], FROM_CONTEXT * max(close[context.start : context.stop]))
         heading = 0 if passage.section is None else headings[passage.section]
         shared = len(name & search.labelled_stems[index])
         # What stands around a map says nothing of its labels.
         if passage.role is Role.PICTURE:
             body, heading, shared = close[index], 0, len(name & stems(passage.text))
-        yield 0.7 * body + 0.3 * max(heading, body / 2) + 0.2 * shared / max(len(name), 1), heading
+        score = OWN_SHARE * body + HEADING_SHARE * max(heading, body / 2)
+        score += SHARED_WORDS_SHARE * shared / max(len(name), 1)
+        yield score - BY_CHANCE * search.is_long, heading

@@ -2,7 +2,7 @@
 
 from documents.reading.model import STRUCK, Annotation, AnnotationKind, HiddenText
 from reviews.pipeline.engines.local.answers import Note
-from reviews.pipeline.engines.local.engine import _evidence
+from reviews.pipeline.engines.local.records import records_of
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.findings import Status
 from reviews.pipeline.models.loading import load_models
@@ -29,7 +29,7 @@ def test_an_answer_that_a_note_touches_no_longer_settles_anything():
     passages = Search.of(plan.reading, load_models("", "")).passages
     notes = [Note(passage, Stance.SUPPORTS, 0.9, "It says so.") for passage in passages]
     (requirement,) = checklist_of(type="document_presence").requirements
-    assert [(each.stance, each.reason) for each in _evidence(plan, requirement, notes)] == [
+    assert [(each.stance, each.reason) for each in records_of(plan, requirement, notes)] == [
         (Stance.UNCLEAR, "A note on it says “Not now”."),
         (Stance.SUPPORTS, "It says so."),
     ]

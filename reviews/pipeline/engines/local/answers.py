@@ -7,7 +7,7 @@ from reviews.pipeline.engines.local import word_lists
 from reviews.pipeline.engines.local.notes import LIKELY, Note, cited_passage, judge
 from reviews.pipeline.engines.local.parts import OBJECTS, Parts, least_to_object
 from reviews.pipeline.engines.local.questions import Questions
-from reviews.pipeline.engines.local.windows import Windows
+from reviews.pipeline.engines.local.windows import Depth, Windows
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.models.interfaces import AnswerQuestion
 from reviews.pipeline.text.placeholders import is_placeholder
@@ -26,10 +26,10 @@ NEAR_A_DEFEAT = 0.35  # The judge is not asked about one that no sentence is thi
 class Answer:
     """One document's answer to one requirement."""
 
-    def __init__(self, search: Search, questions: Questions, least_score: float) -> None:
+    def __init__(self, search: Search, questions: Questions, depth: Depth) -> None:
         self._search, self._questions = search, questions
-        self._windows = Windows(search, questions.query, least_score)
-        self.hits, self._is_main = self._windows.hits, self._windows.in_full
+        self._windows = Windows(search, questions.query, depth)
+        self.hits, self._in_full = self._windows.hits, self._windows.in_full
 
     def notes(self) -> list[Note]:
         """Objections first, then what shows a part, then where else a person might look."""
@@ -103,7 +103,7 @@ class Answer:
 
     def _on_word_lists(self, found: Sequence[Note]) -> Iterator[Note]:
         answer = [p for hit in self.hits if self._windows.answers(hit) for p in hit.window.passages]
-        if any(note.stance is Stance.SUPPORTS for note in found) and self._is_main:
+        if any(note.stance is Stance.SUPPORTS for note in found) and self._in_full:
             doubt = word_lists.doubt(self._questions, answer, self._search.language)
             if doubt:
                 yield Note(doubt[0], Stance.UNCLEAR, LIKELY, doubt[1], True)
@@ -111,7 +111,7 @@ class Answer:
     def _empty_section(self) -> Iterator[Note]:
         """The section that is most plainly meant for the answer has none."""
         search = self._search
-        if not self._is_main or not (blank := {*search.empty_sections, *search.placeholders}):
+        if not self._in_full or not (blank := {*search.empty_sections, *search.placeholders}):
             return
         closeness = search.heading_closeness(self._questions.query)
         best = int(closeness.argmax())
@@ -124,16 +124,20 @@ class Answer:
 
     def _placeholder(self) -> Iterator[Note]:
         """Whatever else the answer says, a line of it is still to be written."""
-        for hit in self.hits[: self._is_main]:
-            if hit.window.section not in self._search.placeholders:
-                for each in hit.window.passages:
-                    if each.role is Role.ANSWER and is_placeholder(each.text, self._search.models):
-                        reason = "The answer still holds a placeholder."
-                        yield Note(each, Stance.UNCLEAR, LIKELY, reason, True)
+        if not (self._in_full and self.hits):
+            return
+        window = self.hits[0].window
+        if window.section not in self._search.placeholders:
+            for each in window.passages:
+                if each.role is Role.ANSWER and is_placeholder(each.text, self._search.models):
+                    reason = "The answer still holds a placeholder."
+                    yield Note(each, Stance.UNCLEAR, LIKELY, reason, True)
 
     def _likeliest(self, found: Sequence[Note]) -> Iterator[Note]:
+        if found and not self._in_full:
+            return
         cited = {note.passage.section for note in found}
-        for hit in self.hits if self._is_main else self.hits[: not found]:
+        for hit in self.hits:
             if hit.window.section not in cited and len(cited) < SECTIONS_SHOWN:
                 cited.add(hit.window.section)
                 passage = cited_passage(

@@ -1,19 +1,17 @@
 """Maps one document to a checklist, and extracts its evidence."""
 
 import hashlib
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind, ValidationType
+from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ReviewKind
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import DocumentRule, RangeRule, Rule
-from reviews.pipeline.assemble import evidence_for
 from reviews.pipeline.engines.base import ExtractionResult, Mapping, MappingResult, Memo, Source
 from reviews.pipeline.engines.local.answers import Answer
-from reviews.pipeline.engines.local.notes import Note
 from reviews.pipeline.engines.local.questions import questions_for
-from reviews.pipeline.engines.local.windows import NEAR, ON_THE_SUBJECT
-from reviews.pipeline.evidence import Evidence, EvidenceStatus, Record, Stance
+from reviews.pipeline.engines.local.records import records_of
+from reviews.pipeline.engines.local.windows import Depth
+from reviews.pipeline.evidence import Evidence, Record, Stance
 from reviews.pipeline.extraction import values
 from reviews.pipeline.implied_rules import rules_of
 from reviews.pipeline.models.loading import (
@@ -23,21 +21,12 @@ from reviews.pipeline.models.loading import (
     load_models,
 )
 from reviews.pipeline.models.threads import side_by_side
-from reviews.pipeline.text.citations import cite
 from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.issuance_fields import is_workbook
 from reviews.pipeline.values.reader import is_supplementary
 
-VERSION = 6
+VERSION = 7
 NAMED_BY_RULE = 0.6  # The score of a document that gives a value, or that a rule asks for.
-MOST_CONFIDENT = 0.95
-_WORST_FIRST = (
-    Stance.CONTRADICTS,
-    Stance.UNANSWERED,
-    Stance.UNCLEAR,
-    Stance.SUPPORTS,
-    Stance.CONTEXT,
-)
 
 
 class _Found(Record):
@@ -68,7 +57,7 @@ class LocalEngine:
         """Load the models and embed the checklist, which need not wait for a document."""
         for requirement in checklist.requirements:
             query = questions_for(requirement, checklist).query
-            self.models.vectors([*query.headings, *query.texts])
+            self.models.vectors([*map(str.lower, query.headings), *query.texts])
 
     def closeness(self, texts: Sequence[str], queries: Sequence[str]) -> Sequence[float]:
         """For each text, how close in meaning it is to the nearest query."""
@@ -92,7 +81,7 @@ class LocalEngine:
         evidence = [each for each in found if each.requirement_id in wanted - chosen]
         # A document that a reviewer mapped is read in full, however far off it seems.
         forced = [each for each in checklist.requirements if each.requirement_id in chosen]
-        evidence += self._read(source, checklist, forced, 0).evidence if forced else []
+        evidence += self._read(source, checklist, forced, Depth.FORCED).evidence if forced else []
         return ExtractionResult(evidence=evidence, notes=self.models.run_notes)
 
     def _found(self, source: Source, checklist: ChecklistSpec) -> _Found:
@@ -106,26 +95,28 @@ class LocalEngine:
         key = hashlib.sha256(repr((inputs, content)).encode()).hexdigest()
         if kept := self._memo.get(key):
             return _Found.model_validate_json(kept)
-        # By spelling alone, nothing can be said to be far from the subject.
-        near = NEAR if self.models.can_translate else 0
-        least_score = (
-            ON_THE_SUBJECT if is_supplementary(source.kind, checklist.review_kind) else near
-        )
-        if checklist.review_kind is ReviewKind.ISSUANCE and _gives_only_figures(source):
-            least_score = math.inf
-        found = self._read(source, checklist, checklist.requirements, least_score)
+        depth = self._depth(source, checklist.review_kind)
+        found = self._read(source, checklist, checklist.requirements, depth)
         self._memo.put(key, found.model_dump_json().encode())
         return found
+
+    def _depth(self, source: Source, review_kind: ReviewKind) -> Depth:
+        if review_kind is ReviewKind.ISSUANCE and _gives_only_figures(source):
+            return Depth.NOT_AT_ALL
+        if is_supplementary(source.kind, review_kind):
+            return Depth.IN_PASSING
+        # By spelling alone, nothing can be said to be far from the subject.
+        return Depth.IN_FULL if self.models.can_translate else Depth.FORCED
 
     def _read(
         self,
         source: Source,
         checklist: ChecklistSpec,
         requirements: Sequence[RequirementSpec],
-        least_score: float,
+        depth: Depth,
     ) -> _Found:
         search = Search.of(source.reading, self.models)
-        answers = [Answer(search, questions_for(r, checklist), least_score) for r in requirements]
+        answers = [Answer(search, questions_for(r, checklist), depth) for r in requirements]
         judged = side_by_side(Answer.notes, answers)
         values.read_all_print(source, checklist, self._memo, self.models)
         found = _Found()
@@ -137,7 +128,7 @@ class LocalEngine:
             notes = [
                 n for n in notes if n.stance is not Stance.CONTEXT or n.passage.words not in taken
             ]
-            evidence = [*stated, *_evidence(source, requirement, notes)]
+            evidence = [*stated, *records_of(source, requirement, notes)]
             if mapping := _mapping(source, checklist, requirement, answer, evidence):
                 found.mappings.append(mapping)
                 found.evidence.extend(evidence)
@@ -197,52 +188,3 @@ def _mapping(
         reason=reason,
         sections=list(dict.fromkeys(sections)),
     )
-
-
-def _evidence(
-    source: Source, requirement: RequirementSpec, notes: Sequence[Note]
-) -> Iterator[Evidence]:
-    """One record for each passage, so that a reviewer accepts or rejects its words once."""
-    for passage in dict.fromkeys(note.passage for note in notes):
-        own = [note for note in notes if note.passage is passage]
-        stance = min((note.stance for note in own), key=_WORST_FIRST.index)
-        alike = [note for note in own if note.stance is stance]
-        citation = cite(source, passage.page, passage.words)
-        confidence = (min if stance is Stance.SUPPORTS else max)(note.confidence for note in alike)
-        # OCR can lose a "not", so an adverse answer on a scan is for a person to confirm.
-        misreadable = stance is Stance.CONTRADICTS and citation.ocr
-        added = source.reading.pages[passage.page - 1].annotations_on(passage.words)
-        # A later hand may have withdrawn the answer, and only a person can tell.
-        remark = added[0] if added and stance is Stance.SUPPORTS else None
-        stance = Stance.UNCLEAR if remark else stance
-        settles = stance in (Stance.SUPPORTS, Stance.CONTRADICTS)
-        parts = [part for note in alike for part in note.parts]
-        is_whole = not all(note.parts for note in alike)
-        extra = {}
-        if requirement.validation_type is ValidationType.MANUAL and alike[0].primary:
-            extra["suggested_answer"] = _suggestion(alike[0], citation.quote)
-        yield evidence_for(
-            requirement,
-            status=EvidenceStatus.FOUND if settles else EvidenceStatus.PARTIAL,
-            confidence=round(min(confidence, 0.7 if misreadable else MOST_CONFIDENT), 2),
-            method=LocalEngine.name,
-            citation=citation,
-            stance=stance,
-            reason=f"A {remark.kind.value} on it says “{remark.text}”."
-            if remark
-            else f"It shows: {' '.join(parts)}"
-            if len(alike) > 1 and stance is Stance.SUPPORTS and not is_whole
-            else alike[0].reason,
-            primary=any(note.primary for note in alike),
-            parts=[] if is_whole else list(dict.fromkeys(parts)),
-            declares={name: words for note in alike for name, words in note.declares.items()},
-            **extra,
-        )
-
-
-def _suggestion(note: Note, quote: str) -> str:
-    if note.stance is Stance.SUPPORTS:
-        return f"It seems to be met: the document says “{quote}”"
-    if note.stance is Stance.CONTRADICTS:
-        return f"It seems not to be met: the document says “{quote}”"
-    return note.reason if note.stance is Stance.UNANSWERED else f"The document says “{quote}”"

@@ -58,23 +58,28 @@ class Parts:
         """Objections first, then what shows each part."""
         judged = self._judged(self._windows.hits, self._parts)
         answering = {hit: judged[hit] for hit in filter(self._windows.answers, judged)}
-        shown = [self._showing(part, self._parts, answering) for part in self._parts]
-        met = None if all(shown) else self._met()
-        further: dict[Hit, Judgement] = {}
-        for at, part in enumerate(() if met else self._parts):
-            if not shown[at] and (len(shown) > 1 or self._search.is_long):
-                further |= self._judged(self._windows.more_for(part, list(answering)), self._parts)
-        for at, part in enumerate(() if met else self._parts):
-            shown[at] = (
-                shown[at] or self._showing(part, self._parts, further) or self._close_up(part)
-            )
-        judged |= further
+        shown = {part: self._showing(part, self._parts, answering) for part in self._parts}
+        lacking = [part for part, note in shown.items() if not note]
+        met = self._met() if lacking else None
+        if lacking and not met:
+            further = self._further(lacking, list(answering))
+            judged |= further
+            for part in lacking:
+                shown[part] = self._showing(part, self._parts, further) or self._alone(part)
         yield from self._bare_no()
+        settled = bool(met) or all(shown.values())
         for hit, judgement in judged.items():
             # The reason why the parts do not apply reads as if it went against them.
             if not (met and self._questions.criteria.parts and met.passage in hit.window.passages):
-                yield from self._objections(hit, judgement, settled=bool(met) or all(shown))
-        yield from [met] if met else filter(None, shown)
+                yield from self._objections(hit, judgement, settled=settled)
+        yield from [met] if met else filter(None, shown.values())
+
+    def _further(self, lacking: Sequence[str], read: Sequence[Hit]) -> dict[Hit, Judgement]:
+        """In a short document, a lone part was already looked for wherever it could be."""
+        if len(self._parts) == 1 and not self._search.is_long:
+            return {}
+        hits = [hit for part in lacking for hit in self._windows.more_for(part, read)]
+        return self._judged(list(dict.fromkeys(hits)), self._parts)
 
     def _judged(self, hits: Sequence[Hit], statements: Sequence[str]) -> dict[Hit, Judgement]:
         return {hit: judge(self._search, hit, statements, self._topic) for hit in hits}
@@ -104,6 +109,11 @@ class Parts:
         say = CLOSENESS_WEIGHT * (closeness - USUAL_CLOSENESS)
         chance = chance_of(log_odds(shown) + min(max(say, -MOST_SAY), MOST_SAY))
         return self._windows.weighed(chance, hit)
+
+    def _alone(self, part: str) -> Note | None:
+        """Among several parts, the judge can overlook one."""
+        judged = self._judged(self._windows.likeliest if len(self._parts) > 1 else [], [part])
+        return self._showing(part, [part], judged) or self._close_up(part)
 
     def _close_up(self, statement: str) -> Note | None:
         """In a long window, the judge can overlook the one sentence that matters."""
@@ -155,7 +165,9 @@ class Parts:
 
     def _is_a_complete_no(self, hit: Hit) -> bool:
         """Where "None" answers the question, "Not applicable" still declines it."""
-        if not self._questions.criteria.negative_is_complete:
+        # Only its heading says what a bare answer is about.
+        is_its_own = hit in self._windows.named or self._windows.is_best_named(hit)
+        if not (self._questions.criteria.negative_is_complete and is_its_own):
             return False
         declines = self._closeness_if_bare(hit, _NOT_APPLICABLE)
         return self._closeness_if_bare(hit, _NONE) > max(MEANS_NO, declines)

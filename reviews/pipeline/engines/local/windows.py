@@ -1,7 +1,7 @@
 """Which windows of a document the judge reads for a requirement. See docs/answers.md."""
 
-import math
 from collections.abc import Sequence
+from enum import Enum, auto
 
 from reviews.pipeline.models.interfaces import chance_of, log_odds
 from reviews.pipeline.text.search import Hit, Query, Search, Window
@@ -20,13 +20,23 @@ CLOSE_TO_A_DEFEAT = 0.55
 LAG_WEIGHT, MOST_FOR_LAG = 10, 2.0  # In log odds.
 
 
+class Depth(Enum):
+    """How much of a document is read for answers."""
+
+    FORCED = auto()  # In full, however far from the subject it seems.
+    IN_FULL = auto()
+    IN_PASSING = auto()  # Only its best window, and only if that is plainly on the subject.
+    NOT_AT_ALL = auto()
+
+
 class Windows:
-    def __init__(self, search: Search, query: Query, least_score: float) -> None:
+    def __init__(self, search: Search, query: Query, depth: Depth) -> None:
         self._search, self._query = search, query
-        self._all = search.hits(query) if least_score < math.inf else []
-        self.in_full = least_score < ON_THE_SUBJECT
+        self._all = [] if depth is Depth.NOT_AT_ALL else search.hits(query)
+        self.in_full = depth in (Depth.FORCED, Depth.IN_FULL)
         self.named = self._named() if self.in_full and self._all else []
-        self.hits = self._worth_reading(least_score)
+        least_scores = {Depth.IN_FULL: NEAR, Depth.IN_PASSING: ON_THE_SUBJECT}
+        self.hits = self._worth_reading(least_scores.get(depth, 0))
 
     def answers(self, hit: Hit) -> bool:
         """Whether it is where the document answers the requirement."""
@@ -46,8 +56,8 @@ class Windows:
 
     def is_best_named(self, hit: Hit) -> bool:
         """Whether no section's heading names the subject better than this window's."""
-        closeness = self._search.heading_closeness(self._query)
-        return bool(closeness[hit.window.section] == closeness.max())
+        closeness, section = self._search.heading_closeness(self._query), hit.window.section
+        return section is not None and bool(closeness[section] == closeness.max())
 
     @property
     def likeliest(self) -> list[Hit]:

@@ -132,6 +132,15 @@ def test_a_sentence_that_is_overlooked_in_a_long_window_is_read_by_itself():
     assert (finding.status, verdicts(finding)) == ("pass", ["shown", "shown"])
 
 
+def test_a_part_that_is_overlooked_among_others_is_asked_by_itself():
+    def only_the_first(question, judgement):
+        first, *others = judgement.statements
+        return judgement._replace(statements=[first, *[ABSENT] * len(others)])
+
+    finding = finding_for(water(), with_judge(plan(HEADING + SOUND), only_the_first))
+    assert (finding.status, verdicts(finding)) == ("pass", ["shown", "shown"])
+
+
 def test_a_defeat_that_no_sentence_admits_by_itself_does_not_count():
     def suspicious(question, judgement):
         is_vague = not question.topic and len(question.sentences) > 1
@@ -159,6 +168,11 @@ def test_text_elsewhere_does_not_make_up_for_a_bare_no_under_the_heading():
 )
 def test_where_none_is_a_full_answer_not_applicable_is_not(answer, status):
     assert finding_for(water(negative_is_complete=True), plan(HEADING + answer)).status == status
+
+
+def test_a_bare_no_under_another_heading_answers_nothing():
+    source = plan(f"# Water rights\nNone.\n{HEADING}It rained.")
+    assert finding_for(water(negative_is_complete=True), source).status == "needs_review"
 
 
 def test_words_in_a_picture_show_nothing():
