@@ -74,7 +74,7 @@ class Command(BaseCommand):
     def _review_sample(self) -> None:
         if (run := first_start.load_sample()) is None:
             return
-        self._say("Reviewing the sample. The first run also fetches the language models.")
+        self._say("Reviewing the sample. The first run also fetches the local models.")
         deadline = time.monotonic() + _SAMPLE_SECONDS
         while run.status == Run.Status.RUNNING and time.monotonic() < deadline:
             time.sleep(0.25)
