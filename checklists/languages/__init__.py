@@ -54,6 +54,9 @@ class Language(Spec):
     during: list[str] = []  # Those of `more_than` that, before a length of time, mean "during".
     decimal_words: list[str] = []  # As "point" in "two point five".
     joins_surnames: list[str] = []  # As "y" in "Ortega y Gasset".
+    periodic: dict[str, list[str]] = {}  # As "monthly", by the CLDR's name for the unit of time.
+    person: list[str] = []  # As "capita" in "per capita".
+    working: list[str] = []  # As in "working days".
     minus: list[str] = []
     of: list[str] = []  # As in "a quarter of a hectare".
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from checklists.languages import fold, spoken, words_of
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
-from reviews.pipeline.values import dates
+from reviews.pipeline.values import dates, rates
 from reviews.pipeline.values.bounds import bound_at
 from reviews.pipeline.values.figures import half_after, parts_of_one, scaled, signed
 from reviews.pipeline.values.mentions import Conventions, Mention
@@ -24,6 +24,7 @@ from reviews.pipeline.values.units import (
 
 MEASURES = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.AREA)
 DECIMALS_KEPT = 4  # Of a converted value; 1 m² in hectares.
+TRACE = 0.01  # Below it, as many significant digits are kept.
 _OWN_UNITS = {FieldType.PERCENTAGE: "%", FieldType.YEARS: "years", FieldType.AREA: "ha"}
 _BEFORE_UNIT = re.compile(r"[-‐–\s|]{0,3}[(\[]?")
 _MARGIN = re.compile(r" ?(?:±|\+/?[-−]) ?")  # In "20 ± 2%", the unit holds for both.
@@ -54,6 +55,10 @@ def may_hold_a_figure(text: str) -> bool:
 
 def unit_of(field: FieldSpec) -> Unit:
     unit = unit_named(field.unit)
+    if not unit.is_known and rates.is_working_time(field.unit, ""):
+        unit = next(iter(units_in(field.unit, "")), unit)
+    if unit.is_known and not rates.period_of(unit):
+        unit = replace(unit, per=(*unit.per, *rates.periods_in(field.unit, "")))
     return unit if unit.is_known else unit_named(_OWN_UNITS.get(field.type, ""))
 
 
@@ -85,7 +90,10 @@ def in_named_unit(
     field: FieldSpec, number: Mention, label: str, language: str = ""
 ) -> Mention | None:
     """A bare number in the unit that its label names, as under the heading 'Area (acres)'."""
-    converted = (_converted(field, number, unit) for unit in units_in(label, language))
+    converted = (
+        _in_context(field, number, unit, label, "", [label], language)
+        for unit in units_in(label, language)
+    )
     return next(filter(None, converted), None)
 
 
@@ -115,7 +123,11 @@ def _measures(
             unit = replace(unit, end=unit.end + half)
         if unit.is_known:
             read_to, number = unit.end, replace(number, end=max(unit.end, number.end))
-            mention = _converted(field, number, unit) if field.unit or wanted.is_known else number
+            around = [rates.clause_of(text, number), *(labels(number.start) if labels else ())]
+            after = text[number.end :]
+            printed = " ".join([text[number.start : number.end], *after.split()[:1]])
+            converted = _in_context(field, number, unit, printed, after, around, language)
+            mention = converted if field.unit or wanted.is_known else number
         elif wanted.is_known:
             mention = _without_unit(field, text, number, labels, language) if labels else None
         else:
@@ -173,6 +185,34 @@ def _without_unit(
     return replace(number, bare=True, doubt=f"{printed} is given without that unit")
 
 
+def _in_context(
+    field: FieldSpec,
+    number: Mention,
+    unit: Unit,
+    printed: str,
+    after: str,
+    around: list[str],
+    language: str,
+) -> Mention | None:
+    wanted = unit_of(field)
+    unit, doubt = rates.with_period(unit, wanted, after, around, language)
+    period = "" if rates.period_of(wanted) else rates.period_of(unit)
+    if (
+        period
+        and wanted.is_known
+        and field.type is FieldType.NUMBER
+        and convert(1, unit, wanted) is None
+    ):
+        # "Weekly hours" can be a field in hours, and "40 hours a week" its value.
+        unit = replace(unit, per=tuple(each for each in unit.per if each != period))
+        is_named = rates.periods_in(f"{field.title} {field.description}", "") == {period}
+        doubt = "" if is_named else "the figure is a rate, and the field's unit is not"
+    if mention := _converted(field, number, unit):
+        doubt = mention.doubt or doubt or rates.doubt_of(unit, wanted, field.unit, printed, around)
+        return replace(mention, doubt=doubt)
+    return None
+
+
 def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
     def in_unit(figure: float | None) -> float | None:
         value = None if figure is None else convert(figure, unit, unit_of(field))
@@ -181,6 +221,8 @@ def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
             value = figure / 365 if figure % 365 == 0 else value
         elif value and unit.measure in ("month", "year") and unit_of(field).measure == "day":
             value = float(int(value))
+        if value and abs(value) < TRACE:
+            return float(f"{value:.{DECIMALS_KEPT}g}")
         return None if value is None else round(value, DECIMALS_KEPT)
 
     value = in_unit(float(number.value))

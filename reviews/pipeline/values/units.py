@@ -24,7 +24,13 @@ _UNITS = {
     "concentr": "percent permille permillion",
 }
 _IN_PINT = {"permillion": "ppm", "acre": "acre_international", "decade": "ten_years"}
-_DEFINED = ("acre_international = 4046.8564224 * meter ** 2", "ten_years = 10 * year")
+_DEFINED = (
+    "acre_international = 4046.8564224 * meter ** 2",
+    "ten_years = 10 * year",
+    "three_months = 3 * month",
+)
+# What a rate can be counted by: Pint's names, by the CLDR's.
+PERIODS = {n: n for n in ("hour", "day", "week", "month", "year")} | {"quarter": "three_months"}
 # The same in every language. Case tells Mg from mg.
 _SYMBOLS = {
     **{symbol: symbol for symbol in "mm cm m km ha g mg µg kg Mg t l L ml mL h min".split()},  # noqa: SIM905
@@ -42,6 +48,7 @@ _SYMBOLS = {
     "ac": _IN_PINT["acre"],
     "lbs": "lb",
     "μg": "µg",
+    "ug": "µg",
     "kt": "kilotonne",
     "Mt": "megatonne",
     "Kg": "kg",
@@ -81,8 +88,10 @@ def unit_at(text: str, start: int, language: str) -> Unit:
     if unit.measure and (substance := _SUBSTANCE.match(text, unit.end)):
         unit = replace(unit, thing=re.sub(r"(?<=O).*", "2", substance[1]), end=substance.end())
     at, skipped = unit.end, 0
+    if not unit.is_known and text[start - 1 : start] == " " and _divisor(text, at - 1, language):
+        at -= 1  # As in "£12 per hour".
     while skipped <= NAMING_WORDS:
-        if divisor := _divisor(text, at, language):
+        if divisor := _divisor(text, at, language) or _second_divisor(text, start, at, language):
             unit = replace(unit, per=(*unit.per, divisor.measure), end=divisor.end)
             at, skipped = divisor.end, NAMING_WORDS - 2
         elif unit.measure != "percent" and (word := _WORD.match(text, at)):
@@ -90,6 +99,23 @@ def unit_at(text: str, start: int, language: str) -> Unit:
         else:
             break
     return unit
+
+
+def period_at(text: str, at: int, language: str) -> Unit | None:
+    """The unit of time that is named here, in full or in short."""
+    names = _periods(language)
+    if term := _term(text, at, language):
+        period = "hour" if term.measure == "h" else term.measure
+        return replace(term, measure=period) if period in PERIODS else None
+    word = re.match(r"[a-z]+\b", fold(text[at : at + 20]))
+    # A short form, as in "t/d", needs a sign before it.
+    if (
+        word
+        and word[0] in names
+        and (len(word[0]) > SHORTEST_NAME or text[at - 1 : at] in ("/", "·", "."))
+    ):
+        return Unit(names[word[0]], end=at + word.end())
+    return None
 
 
 def currency_before(text: str, end: int, language: str) -> str:
@@ -103,7 +129,8 @@ def currency_before(text: str, end: int, language: str) -> str:
 def unit_named(text: str) -> Unit:
     """A field's unit, in any of our languages."""
     text = text.strip()
-    return unit_at(text, 0, "en") if unit_at(text, 0, "en").is_known else unit_at(text, 0, "")
+    readings = (unit_at(text, 0, language) for language in ("en", ""))
+    return max(readings, key=lambda unit: (unit.is_known, sum(map(bool, unit.per))))
 
 
 def unit_in_words(unit: Unit) -> str:
@@ -161,13 +188,23 @@ def _expression(unit: Unit) -> str:
 
 def _divisor(text: str, at: int, language: str) -> Unit | None:
     if per := _per(language).match(fold(text[at : at + 24])):
-        if term := _term(text, at + per.end(), language):
+        if term := period_at(text, at + per.end(), language) or _term(
+            text, at + per.end(), language
+        ):
             return term
         counted = _WORD.match(text, at + per.end()) if "/" in per[0] else None
         return Unit(end=counted.end()) if counted else None
     term = _term(text, at + 1, language) if text[at : at + 1] in (" ", "·", ".") else None
     inverse = term and _INVERSE.match(text, term.end)
     return replace(term, end=inverse.end()) if term and inverse else None
+
+
+def _second_divisor(text: str, start: int, at: int, language: str) -> Unit | None:
+    """As in "kWh/m²·a" and "litros por persona y día"."""
+    joint = re.match(rf"[·.]| {words_of(language, 'conjunctions')} ", fold(text[at : at + 8]))
+    if joint and _per(language).search(fold(text[start:at])):
+        return period_at(text, at + joint.end(), language)
+    return None
 
 
 def _term(text: str, at: int, language: str) -> Unit | None:
@@ -184,7 +221,7 @@ def _term(text: str, at: int, language: str) -> Unit | None:
 
 @cache
 def _per(language: str) -> re.Pattern[str]:
-    return re.compile(rf" ?/ ?| {words_of(language, 'per')}(?: |(?<='))")
+    return re.compile(rf"[ .]?/ ?\(?| {words_of(language, 'per')}(?: |(?<='))")
 
 
 @cache
@@ -201,8 +238,8 @@ def _names(language: str) -> dict[str, str]:
         patterns = Locale.parse(each.code)._data["unit_patterns"]
         for group, units in _UNITS.items():
             for unit in units.split():
-                forms = patterns.get(f"{group}-{unit}", {}).get("long", {}).values()
-                spelled = [form.replace("{0}", "").strip() for form in forms]
+                forms = patterns.get(f"{group}-{unit}", {}).get("long", {})
+                spelled = [forms[key].replace("{0}", "").strip() for key in forms if key != "per"]
                 shortest = SHORTEST_NAME - (each.code == language)
                 for name in (
                     *(s for s in spelled if len(s) >= shortest),
@@ -212,6 +249,20 @@ def _names(language: str) -> dict[str, str]:
                         r"^(square|cubic)_", r"\1 ", unit.replace("-", "_")
                     )
     return names
+
+
+@cache
+def _periods(language: str) -> dict[str, str]:
+    return {
+        fold(form.replace("{0}", "")).strip(" /."): period
+        for each in (*spoken("en"), *spoken(language))
+        for name, period in reversed(PERIODS.items())
+        for width in ("long", "short", "narrow")
+        for form in Locale.parse(each.code)
+        ._data["unit_patterns"][f"duration-{name}"]
+        .get(width, {})
+        .values()
+    }
 
 
 @cache
