@@ -57,6 +57,8 @@ class Language(Spec):
     periodic: dict[str, list[str]] = {}  # As "monthly", by the CLDR's name for the unit of time.
     person: list[str] = []  # As "capita" in "per capita".
     working: list[str] = []  # As in "working days".
+    scales: dict[str, float] = {}  # As "thousands" in a heading. They are no numbers by themselves.
+    ares: list[str] = []  # Hundredths of a hectare, which are only read after hectares.
     minus: list[str] = []
     of: list[str] = []  # As in "a quarter of a hectare".
 

@@ -13,6 +13,7 @@ INFLECTED_FROM = 5  # A word this long may end in a few other letters.
 _KINDS = ("at_least", "at_most", "more_than", "less_than")
 _WORD = re.compile(r"\w+'t\b|\w+'?")
 _SENTENCE_END = r"[.;?!](?:\s|$)|\|"
+_AND_MORE = re.compile(r"[\d%]\+(?! ?[\d/−-])")  # As in "10+ years".
 _ASIDE = re.compile(r",[^,\d]*,|\([^()]*\)")
 
 
@@ -41,6 +42,8 @@ def bound_at(text: str, start: int, end: int, language: str) -> Bound:
         unclear = strict and may_be and not negated
         side: Literal["at least", "at most"] = "at least" if is_floor != negated else "at most"
         return Bound(side, strict and not negated, match[kind], negated, unclear)
+    if (plus := _AND_MORE.search(text, start, end + 3)) and plus.start() < end:
+        return Bound("at least", False, "+")
     for key, side in (("or_more", "at least"), ("or_less", "at most")):
         words = words_of(language, key)
         if match := re.match(rf" ?(?:{words}\b|\({words}\))", after):

@@ -8,7 +8,7 @@ from checklists.languages import fold, spoken, words_of
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.values import dates, rates
 from reviews.pipeline.values.bounds import bound_at
-from reviews.pipeline.values.figures import half_after, parts_of_one, scaled, signed
+from reviews.pipeline.values.figures import parts_of_one, rest_after, scale_in, scaled, signed
 from reviews.pipeline.values.mentions import Conventions, Mention
 from reviews.pipeline.values.number_words import SCALES
 from reviews.pipeline.values.numbers import find_numbers, uses_decimal_comma
@@ -17,6 +17,7 @@ from reviews.pipeline.values.units import (
     Unit,
     convert,
     currency_before,
+    period_at,
     unit_at,
     unit_named,
     units_in,
@@ -26,7 +27,7 @@ MEASURES = (FieldType.NUMBER, FieldType.PERCENTAGE, FieldType.YEARS, FieldType.A
 DECIMALS_KEPT = 4  # Of a converted value; 1 m² in hectares.
 TRACE = 0.01  # Below it, as many significant digits are kept.
 _OWN_UNITS = {FieldType.PERCENTAGE: "%", FieldType.YEARS: "years", FieldType.AREA: "ha"}
-_BEFORE_UNIT = re.compile(r"[-‐–\s|]{0,3}[(\[]?")
+_BEFORE_UNIT = re.compile(r"(?:\+|,[-–])?[-‐–\s|]{0,3}[(\[]?")  # "10+ years", "500,- Kč".
 _MARGIN = re.compile(r" ?(?:±|\+/?[-−]) ?")  # In "20 ± 2%", the unit holds for both.
 _ADJECTIVE = re.compile(r" ([^\W\d_A-Z]{4,}) ")  # As in "30 calendar days".
 _CALENDAR = ("day", "week", "month", "year")
@@ -55,7 +56,9 @@ def may_hold_a_figure(text: str) -> bool:
 
 def unit_of(field: FieldSpec) -> Unit:
     unit = unit_named(field.unit)
-    if not unit.is_known and rates.is_working_time(field.unit, ""):
+    if not unit.is_known and (
+        rates.is_working_time(field.unit, "") or scale_in(field.unit, "") > 1
+    ):
         unit = next(iter(units_in(field.unit, "")), unit)
     if unit.is_known and not rates.period_of(unit):
         unit = replace(unit, per=(*unit.per, *rates.periods_in(field.unit, "")))
@@ -90,6 +93,9 @@ def in_named_unit(
     field: FieldSpec, number: Mention, label: str, language: str = ""
 ) -> Mention | None:
     """A bare number in the unit that its label names, as under the heading 'Area (acres)'."""
+    scale = scale_in(label, language)
+    lower = number.other_end and number.other_end * scale
+    number = replace(number, value=float(number.value) * scale, other_end=lower)
     converted = (
         _in_context(field, number, unit, label, "", [label], language)
         for unit in units_in(label, language)
@@ -118,9 +124,10 @@ def _measures(
             continue  # It is part of the unit before it, as in "CO 2".
         if field.role is FieldRole.EXTENT and number.other_end == 0:
             number = replace(number, other_end=None)
-        if unit.measure and (half := half_after(text, unit.end, language)):
-            number = replace(number, value=float(number.value) + 0.5)
-            unit = replace(unit, end=unit.end + half)
+        if unit.measure:
+            part, length = rest_after(text, unit, language)
+            number = replace(number, value=float(number.value) + part)
+            unit = replace(unit, end=unit.end + length)
         if unit.is_known:
             read_to, number = unit.end, replace(number, end=max(unit.end, number.end))
             around = [rates.clause_of(text, number), *(labels(number.start) if labels else ())]
@@ -214,8 +221,10 @@ def _in_context(
 
 
 def _converted(field: FieldSpec, number: Mention, unit: Unit) -> Mention | None:
+    scale = scale_in(field.unit, "") if unit_of(field).is_known else 1
+
     def in_unit(figure: float | None) -> float | None:
-        value = None if figure is None else convert(figure, unit, unit_of(field))
+        value = None if figure is None else convert(figure / scale, unit, unit_of(field))
         # A calendar has no quarter days: 365 days are a year, and a year is 365 days.
         if figure and value and (unit.measure, unit_of(field).measure) == ("day", "year"):
             value = figure / 365 if figure % 365 == 0 else value
@@ -254,11 +263,20 @@ def _with_ranges(numbers: list[Mention], text: str, language: str) -> list[Menti
             article = "(?:[a-z]{2,3} )?" if between else ""
             gap = fold(text[_end_of_lower(text, low, number, language) : number.start])
             is_a_year = _A_YEAR.fullmatch(text, low.start, low.end)
-            if not is_a_year and re.fullmatch(rf"(?: ?[-–] ?| {joint} {article})\+?", gap):
+            is_a_label = gap in (" - ", " – ") and _numbers_a_period(text, low, language)
+            if not (is_a_year or is_a_label) and re.fullmatch(
+                rf"(?: ?[-–] ?| {joint} {article})\+?", gap
+            ):
                 found[-1] = replace(number, start=low.start, other_end=_lower(text, low, number))
                 continue
         found.append(number)
     return found
+
+
+def _numbers_a_period(text: str, number: Mention, language: str) -> bool:
+    """As the 1 of "Year 1 - 20%" does."""
+    word = re.search(r"(?:^|[^\w\s/] ?)(\w+) $", text[: number.start])
+    return bool(word and period_at(text, word.start(1), language))
 
 
 def _lower(text: str, low: Mention, high: Mention) -> float:

@@ -149,7 +149,7 @@ def unit_in_words(unit: Unit) -> str:
 def units_in(label: str, language: str) -> Sequence[Unit]:
     """Those that a label or a column's heading names, as "Area (acres)" does. The last first."""
     found: list[Unit] = []
-    for word in re.finditer(r"(?<![\w/])(?=[^\s(\[])|(?=%)", label):
+    for word in re.finditer(r"(?<![\w/])(?=[^\s(\[])|(?=[%€£])", label):
         if not found or word.start() >= found[0].end:
             unit = unit_at(label, word.start(), language)
             found[:0] = [unit] if unit.is_known and _opens(label, word.start(), language) else []
@@ -267,7 +267,7 @@ def _periods(language: str) -> dict[str, str]:
 
 @cache
 def _currency(language: str) -> re.Pattern[str]:
-    return re.compile(rf"{any_of(_currencies(language))}(?![^\W\d])")
+    return re.compile(rf"{any_of(_currencies(language))}(?:(?<=[$€£])|(?![^\W\d]))")
 
 
 @cache

@@ -45,6 +45,14 @@ def mentions(unit, language, text):
         ("", "en", "2 billion", [2e9]),
         ("EUR", "en", "€5k", [5000]),
         ("EUR", "en", "€1.5m", [1_500_000]),
+        ("EUR", "fr", "15 k€", [15_000]),
+        ("thousand EUR", "en", "€1.5m", [1500]),
+        ("CZK", "cs", "1 500,- Kč", [1500]),
+        ("ha", "cs", "12 ha 50 a", [12.5]),
+        ("ha", "fr", "12ha 05a 30ca", [12.053]),
+        ("ha", "en", "of 12 ha 50 are wet", [12]),
+        ("hours", "fr", "1h30", [1.5]),
+        ("hours", "en", "1 h 30 min", [1.5]),
         ("°C", "en", "–18 °C", [-18]),
         ("°C", "en", "minus 5ºC", [-5]),
         ("°C", "fr", "au moins 5 °C", [5]),
@@ -61,6 +69,9 @@ def test_the_whole_figure_is_read(unit, language, text, expected):
         ("ha", "en", "500 to 2 million ha", (500, 2_000_000)),
         ("°C", "en", "between -20 and -15 °C", (-20, -15)),
         ("°C", "en", "+2 to +8 °C", (2, 8)),
+        ("%", "en", "per year 10 - 20%", (10, 20)),
+        ("%", "en", "Year 1 - 20%", (None, 20)),
+        ("%", "es", "Año 1 – 20 %", (None, 20)),
         ("%", "es", "entre el 10 y el 20 %", (10, 20)),
     ],
 )
@@ -74,6 +85,8 @@ def test_a_range_keeps_its_lower_end(unit, language, text, ends):
         ("EUR", {"maximum": 100}, "€5k", "fail"),
         ("%", {"minimum": 10}, "half a percent", "fail"),
         ("°C", {"minimum": 2}, "-5 to 5 °C", "needs_review"),
+        ("years", {"minimum": 10}, "10+ years", "pass"),
+        ("years", {"maximum": 10}, "10+ years", "needs_review"),
         ("years", {"minimum": 1}, "365 days", "pass"),
         ("m", {"minimum": 5, "maximum": 20, "strict": True}, "5-30 m", "needs_review"),
     ],
@@ -82,3 +95,23 @@ def test_a_rule_is_applied_to_the_whole_figure(unit, limits, printed, status):
     rule = {"kind": "range", "field": "size", **limits}
     checklist = checklist_of(rule, own_fields=[measure(unit)])
     assert finding_for(checklist, f"The size is [[{printed}]].").status == status
+
+
+@pytest.mark.parametrize(
+    ("unit", "language", "heading", "expected"),
+    [
+        ("EUR", "en", "Budget (€ thousand)", 15_000),
+        ("EUR", "en", "Budget (€m)", 15_000_000),
+        ("EUR", "fr", "Budget (k€)", 15_000),
+        ("EUR", "es", "Coste (miles de euros)", 15_000),
+        ("CZK", "cs", "Náklady (tis. Kč)", 15_000),
+        ("tis. Kč", "cs", "Náklady (tis. Kč)", 15),
+        ("t", "en", "Waste ('000 t)", 15_000),
+        ("m", "en", "Depth (m)", 15),
+        ("miles", "", "Distance (miles)", 15),
+        ("ppm", "en", "Lead, ppm (parts per million)", 15),
+    ],
+)
+def test_a_scale_in_a_heading_holds_for_its_figures(unit, language, heading, expected):
+    [found] = find_mentions(measure(unit), "15", conventions_of("", language), lambda _: [heading])
+    assert (found.value, found.doubt) == (expected, "")
