@@ -53,9 +53,12 @@ def days_apart(one: Stated, other: Stated) -> int:
     return abs((first - second).days)
 
 
-def check_agreement(rule: AgreementRule, case: Case) -> Outcome | None:
+def check_agreement(rule: AgreementRule, case: Case, *, loosely: bool = False) -> Outcome | None:
+    """`loosely` takes a bound or a range that holds every exact figure for no second value."""
     field = case.checklist.field(rule.field)
     stated = _comparable(field, case.stated(rule.field))
+    if loosely and (exact := [s for s in stated if s.is_exact]):
+        stated = [s for s in stated if s.is_exact or not all(_overlap(s, e) for e in exact)]
     if not stated:
         return None
     best = stated[0]
@@ -141,15 +144,38 @@ def _agrees(
 ) -> bool:
     best = everything[0]
     one, other = best.value.value, stated.value.value
-    is_strict = rule.tolerance_percent < 100 * ROUNDING
-    if is_strict and not isinstance(one, str) and not isinstance(other, str):
-        return _rounded_alike(one, other)
+    if not isinstance(one, str) and not isinstance(other, str):
+        is_strict = rule.tolerance_percent < 100 * ROUNDING
+        return all(
+            a == b or (_rounded_alike(a, b) if is_strict else same_value(field, a, b))
+            for a, b in _ends(best, stated)
+        )
     if field.type is not FieldType.NAME:
         return same_value(field, one, other)
     # A document can name several parties. Another agrees with it if they have one in common.
     ours = [s.value.value for s in everything if s.file is best.file]
     theirs = [s.value.value for s in everything if s.file is stated.file]
     return any(same_value(field, name, another) for name in ours for another in theirs)
+
+
+def _ends(one: Stated, other: Stated) -> list[tuple[float, float]]:
+    """The pairs of figures that must agree. "Up to 20" and "0-20" both allow a plain 20."""
+
+    def is_range(stated: Stated) -> bool:
+        return not stated.is_exact and bool(stated.value.other_end)
+
+    opposed = {one.value.bound, other.value.bound} >= {"at least", "at most"}
+    if is_range(one) or is_range(other) or opposed:
+        return list(zip(one.span, other.span, strict=True))
+    return [(float(one.value.value), float(other.value.value))]
+
+
+def _overlap(one: Stated, other: Stated, tolerance_percent: float = 0) -> bool:
+    """Whether a bound or a range leaves room for both to be true."""
+    if one.is_exact and other.is_exact:
+        return False
+    gap = max(one.span[0], other.span[0]) - min(one.span[1], other.span[1])
+    return gap <= abs(float(one.value.value)) * tolerance_percent / 100
 
 
 def _rounded_alike(one: float, other: float) -> bool:
@@ -162,10 +188,13 @@ def _rounded_alike(one: float, other: float) -> bool:
 def _within_tolerance(rule: AgreementRule, field: FieldSpec, best: Stated, other: Stated) -> bool:
     if field.type is FieldType.DATE:
         return days_apart(best, other) <= rule.tolerance_days
-    one, another = best.value.value, other.value.value
-    if isinstance(one, str) or isinstance(another, str):
+    if isinstance(best.value.value, str) or isinstance(other.value.value, str):
         return False
-    return round(abs(one - another), 6) <= round(abs(one) * rule.tolerance_percent / 100, 6)
+    share = rule.tolerance_percent / 100
+    return all(
+        a == b or (math.isfinite(a) and round(abs(a - b), 6) <= round(abs(a) * share, 6))
+        for a, b in _ends(best, other)
+    )
 
 
 def _disagreement(
@@ -181,7 +210,8 @@ def _disagreement(
     near = field.type is FieldType.NAME and any(
         names.compare(str(best.value.value), str(other.value.value)) for other in apart
     )
-    if near or all(other.doubt for other in apart) or best.doubt:
+    may_agree = (other.doubt or _overlap(best, other, rule.tolerance_percent) for other in apart)
+    if near or all(may_agree) or best.doubt:
         return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [s.citation for s in both])
     confidence = min(best.confidence, max(other.confidence for other in apart))
     return Outcome(broken(rule), message, confidence, [s.citation for s in both])

@@ -1,5 +1,6 @@
 """All that validation knows of one requirement: its evidence, its values and the files."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -45,6 +46,20 @@ class Stated:
         return CERTAIN if self.vouched else self.evidence.confidence
 
     @property
+    def span(self) -> tuple[float, float]:
+        """The least and the most that the words of a figure allow."""
+        value, figure = self.value, float(self.value.value)
+        if value.corrected:
+            return figure, figure
+        low = figure if value.other_end is None else value.other_end
+        bound = "" if self.vouched else value.bound
+        return -math.inf if bound == "at most" else low, math.inf if bound == "at least" else figure
+
+    @property
+    def is_exact(self) -> bool:
+        return isinstance(self.value.value, str) or self.span[0] == self.span[1]
+
+    @property
     def place(self) -> str:
         if self.file.kind is DocumentKind.BOUNDARY:
             return self.file.name
@@ -58,7 +73,7 @@ class Stated:
             return self.value.raw  # "May 2020" is not the first of May.
         if self.value.other_end is not None and not self.value.corrected:
             ends = (wording.shown(field, end) for end in (self.value.other_end, self.value.value))
-            return " to ".join(ends)
+            return f"{self.value.bound} {' to '.join(ends)}".strip()
         if self.value.doubt and self.value.raw.replace(",", "").replace(".", "").isdigit():
             return self.value.raw  # It may not be in the field's unit.
         return f"{self.value.bound} {wording.shown(field, self.value.value)}".strip()

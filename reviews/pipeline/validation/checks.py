@@ -78,10 +78,11 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
     is_worded = field.type in (FieldType.NAME, FieldType.TEXT) and not field.options
     if not any(compares) and not is_worded and field.role is not FieldRole.TENURE:
         one_value = AgreementRule(field=field.name, required=False, severity="warning")
-        if any(isinstance(rule, FormulaRule) for rule in own_rules):
+        in_formula = any(isinstance(rule, FormulaRule) for rule in own_rules)
+        if in_formula:
             # A formula takes the first figure, so it vouches for no other.
             one_value = one_value.model_copy(update={"tolerance_percent": 0})
-        agreement = check_agreement(one_value, case)
+        agreement = check_agreement(one_value, case, loosely=not in_formula)
         if agreement and agreement.status is not Status.PASS:
             yield agreement
 

@@ -1,5 +1,7 @@
 """Whether a number lies within its limits, or words are declared in its place."""
 
+import math
+
 from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.rules import NamedFigure, RangeRule
 from reviews.pipeline.evidence import Stance
@@ -61,15 +63,13 @@ def _ceiling(rule: RangeRule, field: FieldSpec) -> float | None:
 
 def _bound_settles(rule: RangeRule, field: FieldSpec, stated: Stated) -> bool:
     """Whether every figure that 'at least 5%' allows falls on the same side of the rule."""
-    value, ceiling = float(stated.value.value), _ceiling(rule, field)
-    if (low := stated.value.other_end) is not None and not stated.value.corrected:
-        spans_it = any(end is not None and low < end < value for end in (rule.minimum, ceiling))
-        return _inside(rule, low) == _inside(rule, value) and not spans_it
-    if stated.vouched or not stated.value.bound:
-        return True
-    if stated.value.bound == "at least":
-        return _inside(rule, value) if ceiling is None else value > ceiling
-    return _inside(rule, value) if not rule.minimum else value < rule.minimum
+    (low, high), ceiling = stated.span, _ceiling(rule, field)
+    if high == math.inf:
+        return _inside(rule, low) if ceiling is None else low > ceiling
+    if low == -math.inf:
+        return _inside(rule, high) if not rule.minimum else high < rule.minimum
+    spans_it = any(end is not None and low < end < high for end in (rule.minimum, ceiling))
+    return _inside(rule, low) == _inside(rule, high) and not spans_it
 
 
 def _limits(rule: RangeRule, field: FieldSpec) -> str:

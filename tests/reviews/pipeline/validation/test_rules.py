@@ -37,6 +37,8 @@ CREDITING = "\nThe crediting period is [[1 January 2022 to 31 December 2031@cred
         (BUFFER, "The buffer is up to [[20%]].", "needs_review", "only as at most 20%"),
         (BUFFER, "The buffer is up to [[15%]].", "fail", "at most 15%"),
         (BUFFER, "The buffer is [[15-25%]].", "needs_review", "15% to 25%"),
+        (BUFFER, "The buffer is up to [[20-30%]].", "needs_review", "at most 20% to 30%"),
+        (BUFFER, "The buffer is at least [[20-30%]].", "pass", "at least 20% to 30%"),
         (BUFFER, "The buffer may be {{20%}}.", "needs_review", "with a reservation"),
         (BUFFER, "The buffer may be {{12%}}.", "fail", "is 12%"),
         (BUFFER, "The class requires a 20% buffer.", "needs_review", "No value was found"),
