@@ -16,6 +16,12 @@ _YEAR = r"(?:1[89]|2[01])\d\d"
 _GAP = r"[-‐–/,.\s]{0,3}"
 _OPENS, _CLOSES = r"(?<![\w/])(?<!\d\.)", r"(?![\d/]|\.\d)"
 _YEAR_OR_SHORT_DATE = re.compile(rf"{_YEAR}|\d[-/.]\d\d?[-/.]\d\d|[a-zA-Z.][-/ ]['’]?\d\d(?!\d)")
+_ISO = rf"(?P<year>{_YEAR})-(?P<month>\d\d)-(?P<day>\d\d)"
+_INTERVAL_ENDS = (  # As in "2022-01-01/2031-12-31".
+    re.compile(rf"{_OPENS}{_ISO}(?=/{_YEAR}-\d\d-\d\d)"),
+    re.compile(rf"(?<=\d{{4}}-\d\d-\d\d/){_ISO}{_CLOSES}"),
+)
+LONGEST_YEARLESS = 50  # Characters.
 _EARLIER_DAY = re.compile(r"(?<![^\s(])\d\d?[-–]$")  # As in "1-15 March 2022".
 WORDS_WITHIN_A_PERIOD = 14  # Between its two dates. Whether they are a period is the judge's call.
 CENTURY_TURNS_AT = 70  # A two-digit year from here up is of the 1900s.
@@ -46,13 +52,27 @@ def _months(code: str) -> dict[str, int]:
     return months
 
 
-@cache
-def _spellings(code: str) -> list[re.Pattern[str]]:
-    """For folded text, in order of preference where two overlap."""
+def _parts(code: str) -> tuple[str, str, str]:
+    """Patterns for a day, a month's name and what can stand between them."""
     month = rf"(?P<month>{any_of(_months(code))})(?![a-z])\.?"
     in_words = any_of(days_in_words(code)).replace(r"\ ", "[- ]")
     day = rf"(?P<day>\d{{1,2}}(?!\d)|{in_words})(?:[ .]?{words_of(code, 'ordinal_endings')}\.?)?"
-    gap = rf"(?:[, ]+{words_of(code, 'date_fillers')}\b)*{_GAP}"
+    return day, month, rf"(?:[, ]+{words_of(code, 'date_fillers')}\b)*{_GAP}"
+
+
+@cache
+def _yearless(code: str) -> list[re.Pattern[str]]:
+    """A period's first day, up to where its last day begins."""
+    day, month, gap = _parts(code)
+    spellings = (f"{day}{gap}{month}", f"{month} {day}", r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\.")
+    joint = rf"{_until(code)}(?:{words_of(code, 'date_fillers')} )?"
+    return [re.compile(rf"{_OPENS}{each}(?={joint}$)") for each in spellings]
+
+
+@cache
+def _spellings(code: str) -> list[re.Pattern[str]]:
+    """For folded text, in order of preference where two overlap."""
+    day, month, gap = _parts(code)
     spellings = (
         rf"(?P<year>{_YEAR})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)",
         rf"(?P<first>\d\d?) ?(?P<mark>[-/.]) ?(?P<second>\d\d?) ?(?P=mark) ?(?P<year>{_YEAR})",
@@ -67,7 +87,7 @@ def _spellings(code: str) -> list[re.Pattern[str]]:
         rf"{month}{gap}(?P<year>{_YEAR})",
     )
     own = [re.compile(_OPENS + spelling + _CLOSES) for spelling in spellings]
-    return [*own[:-1], _borrowed(), own[-1]]
+    return [*_INTERVAL_ENDS, *own[:-1], _borrowed(), own[-1]]
 
 
 @cache
@@ -106,14 +126,19 @@ def find_dates(text: str, conventions: Conventions) -> list[Mention]:
         # A document that mixes the orders still keeps to one within a sentence.
         here = date_conventions(text, conventions.language)
         conventions = replace(conventions, day_first=here.day_first)
-    return [_read(match, text, conventions) for match in matches]
+    found: list[Mention] = []
+    for match in matches:
+        day = _read(match, text, conventions)
+        first = _first_day(text, found[-1].end if found else 0, day, conventions.language)
+        found += [first, day] if first else [day]
+    return found
 
 
 def find_periods(text: str, conventions: Conventions) -> list[Period]:
     periods: list[Period] = []
     for first, last in pairwise(find_dates(text, conventions)):
         gap = text[first.end : last.start]
-        joined = re.fullmatch(_until(conventions.language), fold(gap))
+        joined = gap == "/" or re.fullmatch(_until(conventions.language), fold(gap))
         in_order = str(first.value) < str(last.value)
         if joined or (in_order and len(gap.split()) <= WORDS_WITHIN_A_PERIOD):
             periods.append(Period(first, years_between(text, first, last)))
@@ -204,6 +229,21 @@ def _read(match: re.Match[str], text: str, conventions: Conventions) -> Mention:
         doubt = f"{days[0]}{printed} is several days"
         return Mention(days.start(), match.end(), day.isoformat(), doubt)
     return Mention(*match.span(), day.isoformat())
+
+
+def _first_day(text: str, start: int, last: Mention, code: str) -> Mention | None:
+    """In "1 January to 31 December 2022", the first day takes its year from the last."""
+    if last.refusal or last.doubt:
+        return None
+    start, folded = max(start, last.start - LONGEST_YEARLESS), fold(text[: last.start])
+    match = next(filter(None, (each.search(folded, start) for each in _yearless(code))), None)
+    if not match:
+        return None
+    end, number = date.fromisoformat(str(last.value)), plain(match["day"])
+    month = _months(code).get(match["month"]) or int(match["month"])
+    day = int(days_in_words(code).get(number, number))
+    first = _date(str(end.year - ((month, day) > (end.month, end.day))), month, day)
+    return Mention(*match.span(), first.isoformat()) if first else None
 
 
 def _read_either_way(match: re.Match[str], conventions: Conventions) -> Mention:

@@ -93,3 +93,19 @@ def test_a_word_is_not_taken_for_another_languages_short_month():
 def test_several_days_are_not_taken_for_the_last_of_them():
     (found,) = find_dates("Sown 1-15 March 2022.", Conventions(language="en"))
     assert found.doubt == "1-15 March 2022 is several days"
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "first_day", "years"),
+    [
+        ("en", "1 January to 31 December 2022", "2022-01-01", 1),
+        ("en", "April 1 – March 31, 2022", "2021-04-01", 1),
+        ("es", "del 1 de enero al 31 de diciembre de 2022", "2022-01-01", 1),
+        ("fr", "du 1er janvier au 31 décembre 2022", "2022-01-01", 1),
+        ("cs", "od 1. 1. do 31. 12. 2022", "2022-01-01", 1),
+        ("en", "2022-01-01/2031-12-31", "2022-01-01", 10),
+    ],
+)
+def test_a_period_can_be_written_short(language, text, first_day, years):
+    (period,) = find_periods(text, conventions_of(text, language))
+    assert (period.first_day.value, period.years.value) == (first_day, years)
