@@ -55,7 +55,9 @@ def find_numbers(text: str, conventions: Conventions) -> list[Mention]:
         for match in _in_words(code).finditer(folded)
     )
     found: list[Mention] = []
-    for number in sorted([*in_digits, *in_words], key=lambda each: each.start):
+    for number in sorted(
+        [*in_digits, *in_words, *_compounds(folded, code)], key=lambda each: each.start
+    ):
         gap = text[found[-1].end : number.start] if found else "?"
         words = folded[number.start : number.end]
         is_scale = number.value in SCALES[1:] and words[0].isalpha()
@@ -80,6 +82,16 @@ def _in_digits(text: str, conventions: Conventions) -> Iterator[Mention]:
             if power := _POWER.match(text, at):
                 number, at = _raised(number, power), power.end()
             yield number
+
+
+def _compounds(folded: str, code: str) -> Iterator[Mention]:
+    """Hundreds and thousands that are written as one word, as in Slovak "dvetisíc"."""
+    known = cardinals(code)
+    for word in re.finditer(rf"\b(?={_word(code)}\B)[a-z]+\b", folded):
+        parts = re.findall(_word(code), word[0])
+        is_whole = "".join(parts) == word[0] and not _in_words(code).match(word[0])
+        if is_whole and any(known[part] >= SCALES[0] for part in parts):
+            yield Mention(*word.span(), _from_words(" ".join(parts), code))
 
 
 def _raised(number: Mention, power: re.Match[str]) -> Mention:

@@ -144,3 +144,19 @@ def test_a_change_from_one_figure_to_another_is_two_values():
 )
 def test_a_bound_in_each_language(language, text, bound):
     assert [(found.bound, found.value) for found in shares_in(text, language)] == [(bound, 20)]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        ("sk", "dvetisíc", [2000]),
+        ("sk", "dvestopäťdesiat", [250]),
+        ("sk", "tisícpäťsto", [1500]),
+        ("sk", "dvadsaťpäťtisíc", [25_000]),
+        ("cs", "dvěstěpadesát", [250]),
+        ("sk", "dvesto", [200]),
+        ("sk", "stolica", []),
+    ],
+)
+def test_a_number_can_be_one_long_word(language, text, expected):
+    assert [each.value for each in find_numbers(text, Conventions(language=language))] == expected
