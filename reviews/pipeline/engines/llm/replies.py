@@ -7,9 +7,9 @@ Docstrings and descriptions here are sent to the model.
 
 import textwrap
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, get_origin
 
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, field_validator
 
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.findings import PartVerdict
@@ -24,7 +24,23 @@ def plain(remark: str) -> str:
 
 
 def _any_case(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+    return value.lower().replace(" ", "_") if isinstance(value, str) else value
+
+
+class _Shape(BaseModel):
+    # Not every server holds a model to the schema. A stance, a verdict or a flag is never supplied.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _null_is_empty(cls, value: Any, info: ValidationInfo) -> Any:
+        if value is not None:
+            return value
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if kind is ProposedDescription:
+            return dict.fromkeys(ProposedDescription.model_fields)
+        empty: dict[object, object] = {str: "", int: 0, list: []}
+        return empty.get(get_origin(kind) or kind)
 
 
 class Relevance(StrEnum):
@@ -33,13 +49,13 @@ class Relevance(StrEnum):
     NONE = "none"
 
 
-class ProposedValue(BaseModel):
+class ProposedValue(_Shape):
     field: str
     printed: str = Field(description="The quote's own words for it, with their unit.")
     value: str = Field(description="An ISO date, a bare number in the field's unit, or the words.")
 
 
-class ProposedQuote(BaseModel):
+class ProposedQuote(_Shape):
     page: int
     text: str
     stance: Annotated[Stance, BeforeValidator(_any_case)]
@@ -49,12 +65,12 @@ class ProposedQuote(BaseModel):
     values: list[ProposedValue]
 
 
-class ProposedVerdict(BaseModel):
+class ProposedVerdict(_Shape):
     part: int
     verdict: Annotated[PartVerdict, BeforeValidator(_any_case)]
 
 
-class Answer(BaseModel):
+class Answer(_Shape):
     requirement_id: str
     relevance: Annotated[Relevance, BeforeValidator(_any_case)]
     explanation: str = Field(description="One short sentence for the reviewer.")
@@ -65,28 +81,28 @@ class Answer(BaseModel):
     suggested_answer: str
 
 
-class ProposedDescription(BaseModel):
+class ProposedDescription(_Shape):
     kind: str
     language: str = Field(description="Its two-letter ISO 639 code.")
     page: int
     quote: str = Field(description="A few words on that page that show its kind.")
 
 
-class Reply(BaseModel):
+class Reply(_Shape):
     document: ProposedDescription
     answers: list[Answer]
 
 
-class ProposedConflict(BaseModel):
+class ProposedConflict(_Shape):
     passage: int
     other_passage: int
     explanation: str = Field(description="One short sentence for the reviewer.")
 
 
-class Comparison(BaseModel):
+class Comparison(_Shape):
     requirement_id: str
     conflicts: list[ProposedConflict]
 
 
-class ComparisonReply(BaseModel):
+class ComparisonReply(_Shape):
     comparisons: list[Comparison]

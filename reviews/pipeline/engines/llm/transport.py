@@ -85,9 +85,15 @@ def parse_reply(text: str, ending: str | None, reply: type[ReplyT]) -> ReplyT | 
     if ending != "finished":
         return CallFailed(f"The model did not finish its reply ({ending}).")
     try:
-        return reply.model_validate_json(text)
+        return reply.model_validate_json(_unwrapped(text))
     except ValidationError:
         return CallFailed("The model's reply was not the JSON that was asked for.")
+
+
+def _unwrapped(text: str) -> str:
+    """The JSON, without the thinking, the code fence or the remarks that a server leaves on it."""
+    answer = text.split("</think>", 1)[-1].partition("<think>")[0]
+    return answer[answer.find("{") : answer.rfind("}") + 1]
 
 
 class Connection:
