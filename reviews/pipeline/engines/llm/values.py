@@ -9,7 +9,7 @@ from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from documents.reading.model import Page
 from reviews.pipeline import extraction
 from reviews.pipeline.engines.base import Source
-from reviews.pipeline.engines.llm.quotes import Rejected, matches, spelling
+from reviews.pipeline.engines.llm.quotes import Rejected, matches, spelling, stands_in
 from reviews.pipeline.evidence import Citation, Value
 from reviews.pipeline.text.language import is_supported, language_of
 from reviews.pipeline.text.passages import Passage
@@ -19,7 +19,8 @@ from reviews.pipeline.values.statements import Statement
 
 # The model rounds when it turns acres into hectares or dates into years. A printed figure is exact.
 CONVERSION_TOLERANCE = 0.005
-NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+NUMBER = re.compile(r"-?(?<![\w.])\d*\.?\d+")  # Not the 2 of "tCO2e".
+THOUSANDS_MARK = re.compile(r"(?<=\d)[,\s](?=(?:\d\d,)*\d{3}(?!\d))")
 DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 # Any words can be one of these, so the model may point at words that no parser would pick out.
 FREE_FORM = frozenset({FieldType.NAME, FieldType.TEXT, FieldType.IDENTIFIER})
@@ -40,12 +41,19 @@ def confirm(
     `read_locally` are the local engine's values from these words, such as a sum of two shares.
     """
     page = source.reading.pages[citation.page - 1]
-    words = next(matches(page, citation.words, printed), [])
+    places = list(matches(page, citation.words, printed))
+    words, pointed_at = next(iter(places), []), {word for place in places for word in place}
     ours = [*extraction.read_values(source, field, citation), *read_locally]
-    at_those_words = [value for value in ours if not set(value.words).isdisjoint(words)]
-    agreeing = next((v for v in (*at_those_words, *ours) if _agrees(field, v, claimed)), None)
+    at_those_words = [value for value in ours if not pointed_at.isdisjoint(value.words)]
+    # Where we can read the words pointed at, another value of the quote is no excuse.
+    sure = [value for value in at_those_words if not value.doubt]
+    readings = at_those_words if sure else [*at_those_words, *ours]
+    agreeing = next((v for v in readings if _agrees(field, v, claimed)), None)
+    agreeing = agreeing or next((v for v in sure if _is_unconverted(field, v, claimed)), None)
     if agreeing and not (agreeing.doubt and words and _is_foreign(page)):
         return _with_its_sign(field, agreeing, claimed)
+    if sure and not agreeing and (field.options or field.type not in FREE_FORM):
+        raise Rejected("is not what its words say")
     if field.options:
         return _option(field, page, words, claimed)
     if field.type in FREE_FORM:
@@ -60,8 +68,6 @@ def confirm(
         return _with_its_sign(field, _at(field, page, words, value), claimed)
     if agreeing:
         return _with_its_sign(field, agreeing, claimed)
-    if any(not other.doubt for other in at_those_words):
-        raise Rejected("is not what its words say")
     doubt = f"only the language model could read it from “{raw}”"
     return _at(field, page, words, value, doubt)
 
@@ -72,11 +78,24 @@ def _agrees(field: FieldSpec, value: Value, claimed: str) -> bool:
     numbers = _numbers(claimed)
     if len(numbers) != 1:
         return False
-    printed = [*_numbers(value.raw), *_numbers(value.raw.replace(",", "."))]
-    tolerance = 1e-9 if value.value in printed else CONVERSION_TOLERANCE
+    tolerance = 1e-9 if value.value in _as_printed(value.raw) else CONVERSION_TOLERANCE
     if field.role is FieldRole.YIELD_FALL:
         return math.isclose(abs(numbers[0]), abs(value.value), rel_tol=tolerance)
     return math.isclose(numbers[0], value.value, rel_tol=tolerance)
+
+
+def _is_unconverted(field: FieldSpec, value: Value, claimed: str) -> bool:
+    """Whether the model gave the same figure, but as printed, or a percentage as a fraction."""
+    if isinstance(value.value, str):
+        return False
+    if claimed.strip() == value.raw:
+        return True
+    if not NUMBER.fullmatch(claimed) or len(_numbers(value.raw)) != 1:
+        return False
+    if field.type is FieldType.PERCENTAGE:
+        return math.isclose(float(claimed) * 100, value.value)
+    printed = _as_printed(value.raw)
+    return float(claimed) in printed and value.value not in printed
 
 
 def _with_its_sign(field: FieldSpec, value: Value, claimed: str) -> Value:
@@ -89,11 +108,15 @@ def _with_its_sign(field: FieldSpec, value: Value, claimed: str) -> Value:
 
 
 def _option(field: FieldSpec, page: Page, words: list[int], claimed: str) -> Value:
-    named = [name for name in options_of(field) if spelling(name) == spelling(claimed)]
+    options = options_of(field)
+    named = [name for name in options if spelling(name) == spelling(claimed)]
     if not words:
         raise Rejected(NOT_STATED)
     raw = page.quote(words)
     doubt = "" if named else f"“{raw}” is none of the possible answers"
+    if named and any(stands_in(each, raw) for each in options[named[0]]):
+        # We know these words, and yet did not read the option in them.
+        doubt = f"its sentence may deny or qualify “{raw}”"
     return _at(field, page, words, named[0] if named else raw, doubt)
 
 
@@ -136,5 +159,12 @@ def _digits_bear_out(field: FieldSpec, raw: str, value: float | str) -> bool:
     return bool(is_plain) and float(figures[0].replace(",", ".")) == abs(value)
 
 
+def _as_printed(raw: str) -> list[float]:
+    """Its figures, whether the author's decimal mark is a point or a comma."""
+    with_a_comma = re.sub(r"\.(?=\d{3}(?!\d))", "", raw).replace(",", ".")
+    return [*_numbers(raw), *_numbers(with_a_comma)]
+
+
 def _numbers(text: str) -> list[float]:
-    return [float(number) for number in NUMBER.findall(text.replace(",", ""))]
+    plain = THOUSANDS_MARK.sub("", text).replace(",", ".").replace("−", "-")
+    return [float(number) for number in NUMBER.findall(plain)]
