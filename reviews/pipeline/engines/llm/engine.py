@@ -30,13 +30,13 @@ from reviews.pipeline.engines.llm.options import ModelOptions
 from reviews.pipeline.engines.llm.prompts import Task
 from reviews.pipeline.engines.llm.proposals import Proposals
 from reviews.pipeline.engines.llm.replies import Answer, ProposedDescription, Relevance, plain
-from reviews.pipeline.evidence import Evidence, Value
+from reviews.pipeline.evidence import Evidence, Stance, Value
 from reviews.pipeline.findings import FileFacts
 from reviews.pipeline.second_opinion import as_context, is_sure_contradiction, sure_values
 from reviews.pipeline.text.kinds import RULEBOOK, kind_descriptions
 from reviews.pipeline.text.search import MOST_ROWS
 
-CHECKS_VERSION = 3  # Raise it when the same reply could give other evidence.
+CHECKS_VERSION = 4  # Raise it when the same reply could give other evidence.
 SCORES = {Relevance.PRIMARY: 0.9, Relevance.SUPPLEMENTARY: 0.6, Relevance.NONE: 0.0}
 DISPUTED_SCORE = 0.3  # Below any document that the model chose.
 LIKELIEST = 3  # Passages of the local engine's that a person is shown, where the model found none.
@@ -184,7 +184,11 @@ def _description(
 
 def _worth_keeping(second: Sequence[Evidence], leading: Sequence[Evidence]) -> Iterator[Evidence]:
     """What can overrule the model, and where to look if the model found nothing."""
-    quoted = {found.requirement_id for found in leading if found.citation}
+    quoted = {
+        found.requirement_id
+        for found in leading
+        if found.citation and found.stance is not Stance.CONTEXT
+    }
     suggested: list[str] = []
     for found in second:
         code = found.requirement_id

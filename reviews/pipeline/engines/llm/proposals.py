@@ -39,7 +39,10 @@ LATER_CONFIDENCE = 0.8
 SUPPLEMENTARY_CONFIDENCE = 0.7
 DOUBTFUL_CONFIDENCE = 0.5
 ADVERSE = frozenset({Stance.CONTRADICTS, Stance.UNANSWERED, Stance.UNCLEAR})
-ADVERSE_VERDICTS = frozenset({PartVerdict.CONTRADICTED, PartVerdict.PUT_OFF})
+BACKED_BY = {
+    PartVerdict.CONTRADICTED: frozenset({Stance.CONTRADICTS}),
+    PartVerdict.PUT_OFF: ADVERSE,
+}
 
 
 @dataclass
@@ -67,6 +70,8 @@ class Proposals:
         self.rejected: list[str] = []
 
     def weigh(self, requirement: RequirementSpec, answer: Answer) -> None:
+        misquoted: list[ProposedQuote] = []
+        earlier = len(self.evidence)
         for rank, quote in enumerate(answer.quotes):
             try:
                 citation = self._cite(quote)
@@ -79,10 +84,18 @@ class Proposals:
                     )
                     reason = f"The model {raised} page {quote.page}, but its quote {fault}."
                     self._add(requirement, answer, **_in_doubt(reason))
+                if quote.stance is not Stance.CONTEXT:
+                    misquoted.append(quote)
             else:
                 self._accept(requirement, answer, quote, citation, first=rank == 0)
-        objects = any(each.verdict in ADVERSE_VERDICTS for each in answer.verdicts)
-        if objects and not any(quote.stance in ADVERSE for quote in answer.quotes):
+        if not any(found.citation for found in self.evidence[earlier:]):
+            for quote in misquoted:
+                self._show_nearest(requirement, answer, quote)
+        stances = {quote.stance for quote in answer.quotes}
+        if any(
+            each.verdict in BACKED_BY and stances.isdisjoint(BACKED_BY[each.verdict])
+            for each in answer.verdicts
+        ):
             reason = "The model objected to a part, and quoted nothing against it."
             self._add(requirement, answer, **_in_doubt(reason))
 
@@ -93,8 +106,18 @@ class Proposals:
         page = pages[quote.page - 1]
         if page.method is Method.FAILED:
             raise Rejected("is from a page that could not be read")
-        words = quotes.locate(page, quote.text, heading_will_do=quote.stance is Stance.UNANSWERED)
+        heading_will_do = quote.stance is Stance.UNANSWERED
+        words = quotes.find(pages, page, quote.text, heading_will_do=heading_will_do)
         return citations.cite(self._source, page.number, quotes.whole_sentences(page, words))
+
+    def _show_nearest(
+        self, requirement: RequirementSpec, answer: Answer, quote: ProposedQuote
+    ) -> None:
+        """It shows nothing, but a row goes to a person rather than be called missing."""
+        if near := quotes.nearest(self._source.reading.pages, quote.page, quote.text):
+            facts = _in_doubt("The model may have meant these words, but did not quote them so.")
+            facts |= {"stance": Stance.CONTEXT, "primary": False}
+            self._add(requirement, answer, citation=citations.cite(self._source, *near), **facts)
 
     def _accept(
         self,
@@ -121,12 +144,14 @@ class Proposals:
             "declares": stated.declared,
         }
         notes = self._source.reading.pages[citation.page - 1].annotations_on(citation.words)
-        if stated.unconfirmed and stance is not Stance.CONTRADICTS:
+        if stated.unconfirmed:
             title = stated.unconfirmed[0]
             facts |= _in_doubt(f"The model gave a {title} that these words do not bear out.")
         elif stance is Stance.CONTRADICTS and self._are_summed(requirement, stated.confirmed):
             # Only our own sum fails a figure, and the model's objection may be a sum of its own.
             facts |= _in_doubt(f"The model objected to these figures: {plain(quote.explanation)}")
+        elif quote.stance is Stance.SUPPORTS and answer.relevance is Relevance.NONE:
+            facts |= _in_doubt("The model quoted these words, yet saw no bearing in the document.")
         elif stance is Stance.SUPPORTS and (note := next(iter(notes), None)):
             facts |= _in_doubt(f"A {note.kind.value} on these words says “{plain(note.text)}”.")
         self._add(requirement, answer, citation=citation, **facts)
@@ -145,8 +170,13 @@ class Proposals:
     ) -> _Values:
         stated = _Values()
         fields = {each.name: each for each in fields_of(requirement, self._checklist)}
+        spelt = {quotes.spelling(name): each for name, each in fields.items()}
         for proposed in quote.values:
-            if not (spec := fields.get(proposed.field)):
+            if not (proposed.printed or proposed.value):
+                continue  # Some models list every field, stated or not.
+            if not (
+                spec := fields.get(proposed.field) or spelt.get(quotes.spelling(proposed.field))
+            ):
                 self._reject(requirement, "A value was given for a field that was not asked for.")
             elif phrase := self._declaration(requirement, proposed, citation):
                 stated.declared[spec.name] = phrase
@@ -214,6 +244,8 @@ def _stance_and_parts(
     named = [number for number in parts if number in quote.parts]
     if quote.stance is not Stance.SUPPORTS or not parts:
         return quote.stance, [parts[number] for number in named]
+    if len(parts) == 1 and not quote.parts:
+        named = [1]
     shown = [
         parts[number]
         for number in named

@@ -1,17 +1,22 @@
 """Finds a model's quote among the words of a page.
 
-Spacing, case, punctuation and ligatures may differ. Letters and numbers may not, and a match
-begins and ends where a word does, so that "5%" is never found in "15%".
+Spacing, case, punctuation and ligatures may differ. Letters, numbers and ticks may not, and a
+match begins and ends where a word does, so that "5%" is never found in "15%".
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
-from documents.reading.model import EVIDENCE_ROLES, Page, Role
+from documents.reading.model import EVIDENCE_ROLES, Block, Page, Role, Word
 from reviews.pipeline.text import citations
 
 TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
+BOXES = str.maketrans({"☐": " unticked ", "☒": " ticked ", "☑": " ticked "})
+GAP = re.compile(r"\.{3,}|…|\n")
+NEAR_PAGES = 2  # A page's printed number is often not its place in the file.
+NEAR_SHARE = 0.5  # Of a quote's words.
 LEADING_MARK = re.compile(r"^\s*\[(template|contents|margin|picture|sheet)\]", re.MULTILINE)
 NOT_EVIDENCE = {
     Role.INSTRUCTION: "is the template's instruction",
@@ -24,17 +29,35 @@ class Rejected(Exception):
     """A proposal does not stand. The message completes "The quote ..." or "The value ..."."""
 
 
+def find(pages: Sequence[Page], page: Page, text: str, *, heading_will_do: bool) -> list[int]:
+    """As `locate`, but the quote may skip whole sentences, or run over an edge of its page."""
+    try:
+        return locate(page, text, heading_will_do=heading_will_do)
+    except Rejected:
+        if words := _in_pieces(page, text) or _overleaf(pages, page, text):
+            return words
+        raise
+
+
 def locate(page: Page, text: str, *, heading_will_do: bool = False) -> list[int]:
     """The offsets of the quote's words, at its first place on the page that can be evidence."""
     text = LEADING_MARK.sub("", text)
     role = {word: block.role for block in page.blocks for word in block.words}
     shown = list(role)  # In the order in which the model saw them.
     fault = ""
+    # A sentence that repeats its heading is not quoted by quoting the heading.
+    is_a_heading = not figures(text) and any(
+        _letters(page.quote(block.words)) == _letters(text)
+        for block in page.blocks
+        if block.role is Role.HEADING
+    )
     for words in matches(page, shown, text):
         roles = {role[word] for word in words}
         if barred := [why for each, why in NOT_EVIDENCE.items() if each in roles]:
             fault = fault or barred[0]
-        elif heading_will_do or roles & EVIDENCE_ROLES:
+        elif heading_will_do or (
+            roles & EVIDENCE_ROLES and (not is_a_heading or _is_whole(page, words))
+        ):
             return words
         else:
             fault = fault or "is only a heading"
@@ -47,7 +70,8 @@ def matches(
     page: Page, among: Sequence[int], text: str, *, any_numbers: bool = False
 ) -> Iterator[list[int]]:
     """Each run of these words that spells the text."""
-    wanted = "".join(_tokens(text, any_numbers))
+    boxes = BOXES if text.translate(BOXES) != text else {}  # A quote may leave them all out.
+    wanted = "".join(_tokens(text.translate(boxes), any_numbers))
     if not wanted:
         return
     spelt: list[str] = []
@@ -55,7 +79,7 @@ def matches(
     ends: dict[int, int] = {}
     length = 0
     for position, word in enumerate(among):
-        for token in _tokens(page.words[word].text, any_numbers):
+        for token in _tokens(page.words[word].text.translate(boxes), any_numbers):
             starts[length] = position
             length += len(token)
             ends[length] = position
@@ -65,6 +89,18 @@ def matches(
     while (start := spelling.find(wanted, start + 1)) >= 0:
         if start in starts and start + len(wanted) in ends:
             yield list(among[starts[start] : ends[start + len(wanted)] + 1])
+
+
+def nearest(pages: Sequence[Page], number: int, text: str) -> tuple[int, list[int]] | None:
+    """The page and the words of the sentence that a rejected quote most likely meant."""
+    wanted = set(_letters(text))
+    shared, best = NEAR_SHARE * len(wanted), None
+    for page in (each for each in pages if abs(each.number - number) <= NEAR_PAGES):
+        for block in (each for each in page.blocks if each.role in EVIDENCE_ROLES):
+            for sentence in citations.sentences(page, block):
+                if (count := len(wanted.intersection(_letters(page.quote(sentence))))) > shared:
+                    shared, best = count, (page.number, sentence)
+    return best
 
 
 def whole_sentences(page: Page, words: Sequence[int]) -> list[int]:
@@ -92,6 +128,43 @@ def stands_in(quote: str, text: str) -> bool:
 
 def figures(text: str) -> set[str]:
     return {token for token in _tokens(text, any_numbers=False) if token.startswith("(")}
+
+
+def _in_pieces(page: Page, text: str) -> list[int]:
+    """Each piece is whole sentences, in order, so that no sentence is made of two."""
+    try:
+        pieces = [locate(page, piece) for piece in GAP.split(text) if spelling(piece)]
+    except Rejected:
+        return []
+    in_order = all(one[-1] < other[0] for one, other in pairwise(pieces))
+    stands = in_order and all(_is_whole(page, piece) for piece in pieces)
+    return [word for piece in pieces for word in piece] if stands else []
+
+
+def _overleaf(pages: Sequence[Page], page: Page, text: str) -> list[int]:
+    """The page's own words, of a quote whose others stand right before or after the page."""
+    words: list[Word] = []
+    blocks: list[Block] = []
+    own: dict[int, int] = {}  # From an offset in `words` to one on the page.
+    for each in pages[max(page.number - 2, 0) : page.number + 1]:
+        for block in (block for block in each.blocks if block.role is not Role.RUNNING):
+            blocks.append(Block(block.role, [len(words) + word for word in block.words]))
+            if each.number == page.number and block.role in EVIDENCE_ROLES:
+                own.update(zip(blocks[-1].words, block.words, strict=True))
+        words += each.words
+    try:
+        found = locate(Page(page.number, words, blocks=blocks), text)
+    except Rejected:
+        return []
+    return [own[word] for word in found if word in own]
+
+
+def _is_whole(page: Page, words: Sequence[int]) -> bool:
+    return spelling(page.quote(words)) == spelling(page.quote(whole_sentences(page, words)))
+
+
+def _letters(text: str) -> list[str]:
+    return [token for token in _tokens(text, any_numbers=True) if token != "()"]
 
 
 def _tokens(text: str, any_numbers: bool) -> Iterator[str]:

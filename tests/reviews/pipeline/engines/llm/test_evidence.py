@@ -89,7 +89,7 @@ def test_a_quote_that_the_page_does_not_bear_out_is_rejected(server, bench, prop
 
     result = bench.extract("TALK")
 
-    assert result.evidence == []
+    assert all(each.stance is Stance.CONTEXT for each in result.evidence)
     assert result.rejected == [f"TALK: A quote given for page {proposed['page']} {why}."]
 
 
