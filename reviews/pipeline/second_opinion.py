@@ -1,4 +1,7 @@
-"""What counts of the local engine's reading, where a language model leads."""
+"""What counts of the local engine's reading, where a language model leads.
+
+The model's engine keeps such evidence beside its own, and `validation.engines` weighs the two.
+"""
 
 from reviews.pipeline.evidence import Evidence, EvidenceStatus, Stance, Value
 

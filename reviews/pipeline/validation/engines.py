@@ -1,7 +1,13 @@
 """Where a language model read a document, it leads, and the local engine is a second opinion.
 
-The second opinion counts only as a sure contradiction or a sure different value. Its doubt, its
-approval and its finding nothing change nothing.
+The second opinion counts in three ways, each only where the local engine is sure:
+
+- It read a value that the model overlooked. The value joins the model's evidence if it breaks a
+  rule, so it can stop a pass and never make one (`leading_view`).
+- It read another value than the model did. The row goes to a person (`disagreement`).
+- It found a contradiction, and the model none. The row goes to a person (`objections_to_a_model`).
+
+Its doubt, its approval and its finding nothing change nothing.
 """
 
 from collections.abc import Iterator
@@ -19,7 +25,11 @@ from reviews.pipeline.validation.wording import sentence
 
 
 def leading_view(case: Case) -> Case:
-    """The case that the rules are applied to."""
+    """The case that the rules are applied to.
+
+    It has the leading evidence, any overlooked values if one of them breaks a rule, and the rest
+    of the second opinion as mere context.
+    """
     leading, second = _by_opinion(case)
     if not second:
         return case
@@ -72,7 +82,7 @@ def _by_opinion(case: Case) -> tuple[list[Evidence], list[Evidence]]:
 
 
 def _overlooked(found: Evidence, leading: list[Evidence]) -> Evidence | None:
-    """With its sure values of the fields for which the model gave none from that document."""
+    """The local evidence, cut down to sure values of fields that the model left out there."""
     given = {
         value.field
         for other in leading
@@ -84,6 +94,7 @@ def _overlooked(found: Evidence, leading: list[Evidence]) -> Evidence | None:
 
 
 def _breaks_a_rule(case: Case, evidence: list[Evidence]) -> bool:
+    """Whether a failure or a warning cites any of this evidence."""
     return bool(evidence) and any(
         outcome.status in (Status.FAIL, Status.WARNING)
         and not outcome.lacks
