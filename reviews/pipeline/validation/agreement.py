@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import groupby
 
+from checklists.languages import fold
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from checklists.spec.kinds import DocumentKind
 from checklists.spec.rules import AgreementRule
@@ -24,6 +25,7 @@ ROUNDING = 0.005  # 588.9 and 589 are one figure.
 SAME_OUTLINE = 0.0005  # What a change of format or projection does to an area.
 # A farm has a boundary file, or a lease, for each of its parcels.
 _PARCELS = (DocumentKind.BOUNDARY, DocumentKind.LAND_TITLE)
+_BREAK = re.compile(r"(?<=\d)(?![.,]\d{3}\b) ?[^\w\s] ?(?=\d)")  # Not that of thousands.
 
 
 def same_value(field: FieldSpec, one: float | str, other: float | str) -> bool:
@@ -38,7 +40,20 @@ def same_value(field: FieldSpec, one: float | str, other: float | str) -> bool:
         return version_parts(first) == version_parts(second)
     if field.role is FieldRole.PROJECT_ID:
         return not ProjectId.of(first).conflicts_with(ProjectId.of(second))
-    return re.sub(r"\W", "", first).casefold() == re.sub(r"\W", "", second).casefold()
+    if _letters(first) != _letters(second):
+        return False
+    fewer, more = sorted((_breaks(first), _breaks(second)), key=len)
+    # A code is often written without its marks, but 1.5 kW is not 15 kW.
+    return fewer <= more if field.type is FieldType.IDENTIFIER else fewer == more
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", fold(text.casefold()))
+
+
+def _breaks(text: str) -> set[int]:
+    """Where marks part its digits: parcel 12/34 is not parcel 123/4."""
+    return {len(_letters(text[: mark.start()])) for mark in _BREAK.finditer(text)}
 
 
 def version_parts(version: str) -> list[int]:
@@ -65,7 +80,7 @@ def check_agreement(rule: AgreementRule, case: Case, *, loosely: bool = False) -
     differing = [other for other in stated if not _agrees(rule, field, other, stated)]
     apart = [other for other in differing if not _within_tolerance(rule, field, best, other)]
     if apart:
-        return _disagreement(rule, field, best, apart)
+        return _disagreement(rule, field, stated, apart)
     # One author has no reason to give two figures, though two surveys of a field will differ.
     slips = [s for s in differing if s.file is best.file and field.type is not FieldType.AREA]
     if slips:
@@ -76,6 +91,14 @@ def check_agreement(rule: AgreementRule, case: Case, *, loosely: bool = False) -
         )
     sources = independent(other.file for other in stated)
     cited = [other.citation for other in stated]
+    reserved = [s for s in stated[1:] if s.value.reservation and not s.vouched]
+    firm = independent(s.file for s in stated if s not in reserved)
+    if rule.required and len(sources) > len(firm) == 1:
+        message = (
+            f"The {field.title} is given as {best.shown(field)} ({best.place}), and again in "
+            f"{reserved[-1].place}, but there {reserved[-1].value.reservation}."
+        )
+        return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, cited)
     if len(sources) > 1:
         shown = _with_places(field, [best, *differing]) if differing else best.shown(field)
         where = (
@@ -198,8 +221,9 @@ def _within_tolerance(rule: AgreementRule, field: FieldSpec, best: Stated, other
 
 
 def _disagreement(
-    rule: AgreementRule, field: FieldSpec, best: Stated, apart: list[Stated]
+    rule: AgreementRule, field: FieldSpec, stated: list[Stated], apart: list[Stated]
 ) -> Outcome:
+    best = stated[0]
     both = [best, *apart]
     wanted = (
         f"they should agree within {_tolerance(rule, field)}"
@@ -208,10 +232,15 @@ def _disagreement(
     )
     message = f"The {field.title} is given as {_with_places(field, both)}; {wanted}."
     near = field.type is FieldType.NAME and any(
-        names.compare(str(best.value.value), str(other.value.value)) for other in apart
+        names.compare(str(ours.value.value), str(other.value.value))
+        for ours in stated
+        if ours.file is best.file
+        for other in apart
     )
+    # Other words, or another language, can say the same.
+    is_free_text = field.type is FieldType.TEXT and not field.options
     may_agree = (other.doubt or _overlap(best, other, rule.tolerance_percent) for other in apart)
-    if near or all(may_agree) or best.doubt:
+    if near or is_free_text or all(may_agree) or best.doubt:
         return Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [s.citation for s in both])
     confidence = min(best.confidence, max(other.confidence for other in apart))
     return Outcome(broken(rule), message, confidence, [s.citation for s in both])

@@ -122,6 +122,7 @@ def _same_firm(one: _Name, other: _Name) -> bool:
     """A company form may be left out, but Ann Reed is not Ann Reed Ltd."""
     return (
         "".join(one.words) == "".join(other.words)
+        and one.generation == other.generation
         and (one.forms <= other.forms or other.forms <= one.forms)
         and not (one.is_person or other.is_person)
     )
@@ -162,13 +163,22 @@ def _same_given(one: str, other: str) -> bool:
 
 
 def _near(one: _Name, other: _Name) -> bool:
-    """A family name in common, one name within the other, or spellings that are close."""
+    """A family name in common, one name within the other, an acronym, or close spellings."""
+    if _abbreviates(one, other) or _abbreviates(other, one):
+        return True
     fewer, more = sorted((set(one.words), set(other.words)), key=len)
     if one.family & other.family or fewer <= more:
         return True
     alike = fuzz.token_sort_ratio(" ".join(one.telling), " ".join(other.telling)) / 100
     close_part = any(fuzz.ratio(a, b) / 100 >= CLOSE for a in one.family for b in other.family)
     return bool(one.telling) and (alike >= CLOSE or (alike >= RESEMBLING and close_part))
+
+
+def _abbreviates(short: _Name, full: _Name) -> bool:
+    """Small words, such as "of", may give a letter or none."""
+    initials = "".join(re.escape(w[0]) + "?" * (len(w) <= TELLING_LETTERS) for w in full.words)
+    letters = "".join(short.words)
+    return len(letters) > 1 and re.fullmatch(initials, letters) is not None
 
 
 @cache
