@@ -22,6 +22,7 @@ from checklists.spec.rules import (
 )
 from reviews.pipeline.values.bounds import bound_at, is_demanded
 from reviews.pipeline.values.mentions import Mention
+from reviews.pipeline.values.numbers import find_numbers
 from reviews.pipeline.values.quantities import MEASURES, conventions_of, find_mentions
 from reviews.pipeline.values.units import units_in
 
@@ -33,6 +34,10 @@ _DOCUMENTS = (
     (r"\b(?:satellite|time-?stamped) imag", DocumentKind.MAP, "a dated map or satellite image"),
 )
 _NO_FALL = ["de minimis", "negligible"]
+# A tolerance that a requirement may name.
+_SHARE = FieldSpec(name="share", type=FieldType.PERCENTAGE)
+_DAYS = FieldSpec(name="days", type=FieldType.NUMBER, unit="days")
+_ROUNDING = 0.5  # Per cent.
 
 
 def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rule]:
@@ -52,7 +57,7 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
     ]
     fields = [checklist.field(name) for name in requirement.fields]
     for field in fields:
-        if field.type in MEASURES:
+        if field.type in (*MEASURES, FieldType.DATE):
             rules += filter(None, [limit_in(requirement.requirement_text, field)])
         elif field.role is FieldRole.STANDARD_VERSION and _names_its_version(checklist):
             rules.append(
@@ -60,11 +65,44 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
             )
     if requirement.validation_type is ValidationType.CROSS_DOCUMENT:
         rules += [
-            AgreementRule(field=field.name, required=field is fields[0])
+            _agreement(requirement, field, is_first=field is fields[0])
             for field in fields
             if field.role is not FieldRole.TENURE
         ]
+    elif len(fields) == 1 and not rules and _has_another_limit(requirement, fields[0]):
+        rules.append(NamedFigure(field=fields[0].name, severity="warning"))
     return rules
+
+
+def _agreement(requirement: RequirementSpec, field: FieldSpec, *, is_first: bool) -> AgreementRule:
+    """The usual tolerances suit land and a project's dates, and not a price or a day of signing."""
+    rule = AgreementRule(field=field.name, required=is_first)
+    if field.role is not FieldRole.NONE or field.type is FieldType.AREA:
+        return rule
+    text = requirement.requirement_text
+    language = language_of_requirement(text)
+    percent = max((float(m.value) for m in _figures(text, _SHARE, language)), default=_ROUNDING)
+    days = max((int(float(m.value)) for m in _figures(text, _DAYS, language)), default=0)
+    return AgreementRule(
+        field=field.name,
+        required=is_first,
+        tolerance_percent=max(0, min(percent, rule.tolerance_percent)),
+        tolerance_days=max(0, min(days, rule.tolerance_days)),
+    )
+
+
+def _has_another_limit(requirement: RequirementSpec, field: FieldSpec) -> bool:
+    """One in another unit than the field's, such as "10% of the budget", that nothing reads."""
+    by_value = requirement.validation_type is ValidationType.STRUCTURED_FIELD
+    if not by_value or requirement.criteria.parts or field.type not in MEASURES:
+        return False
+    text = requirement.requirement_text
+    language = language_of_requirement(text)
+    return any(
+        bound_at(text, m.start, m.end, language).side
+        and is_demanded(text, m.start, m.end, language)
+        for m in find_numbers(text, conventions_of(text, language))
+    )
 
 
 def implied_by_words(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rule]:
@@ -84,6 +122,8 @@ def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
     It is a guess, so it may send a value to a person but may not fail it.
     """
     language = language_of_requirement(text)
+    if field.type is FieldType.DATE and find_mentions(field, text, conventions_of(text, language)):
+        return NamedFigure(field=field.name, severity="warning")  # No rule holds a deadline.
     figures = _figures(text, field, language)
     if not figures:
         return None

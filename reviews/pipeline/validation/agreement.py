@@ -248,7 +248,7 @@ def _disagreement(
 
 def _tolerance(rule: AgreementRule, field: FieldSpec) -> str:
     if field.type is FieldType.DATE:
-        return f"{rule.tolerance_days} days"
+        return f"{rule.tolerance_days} days" if rule.tolerance_days else ""
     measured = field.type in (FieldType.AREA, FieldType.NUMBER)
     return f"{rule.tolerance_percent:g}%" if measured and rule.tolerance_percent else ""
 

@@ -71,6 +71,8 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
             yield Outcome(Status.PASS, message, stated[0].confidence, [stated[0].citation])
         elif case.approved_value(field) is None:
             yield not_stated(field, Status.FAIL, case)
+    elif not stated and _is_asked_for(field, own_rules, case):
+        yield not_stated(field, Status.NEEDS_REVIEW, case)
     if stated and (doubt := _doubt(stated[0])):
         message = f"The {field.title} seems to be {stated[0].shown(field)}, but {doubt}."
         yield Outcome(Status.NEEDS_REVIEW, message, IN_DOUBT, [stated[0].citation])
@@ -85,6 +87,15 @@ def _check_field(field: FieldSpec, rules: Sequence[Rule], case: Case) -> Iterato
         agreement = check_agreement(one_value, case, loosely=not in_formula)
         if agreement and agreement.status is not Status.PASS:
             yield agreement
+
+
+def _is_asked_for(field: FieldSpec, own_rules: Sequence[Rule], case: Case) -> bool:
+    """An admin named it for comparison, and the rules that this implies would not miss it."""
+    requirement = case.requirement
+    if requirement.rules or requirement.fields_inferred or field.role is not FieldRole.NONE:
+        return False
+    misses = [not isinstance(rule, AgreementRule) or rule.required for rule in own_rules]
+    return bool(misses) and not any(misses)
 
 
 def _doubt(stated: Stated) -> str:

@@ -17,12 +17,15 @@ def check_range(rule: RangeRule, case: Case) -> Outcome:
     stated = [s for s in case.stated(rule.field) if not isinstance(s.value.value, str)]
     limits = _limits(rule, field)
     wanted = f"{limits} is required" if limits else "it should be stated"
+    if isinstance(rule, NamedFigure) and not limits and (given := case.stated(rule.field)):
+        named = "the requirement names a limit and has no rule, so a person must compare them"
+        return in_doubt(f"The {field.title} is {given[0].shown(field)}; {named}.", given)
     if not stated:
         return _declaration(rule, case, field) or not_stated(field, broken(rule), case, wanted)
     wrong = [s for s in stated if not _inside(rule, float(s.value.value))]
     subject = f"The {field.title} is {(wrong or stated)[0].shown(field)}"
-    if isinstance(rule, NamedFigure) and (wrong or not limits):
-        named = f"the requirement names {limits or 'a limit'} and has no rule"
+    if isinstance(rule, NamedFigure) and wrong:
+        named = f"the requirement names {limits} and has no rule"
         return in_doubt(f"{subject}; {named}, so a person must compare them.", wrong or stated)
     unsettled = [s for s in stated if not _bound_settles(rule, field, s)]
     if unsettled and all(s in unsettled for s in wrong):

@@ -3,8 +3,9 @@
 import pytest
 
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
+from checklists.spec.kinds import DocumentKind
 from reviews.pipeline.implied_rules import limit_in
-from tests.reviews.pipeline.drafting import checklist_of, finding_for
+from tests.reviews.pipeline.drafting import checklist_of, document, finding_for
 
 YEARS, SHARE, FALL = "crediting_period_years", "buffer_pool_percentage", "leakage_percentage"
 
@@ -113,3 +114,60 @@ def test_a_bound_that_may_be_what_is_ruled_out_goes_to_a_person(text):
 def test_only_a_sure_figure_about_the_field_is_its_limit(kind, text, limits):
     rule = limit_in(text, FieldSpec(name="size", type=kind))
     assert (rule.minimum, rule.maximum) == limits
+
+
+PRICE, DAY = (
+    {"name": "price", "type": "number", "unit": "EUR"},
+    {"name": "signing_day", "type": "date"},
+)
+
+
+def own_checklist(text, *fields, **more):
+    names = [field["name"] for field in fields]
+    return checklist_of(fields=names, own_fields=fields, requirement_text=text, **more)
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "status"),
+    [
+        (DAY, "It is signed before 1 January 2025.", "needs_review"),
+        (DAY, "State the day of signing, as in section 3.", "pass"),
+        (PRICE, "The price must not exceed 10% of the budget.", "needs_review"),
+        (PRICE, "The price is at most USD 100.", "needs_review"),
+        (PRICE, "State the price, as in section 3.", "pass"),
+        (PRICE, "State the price, if it lasts more than 2 years.", "pass"),
+    ],
+)
+def test_a_limit_that_cannot_be_compared_is_not_ignored(field, text, status):
+    plan = "The price is [[EUR 30,000@price]].\nThe signing day is [[1 March 2031@day]]."
+    assert finding_for(own_checklist(text, field), plan).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "price", "day", "status"),
+    [
+        ("They match.", "[[EUR 1,000@price]]", "[[1 March 2022@day]]", "pass"),
+        ("They match.", "[[EUR 1,040@price]]", "[[1 March 2022@day]]", "fail"),
+        ("They match.", "[[EUR 1,000@price]]", "[[1 June 2022@day]]", "fail"),
+        ("They match within 5%.", "[[EUR 1,040@price]]", "[[1 March 2022@day]]", "pass"),
+        ("They match within 2%.", "[[EUR 1,040@price]]", "[[1 March 2022@day]]", "fail"),
+        ("They match within 30 days.", "[[EUR 1,000@price]]", "[[9 March 2022@day]]", "pass"),
+        ("They match within 30 days.", "[[EUR 1,000@price]]", "[[1 June 2022@day]]", "fail"),
+    ],
+)
+def test_an_implied_agreement_allows_only_what_its_words_do(text, price, day, status):
+    checklist = own_checklist(text, PRICE, DAY, type="cross_document")
+    plan = "The price is [[EUR 1,000@price]].\nThe signing day is [[1 March 2022@day]]."
+    other = f"Report\nThe price is {price}.\nThe signing day is {day}."
+    report = document(other, DocumentKind.MONITORING_REPORT)
+    assert finding_for(checklist, plan, report).status == status
+
+
+def test_a_field_to_compare_that_no_document_gives_does_not_pass():
+    checklist = own_checklist("They match.", PRICE, DAY, type="cross_document")
+    text = "The price is [[EUR 1,000@price]]."
+    finding = finding_for(
+        checklist, text, document(f"Report\n{text}", DocumentKind.MONITORING_REPORT)
+    )
+    assert finding.status == "needs_review"
+    assert "No value was found for the signing day" in finding.message
