@@ -10,6 +10,7 @@ from checklists.spec.rules import (
     AgreementRule,
     ColumnRule,
     DateDistanceRule,
+    DateRangeRule,
     DocumentRule,
     FormulaRule,
     JoinRule,
@@ -78,6 +79,8 @@ def _demand(rule: Rule, unit: str) -> str:
         case AgreementRule():
             who = "Documents" if rule.required else "Any documents that give it"
             return f"{who} must agree on the {name}"
+        case DateRangeRule():
+            return f"The {name} must be {rule.limits}"
         case DateDistanceRule():
             other = field_title(rule.other_field)
             return f"The {name} must be within {rule.maximum_days} days of the {other}"

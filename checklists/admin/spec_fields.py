@@ -1,6 +1,7 @@
 """Form fields made from the format's pydantic classes, so that a new setting needs no new form."""
 
 from collections.abc import Iterable, Mapping
+from datetime import date
 from enum import Enum
 from types import NoneType
 from typing import Any, Literal, TypeVar, get_args, get_origin
@@ -18,11 +19,17 @@ from checklists.spec.wording import as_text, label_of
 
 Part = TypeVar("Part", bound=Spec)
 
+
+class IsoDateField(forms.DateField):
+    input_formats = ("%Y-%m-%d",)  # 01/02/2020 can be read two ways.
+
+
 SIMPLE_FIELDS: dict[Any, type[forms.Field]] = {
     bool: forms.BooleanField,
     int: forms.IntegerField,
     float: forms.FloatField,
     str: forms.CharField,
+    date: IsoDateField,
 }
 
 

@@ -59,6 +59,18 @@ class Language(Spec):
     working: list[str] = []  # As in "working days".
     scales: dict[str, float] = {}  # As "thousands" in a heading. They are no numbers by themselves.
     ares: list[str] = []  # Hundredths of a hectare, which are only read after hectares.
+    months: list[str] = []  # From January on, each one's cases that the CLDR lacks.
+    # Words before a date, and after it, that make it a limit.
+    before: list[str] = []
+    after: list[str] = []
+    at_earliest: list[str] = []
+    at_latest: list[str] = []
+    or_later: list[str] = []
+    or_earlier: list[str] = []
+    on_or: list[str] = []  # They make "after" take in the day itself.
+    at_time: list[str] = []  # They point no way: "valid until 2030" is no deadline.
+    date_openers: list[str] = []  # As "the year" in "before the year 2020".
+    only: list[str] = []  # After a negation they mean "only", as in "not until after".
     minus: list[str] = []
     of: list[str] = []  # As in "a quarter of a hectare".
 

@@ -14,6 +14,7 @@ from checklists.spec.rules import (
     AfterCreditingRule,
     ColumnRule,
     DateDistanceRule,
+    DateRangeRule,
     DocumentRule,
     FormulaRule,
     JoinRule,
@@ -122,6 +123,8 @@ def rule_problems(rule: Rule, known: Mapping[str, FieldSpec]) -> Iterator[Proble
         yield from _limit_problems(rule)
     elif isinstance(rule, PatternRule):
         yield from _pattern_problems(rule)
+    elif isinstance(rule, DateRangeRule):
+        yield from _day_problems(rule, types)
     elif isinstance(rule, DateDistanceRule):
         if types - {FieldType.DATE}:
             yield Problem(("field",), "Both fields must be dates.")
@@ -171,6 +174,15 @@ def _limit_problems(rule: RangeRule) -> Iterator[Problem]:
         yield Problem(("minimum",), "The minimum is above the maximum, so nothing could pass.")
     elif rule.strict and rule.minimum == rule.maximum:
         yield Problem(("strict",), "No value lies strictly between equal limits.")
+
+
+def _day_problems(rule: DateRangeRule, types: set[FieldType]) -> Iterator[Problem]:
+    if types - {FieldType.DATE}:
+        yield Problem(("field",), "The field must be a date.")
+    if not rule.earliest and not rule.latest:
+        yield Problem(("earliest",), "Give an earliest day, a latest or both.")
+    elif rule.earliest and rule.latest and rule.earliest > rule.latest:
+        yield Problem(("earliest",), "It is after the latest day, so nothing could pass.")
 
 
 def _pattern_problems(rule: PatternRule) -> Iterator[Problem]:

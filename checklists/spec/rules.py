@@ -1,5 +1,6 @@
 """The closed set of rule kinds. The admin's forms are made from these classes."""
 
+from datetime import date
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -55,6 +56,21 @@ class AgreementRule(BaseRule):
     tolerance_percent: float = Field(5, ge=0, description="For numbers and areas.")
     tolerance_days: int = Field(120, ge=0, description="For dates.")
     required: bool = Field(True, description="Whether a value with one source is a warning.")
+
+
+class DateRangeRule(BaseRule):
+    """A date lies between two days."""
+
+    kind: Literal["date_range"] = "date_range"
+    field: str
+    earliest: date | None = Field(None, description="The first day allowed, as 2015-01-31.")
+    latest: date | None = Field(None, description="The last day allowed, as 2025-06-30.")
+
+    @property
+    def limits(self) -> str:
+        """In words, for the draft and the finding alike."""
+        ends = {"on or after": self.earliest, "on or before": self.latest}
+        return " and ".join(f"{how} {day.day} {day:%B %Y}" for how, day in ends.items() if day)
 
 
 class DateDistanceRule(BaseRule):
@@ -143,6 +159,7 @@ Rule = Annotated[
     | PatternRule
     | VersionRule
     | AgreementRule
+    | DateRangeRule
     | DateDistanceRule
     | AfterCreditingRule
     | DocumentRule

@@ -14,6 +14,7 @@ from checklists.spec.kinds import DocumentKind
 from checklists.spec.requirement_parts import language_of_requirement
 from checklists.spec.rules import (
     AgreementRule,
+    DateRangeRule,
     DocumentRule,
     NamedFigure,
     RangeRule,
@@ -21,6 +22,7 @@ from checklists.spec.rules import (
     VersionRule,
 )
 from reviews.pipeline.values.bounds import bound_at, is_demanded
+from reviews.pipeline.values.date_limits import days_allowed, times_in
 from reviews.pipeline.values.mentions import Mention
 from reviews.pipeline.values.numbers import find_numbers
 from reviews.pipeline.values.quantities import MEASURES, conventions_of, find_mentions
@@ -48,7 +50,7 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
         ruled = {name for rule in tests for name in parts.fields_of(rule)}
         guessed = requirement.fields if requirement.fields_inferred or not tests else []
         fields = [checklist.field(name) for name in guessed if name not in ruled]
-        limits = (limit_in(requirement.requirement_text, field) for field in fields)
+        limits = (_limit_on(field, requirement, checklist) for field in fields)
         return [*requirement.rules, *filter(None, limits)]
     rules: list[Rule] = [
         DocumentRule(any_of=[kind], description=description, severity="warning")
@@ -58,7 +60,7 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
     fields = [checklist.field(name) for name in requirement.fields]
     for field in fields:
         if field.type in (*MEASURES, FieldType.DATE):
-            rules += filter(None, [limit_in(requirement.requirement_text, field)])
+            rules += filter(None, [_limit_on(field, requirement, checklist)])
         elif field.role is FieldRole.STANDARD_VERSION and _names_its_version(checklist):
             rules.append(
                 VersionRule(field=field.name, current=checklist.version, severity="warning")
@@ -116,14 +118,25 @@ def fields_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Fi
     return [checklist.field(name) for name in dict.fromkeys([*requirement.fields, *ruled])]
 
 
-def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
+def _limit_on(
+    field: FieldSpec, requirement: RequirementSpec, checklist: ChecklistSpec
+) -> Rule | None:
+    """Of two date fields, it is not plain which one a deadline is for."""
+    rule = limit_in(requirement.requirement_text, field)
+    dates = sum(checklist.field(name).type is FieldType.DATE for name in requirement.fields)
+    if isinstance(rule, DateRangeRule) and dates > 1:
+        return NamedFigure(field=field.name, severity="warning")
+    return rule
+
+
+def limit_in(text: str, field: FieldSpec) -> RangeRule | DateRangeRule | None:
     """The limit that a requirement's own words set on a field.
 
     It is a guess, so it may send a value to a person but may not fail it.
     """
     language = language_of_requirement(text)
-    if field.type is FieldType.DATE and find_mentions(field, text, conventions_of(text, language)):
-        return NamedFigure(field=field.name, severity="warning")  # No rule holds a deadline.
+    if field.type is FieldType.DATE:
+        return _date_limit(text, field, language)
     figures = _figures(text, field, language)
     if not figures:
         return None
@@ -137,6 +150,19 @@ def limit_in(text: str, field: FieldSpec) -> RangeRule | None:
     is_bound = first.other_end is not None or bound_at(text, first.start, first.end, language).side
     named = None if is_bound or first.doubt or len(figures) > 1 else float(first.value)
     return NamedFigure(field=field.name, minimum=named, maximum=named, severity="warning")
+
+
+def _date_limit(text: str, field: FieldSpec, language: str) -> DateRangeRule | NamedFigure | None:
+    times = times_in(text, conventions_of(text, language))
+    if not times:
+        return None
+    # A length of time may move the limit, as in "30 working days before 1 May 2025".
+    is_moved = any(not length.computed for length in _figures(text, _DAYS, language))
+    if is_moved or not (days := days_allowed(text, times, language)):
+        return NamedFigure(field=field.name, severity="warning")
+    return DateRangeRule(
+        field=field.name, earliest=days.earliest, latest=days.latest, severity="warning"
+    )
 
 
 def _figures(text: str, field: FieldSpec, language: str) -> list[Mention]:

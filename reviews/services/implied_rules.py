@@ -6,7 +6,7 @@ from accounts.models import User
 from checklists.errors import ChecklistError
 from checklists.models import Requirement, hold_draft
 from checklists.services import editing
-from checklists.spec.rules import NamedFigure, RangeRule
+from checklists.spec.rules import DateRangeRule, NamedFigure, RangeRule
 from reviews.pipeline.implied_rules import implied_by_words
 
 
@@ -21,7 +21,9 @@ def adopt_implied_rules(*, requirement: Requirement, actor: User) -> None:
     if any(isinstance(rule, NamedFigure) for rule in implied):
         raise ChecklistError("Its words do not say which way a figure points. Add a range rule.")
     rules = [
-        rule.model_copy(update={"severity": "fail"}) if isinstance(rule, RangeRule) else rule
+        rule.model_copy(update={"severity": "fail"})
+        if isinstance(rule, RangeRule | DateRangeRule)
+        else rule
         for rule in implied
     ]
     editing.add_rules(requirement=requirement, rules=rules, actor=actor)

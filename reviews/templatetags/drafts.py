@@ -3,7 +3,7 @@
 from django import template
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec
-from checklists.spec.fields import FieldSpec
+from checklists.spec.fields import FieldSpec, FieldType
 from checklists.spec.rules import NamedFigure, Rule
 from reviews.pipeline.implied_rules import implied_by_words
 from reviews.pipeline.values.quantities import MEASURES, unit_of
@@ -18,9 +18,12 @@ def implied_rules(requirement: RequirementSpec, checklist: ChecklistSpec) -> lis
 
 
 @register.filter
-def has_open_figure(rules: list[Rule]) -> bool:
-    """Whether only an admin can say which way one of the limits points."""
-    return any(isinstance(rule, NamedFigure) for rule in rules)
+def open_limit(rules: list[Rule], checklist: ChecklistSpec) -> str:
+    """The kind of rule to add, if only an admin can say which way one of the limits points."""
+    for rule in rules:
+        if isinstance(rule, NamedFigure):
+            return "date_range" if checklist.field(rule.field).type is FieldType.DATE else "range"
+    return ""
 
 
 @register.filter

@@ -88,3 +88,24 @@ def test_a_preset_is_made_of_what_any_admin_can_set(visit, drafted, client):
 )
 def test_a_unit_is_said_as_it_was_understood(type, unit, words):
     assert words in unit_understood(FieldSpec(name="a", type=type, unit=unit))
+
+
+def test_a_deadline_in_the_words_is_shown_and_can_be_adopted_and_edited(visit, drafted):
+    row = drafted("It must start before 30 June 2025.", fields=["project_start_date"])
+    page = visit("edit_requirement", row).text
+    assert "start date must be on or before 29 June 2025, or there is a warning." in page
+    visit("adopt_rules", row, data={})
+    [rule] = row.spec().rules
+    assert (str(rule.latest), rule.severity) == ("2025-06-29", "fail")
+    sent = {"field": rule.field, "latest": "2025-06-29", "severity": "fail"}
+    for refused in ("2026-01-01", "01/02/2020"):
+        page = visit("edit_rule", row.rules.get(), data=sent | {"earliest": refused})
+        assert "earliest" in page.context["form"].errors
+    visit("edit_rule", row.rules.get(), data=sent | {"earliest": "2020-02-01"})
+    assert str(row.spec().rules[0].earliest) == "2020-02-01"
+
+
+def test_a_date_that_points_neither_way_offers_a_rule_for_dates(visit, drafted):
+    row = drafted("It has run since 2015.", fields=["project_start_date"])
+    address = visit("add_rule", row, "date_range").request["PATH_INFO"]
+    assert f'{address}">Set the limit' in visit("edit_requirement", row).text

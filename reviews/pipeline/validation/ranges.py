@@ -3,10 +3,11 @@
 import math
 
 from checklists.spec.fields import FieldSpec, FieldType
-from checklists.spec.rules import NamedFigure, RangeRule
+from checklists.spec.rules import DateRangeRule, NamedFigure, RangeRule
 from reviews.pipeline.evidence import Stance
 from reviews.pipeline.findings import Status
 from reviews.pipeline.validation.case import Case, Stated
+from reviews.pipeline.validation.date_ranges import allows
 from reviews.pipeline.validation.outcome import CERTAIN, Outcome, broken
 from reviews.pipeline.validation.verdicts import in_doubt, not_stated, verdict
 from reviews.pipeline.validation.wording import listed, shown
@@ -45,9 +46,12 @@ def breaking_first(stated: list[Stated], case: Case) -> list[Stated]:
     """A value that is sure to break a limit decides the finding, and so is shown first."""
 
     def breaks(s: Stated) -> bool:
-        rules = [r for r in case.rules if isinstance(r, RangeRule) and r.field == s.value.field]
-        figure = s.value.value
-        return not isinstance(figure, str) and not all(_inside(rule, figure) for rule in rules)
+        field, value = s.value.field, s.value.value
+        if isinstance(value, str):
+            days = [r for r in case.rules if isinstance(r, DateRangeRule) and r.field == field]
+            return not all(allows(rule, value) for rule in days)
+        rules = [r for r in case.rules if isinstance(r, RangeRule) and r.field == field]
+        return not all(_inside(rule, value) for rule in rules)
 
     return sorted(stated, key=lambda s: (not s.vouched, bool(s.doubt) or not breaks(s)))
 

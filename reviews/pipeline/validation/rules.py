@@ -10,6 +10,7 @@ from checklists.spec.rules import (
     AgreementRule,
     ColumnRule,
     DateDistanceRule,
+    DateRangeRule,
     DocumentRule,
     FormulaRule,
     JoinRule,
@@ -24,6 +25,7 @@ from reviews.pipeline.validation import tenure
 from reviews.pipeline.validation.agreement import check_agreement, days_apart, version_parts
 from reviews.pipeline.validation.case import Case
 from reviews.pipeline.validation.columns import check_columns
+from reviews.pipeline.validation.date_ranges import check_date_range
 from reviews.pipeline.validation.documents import check_document
 from reviews.pipeline.validation.formulas import check_formula
 from reviews.pipeline.validation.joins import check_join
@@ -34,7 +36,7 @@ from reviews.pipeline.validation.ranges import check_range
 from reviews.pipeline.validation.verdicts import not_stated, verdict
 
 
-def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:
+def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:  # noqa: C901 (a case for each kind)
     """Yields nothing where a rule only compares values, and has none to compare."""
     match rule:
         case RangeRule():
@@ -43,6 +45,8 @@ def apply_rule(rule: Rule, case: Case) -> Iterator[Outcome]:
             yield _pattern(rule, case)
         case VersionRule():
             yield _version(rule, case)
+        case DateRangeRule():
+            yield check_date_range(rule, case)
         case DateDistanceRule():
             yield _date_distance(rule, case)
         case AfterCreditingRule():

@@ -12,7 +12,7 @@ NEGATED_WITHIN, FORBIDDEN_WITHIN = 1, 3
 INFLECTED_FROM = 5  # A word this long may end in a few other letters.
 _KINDS = ("at_least", "at_most", "more_than", "less_than")
 _WORD = re.compile(r"\w+'t\b|\w+'?")
-_SENTENCE_END = r"[.;?!](?:\s|$)|\|"
+SENTENCE_END = r"[.;?!](?:\s|$)|\|"
 _AND_MORE = re.compile(r"[\d%]\+(?! ?[\d/−-])")  # As in "10+ years".
 _ASIDE = re.compile(r",[^,\d]*,|\([^()]*\)")
 
@@ -28,11 +28,11 @@ class Bound(NamedTuple):
 def bound_at(text: str, start: int, end: int, language: str) -> Bound:
     """The bound on the figure at this place. "Not more than" is "at most"."""
     before, after = fold(text[max(0, start - LOOKS_BACK) : start]), fold(text[end : end + 30])
-    before, or_equal = re.subn(rf"\b{_inflected(language, 'or_equal')} (?=\D*$)", "", before)
+    before, or_equal = re.subn(rf"\b{inflected(language, 'or_equal')} (?=\D*$)", "", before)
     if match := _bound_before(language).search(before):
         kind = next(kind for kind in _KINDS if match[kind])
         strict = kind.endswith("than") and not or_equal
-        clause = re.split(rf"{_SENTENCE_END}|,", _ASIDE.sub("", before[: match.start()]))[-1]
+        clause = re.split(rf"{SENTENCE_END}|,", _ASIDE.sub("", before[: match.start()]))[-1]
         clause = re.split(rf" {words_of(language, 'conjunctions')} ", clause)[-1]
         negated = strict and (bool(match["prefix"]) or _ends_in_a_denial(clause, language))
         is_floor = kind in ("at_least", "more_than")
@@ -57,10 +57,10 @@ def is_demanded(text: str, start: int, end: int, language: str) -> bool:
     "Slopes above 10% are not eligible" and "If losses exceed 10%, report them" do not.
     """
     bound = bound_at(text, start, end, language)
-    before = re.split(_SENTENCE_END, fold(text[:start]))[-1]
-    after = re.split(_SENTENCE_END, fold(text[end:]))[0]
+    before = re.split(SENTENCE_END, fold(text[:start]))[-1]
+    after = re.split(SENTENCE_END, fold(text[end:]))[0]
     is_a_case = re.search(rf"\b{words_of(language, 'conditions')}\b[^,]*$", before)
-    if is_a_case or re.search(rf"\b{_inflected(language, 'exclusions')}\b", f"{before} {after}"):
+    if is_a_case or re.search(rf"\b{inflected(language, 'exclusions')}\b", f"{before} {after}"):
         return False
     # "More than" often describes what is ruled out further on. "At least" seldom does.
     joint = rf"(?:,| {words_of(language, 'conjunctions')}) "
@@ -71,15 +71,19 @@ def is_demanded(text: str, start: int, end: int, language: str) -> bool:
     return not (is_unclear or _holds_a_negation(f"{before} {after}", language))
 
 
+def may_hold_a_negation(folded: str, language: str) -> bool:
+    return _holds_a_negation(folded, language) or _may_be_negated(_WORD.findall(folded), language)
+
+
 def _holds_a_negation(folded: str, language: str) -> bool:
-    return any(_negation(language).fullmatch(word) for word in _WORD.findall(folded))
+    return any(negation(language).fullmatch(word) for word in _WORD.findall(folded))
 
 
 def _ends_in_a_denial(clause: str, language: str) -> bool:
     words = _WORD.findall(clause)
     modal = rf"{words_of(language, 'negating_prefixes')}?{words_of(language, 'modals')}|\w+n't"
     for at in reversed(range(len(words))):
-        if _negation(language).fullmatch(words[at]):
+        if negation(language).fullmatch(words[at]):
             forbids = any(re.fullmatch(modal, word) for word in words[max(0, at - 1) : at + 2])
             between = sum(len(word) > 2 for word in words[at + 1 :])
             return between <= (FORBIDDEN_WITHIN if forbids else NEGATED_WITHIN)
@@ -94,14 +98,14 @@ def _may_be_negated(words: list[str], language: str) -> bool:
 
 
 @cache
-def _negation(language: str) -> re.Pattern[str]:
+def negation(language: str) -> re.Pattern[str]:
     negated_modal = words_of(language, "negating_prefixes") + words_of(language, "modals")
     return re.compile(rf"{words_of(language, 'negations')}|\w+n't|{negated_modal}")
 
 
 @cache
 def _bound_before(language: str) -> re.Pattern[str]:
-    choices = "|".join(f"(?P<{kind}>{_inflected(language, kind)})" for kind in _KINDS)
+    choices = "|".join(f"(?P<{kind}>{inflected(language, kind)})" for kind in _KINDS)
     return re.compile(
         rf"(?<!\w)(?P<prefix>{words_of(language, 'negating_prefixes')})?(?:{choices})"
         r"(?: [a-z]{1,3})?[ :]*(?:[a-z]{0,2}[$€£] ?)?$"
@@ -109,7 +113,7 @@ def _bound_before(language: str) -> re.Pattern[str]:
 
 
 @cache
-def _inflected(language: str, key: str) -> str:
+def inflected(language: str, key: str) -> str:
     """As `words_of`, with other endings, and with a last "de" or "a" joined to its article."""
 
     def forms(phrase: str) -> str:

@@ -49,6 +49,8 @@ def _months(code: str) -> dict[str, int]:
             for context in ("format", "stand-alone"):
                 for number, name in get_month_names(width, context, language.code).items():
                     months.setdefault(fold(name).rstrip("."), number)
+        for number, cases in enumerate(language.months, 1):
+            months |= dict.fromkeys(fold(cases).split(), number)
     return months
 
 

@@ -8,6 +8,7 @@ from checklists.languages import fold, spoken, words_of
 from checklists.spec.fields import FieldRole, FieldSpec, FieldType
 from reviews.pipeline.values import dates, rates
 from reviews.pipeline.values.bounds import bound_at
+from reviews.pipeline.values.date_limits import doubted_if_a_bound
 from reviews.pipeline.values.figures import parts_of_one, rest_after, scale_in, scaled, signed
 from reviews.pipeline.values.mentions import Conventions, Mention
 from reviews.pipeline.values.number_words import SCALES
@@ -76,7 +77,8 @@ def find_mentions(
     """In order. Names and text have none. With `labels`, numbers without a unit are listed too."""
     found: list[Mention] = []
     if field.type is FieldType.DATE:
-        found = dates.find_dates(text, conventions)
+        days = dates.find_dates(text, conventions)
+        found = [doubted_if_a_bound(text, day, conventions.language) for day in days]
     elif field.type in MEASURES:
         found = list(_measures(field, text, conventions, labels))
     elif field.type is FieldType.VERSION:

@@ -130,7 +130,8 @@ def own_checklist(text, *fields, **more):
 @pytest.mark.parametrize(
     ("field", "text", "status"),
     [
-        (DAY, "It is signed before 1 January 2025.", "needs_review"),
+        (DAY, "It is signed before 1 January 2025.", "warning"),
+        (DAY, "It is valid until 1 January 2025.", "needs_review"),
         (DAY, "State the day of signing, as in section 3.", "pass"),
         (PRICE, "The price must not exceed 10% of the budget.", "needs_review"),
         (PRICE, "The price is at most USD 100.", "needs_review"),
