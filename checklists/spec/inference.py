@@ -1,12 +1,14 @@
-"""Guesses at the fields of a requirement that names none, for an admin to confirm."""
+"""Guesses at the fields of a requirement that names none, for an admin to confirm.
+
+No rule is stored for them: the draft shows their limits and agreements as implied rules.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from checklists.spec.checklist import ChecklistSpec, RequirementSpec, ValidationType
-from checklists.spec.fields import FieldSpec, FieldType
+from checklists.spec.fields import FieldSpec
 from checklists.spec.parts import fields_of
-from checklists.spec.rules import AgreementRule, Rule
 
 TYPES_WITH_FIELDS = {ValidationType.STRUCTURED_FIELD, ValidationType.CROSS_DOCUMENT}
 
@@ -54,9 +56,7 @@ def _infer(requirement: RequirementSpec, checklist: ChecklistSpec) -> Requiremen
     names = by_text or by_category or _fields_in(requirement.accepted_evidence, own)
     if set(by_category) & set(by_text):
         names = by_category
-    guessed = [rule for name in names for rule in _rules(requirement, checklist.field(name))]
-    rules = [*requirement.rules, *guessed]
-    return requirement.model_copy(update={"fields": names, "fields_inferred": True, "rules": rules})
+    return requirement.model_copy(update={"fields": names, "fields_inferred": True})
 
 
 def _fields_in(text: str, own: Sequence[FieldSpec]) -> list[str]:
@@ -75,12 +75,3 @@ def _fields_in(text: str, own: Sequence[FieldSpec]) -> list[str]:
 def _asks_for(text: str, cue: str) -> bool:
     mentions = re.finditer(rf"\b({cue})\b", text, re.I)
     return any(not ASIDE.search(text[: mention.start()]) for mention in mentions)
-
-
-def _rules(requirement: RequirementSpec, field: FieldSpec) -> Iterator[Rule]:
-    """Limits in the text are not stored: the draft shows them as implied rules."""
-    if (
-        requirement.validation_type == ValidationType.CROSS_DOCUMENT
-        and field.type != FieldType.TEXT
-    ):
-        yield AgreementRule(field=field.name, required=field.type == FieldType.NAME)

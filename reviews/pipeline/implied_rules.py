@@ -51,7 +51,9 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
         guessed = requirement.fields if requirement.fields_inferred or not tests else []
         fields = [checklist.field(name) for name in guessed if name not in ruled]
         limits = (_limit_on(field, requirement, checklist) for field in fields)
-        return [*requirement.rules, *filter(None, limits)]
+        has_a_field = any(parts.fields_of(rule) for rule in requirement.rules)
+        agreements = [] if has_a_field else _agreements(requirement, fields)
+        return [*requirement.rules, *filter(None, limits), *agreements]
     rules: list[Rule] = [
         DocumentRule(any_of=[kind], description=description, severity="warning")
         for words, kind, description in _DOCUMENTS
@@ -65,15 +67,20 @@ def rules_of(requirement: RequirementSpec, checklist: ChecklistSpec) -> list[Rul
             rules.append(
                 VersionRule(field=field.name, current=checklist.version, severity="warning")
             )
-    if requirement.validation_type is ValidationType.CROSS_DOCUMENT:
-        rules += [
-            _agreement(requirement, field, is_first=field is fields[0])
-            for field in fields
-            if field.role is not FieldRole.TENURE
-        ]
-    elif len(fields) == 1 and not rules and _has_another_limit(requirement, fields[0]):
+    rules += _agreements(requirement, fields)
+    if len(fields) == 1 and not rules and _has_another_limit(requirement, fields[0]):
         rules.append(NamedFigure(field=fields[0].name, severity="warning"))
     return rules
+
+
+def _agreements(requirement: RequirementSpec, fields: list[FieldSpec]) -> list[AgreementRule]:
+    if requirement.validation_type is not ValidationType.CROSS_DOCUMENT:
+        return []
+    return [
+        _agreement(requirement, field, is_first=field is fields[0])
+        for field in fields
+        if field.role is not FieldRole.TENURE
+    ]
 
 
 def _agreement(requirement: RequirementSpec, field: FieldSpec, *, is_first: bool) -> AgreementRule:

@@ -75,6 +75,22 @@ def test_a_limit_in_the_text_is_not_stored_and_only_warns(text, limits):
     assert (rule.minimum, rule.maximum, rule.severity) == (*limits, "warning")
 
 
+@pytest.mark.parametrize("rules", [[], [{"kind": "document", "any_of": ["map"]}]])
+@pytest.mark.parametrize(
+    ("text", "tolerances"),
+    [
+        ("The price is the same in each", (0.5, 0)),
+        ("The price agrees within 2%", (2, 0)),
+        ("The start date is the same in each", (5, 120)),
+    ],
+)
+def test_an_inferred_field_gets_the_agreement_that_its_words_imply(text, tolerances, rules):
+    own = [{"name": "price", "type": "number", "unit": "EUR"}]
+    checklist = imported(text, type="cross_document", definitions=own, rules=rules)
+    [rule] = implied_by_words(checklist.requirements[0], checklist)
+    assert (rule.tolerance_percent, rule.tolerance_days) == tolerances
+
+
 @pytest.mark.corpus
 def test_the_published_checklists_import_unchanged():
     published = read_checklist_file(corpus_file("checklists/soil-carbon-v1.2.2.as-published.json"))
