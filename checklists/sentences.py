@@ -52,7 +52,7 @@ def _unit(name: str, checklist: ChecklistSpec | None) -> str:
 def _named_figure(rule: NamedFigure, unit: str) -> str:
     name = field_title(rule.field)
     if rule.minimum is None:
-        return f"The requirement names several figures, so a person compares the {name} with them."
+        return f"The requirement's limit is not plain, so a person compares the {name} with it."
     return (
         f"The requirement names {amount(rule.minimum, unit)} without saying whether more or less "
         f"would do, so a person compares any other {name}."

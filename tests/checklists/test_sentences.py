@@ -2,6 +2,7 @@ import pytest
 
 from checklists.sentences import rule_sentence
 from checklists.spec.parts import parse_rule
+from checklists.spec.rules import NamedFigure
 from checklists.templatetags.checklist_words import marked_against
 
 
@@ -23,6 +24,10 @@ from checklists.templatetags.checklist_words import marked_against
 )
 def test_a_rule_reads_as_a_sentence(rule, words):
     assert words in rule_sentence(parse_rule(rule))
+
+
+def test_a_limit_that_cannot_be_read_is_not_said_to_be_several():
+    assert "limit is not plain, so a person compares" in rule_sentence(NamedFigure(field="a"))
 
 
 def test_only_the_words_that_changed_are_marked():
