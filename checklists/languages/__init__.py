@@ -71,6 +71,8 @@ class Language(Spec):
     at_time: list[str] = []  # They point no way: "valid until 2030" is no deadline.
     date_openers: list[str] = []  # As "the year" in "before the year 2020".
     only: list[str] = []  # After a negation they mean "only", as in "not until after".
+    carbon: list[str] = []
+    carbon_dioxide: list[str] = []  # And what is counted in tonnes of it, as credits are.
     minus: list[str] = []
     of: list[str] = []  # As in "a quarter of a hectare".
 

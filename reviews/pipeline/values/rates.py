@@ -71,6 +71,8 @@ def doubt_of(unit: Unit, wanted: Unit, named: str, printed: str, around: Sequenc
         return "the hours or days that count in the longer period are not known"
     if is_money and not unit.thing:
         return "the figure is given without that currency"
+    if {each.thing or each.spelled for each in (unit, wanted)} == {"C", "CO2"}:
+        return "“carbon” may or may not mean carbon dioxide"
     if wanted.measure == "day" and is_working_time(named, "") != is_working_time(printed, ""):
         return "working days are not calendar days"
     for each, pattern in _shared_among(named):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -76,6 +76,8 @@ class Unit:
     per: tuple[str, ...] = ()
     thing: str = ""  # A currency, or the substance that is weighed.
     end: int = 0  # Of its words in the text.
+    # The substance, where it is spelled out. Authors say "carbon" loosely, so this is no `thing`.
+    spelled: str = field(default="", compare=False)
 
     @property
     def is_known(self) -> bool:
@@ -87,7 +89,7 @@ def unit_at(text: str, start: int, language: str) -> Unit:
     unit = _term(text, start, language) or Unit(end=start)
     if unit.measure and (substance := _SUBSTANCE.match(text, unit.end)):
         unit = replace(unit, thing=re.sub(r"(?<=O).*", "2", substance[1]), end=substance.end())
-    at, skipped = unit.end, 0
+    at, skipped, measure_end = unit.end, 0, unit.end
     if not unit.is_known and text[start - 1 : start] == " " and _divisor(text, at - 1, language):
         at -= 1  # As in "£12 per hour".
     while skipped <= NAMING_WORDS:
@@ -98,6 +100,9 @@ def unit_at(text: str, start: int, language: str) -> Unit:
             at, skipped = word.end(), skipped + 1
         else:
             break
+    if unit.measure and not unit.thing:
+        names = (_substance_at(text, end, language) for end in (measure_end, unit.end))
+        unit = replace(unit, spelled=next(filter(None, names), ""))
     return unit
 
 
@@ -184,6 +189,21 @@ def convert(number: float, given: Unit, wanted: Unit) -> float | None:
 
 def _expression(unit: Unit) -> str:
     return " / ".join([unit.measure or "count", *(f"({each})" for each in unit.per if each)])
+
+
+def _substance_at(text: str, at: int, language: str) -> str:
+    named = _substance(language).match(fold(text[at : at + 80]).replace("-", " "))
+    return named.lastgroup or "" if named else ""
+
+
+@cache
+def _substance(language: str) -> re.Pattern[str]:
+    """As in "of soil organic carbon". A word such as "in" or "and" begins another phrase."""
+    of, carbon = words_of(language, "of"), words_of(language, "carbon")
+    small = "|".join(words_of(language, key) for key in ("common_words", "conjunctions"))
+    word = rf"(?:{of} ?|(?!(?:{small}) )[a-z]+ )"
+    dioxide = rf"{words_of(language, 'carbon_dioxide')}|{carbon} \(?co ?[2₂]"
+    return re.compile(rf" {word}{{0,{NAMING_WORDS}}}?(?:(?P<CO2>{dioxide})|(?P<C>{carbon}\b))")
 
 
 def _divisor(text: str, at: int, language: str) -> Unit | None:

@@ -79,3 +79,41 @@ def test_a_rule_is_applied_to_the_converted_figure(height, status):
 @pytest.mark.parametrize("minimum", [2, 200])
 def test_a_number_without_the_fields_unit_neither_passes_nor_fails(unit, text, minimum):
     assert finding_of(unit, minimum, text).status == "needs_review"
+
+
+@pytest.mark.parametrize(
+    ("unit", "language", "text", "is_sure"),
+    [
+        ("tCO2e", "en", "5 tonnes of carbon", False),
+        ("tCO2e", "en", "5 t of soil organic carbon", False),
+        ("tCO2e/yr", "en", "5 tonnes of carbon per year", False),
+        ("tCO2e/yr", "en", "5 tonnes per year of carbon", False),
+        ("tonnes of carbon dioxide", "en", "5 tonnes of carbon", False),
+        ("tonnes of carbon", "en", "5 t CO2e", False),
+        ("tCO2e", "es", "5 toneladas de carbono", False),
+        ("tCO2e", "pt", "5 toneladas de carbono", False),
+        ("tCO2e", "fr", "5 tonnes de carbone", False),
+        ("tCO2e", "cs", "5 tun uhlíku", False),
+        ("tCO2e", "sk", "5 ton uhlíka", False),
+        ("tCO2e", "en", "5 tonnes of carbon dioxide", True),
+        ("tCO2e", "en", "5 tonnes of carbon-dioxide equivalent", True),
+        ("tCO2e", "en", "5 tonnes of verified carbon credits", True),
+        ("tCO2e", "en", "5 tonnes of carbon (CO2e)", True),
+        ("tCO2e", "en", "5 tonnes in the carbon pool", True),
+        ("tCO2e", "es", "5 toneladas de dióxido de carbono", True),
+        ("tCO2e", "fr", "5 tonnes de crédits carbone", True),
+        ("t C", "en", "5 tonnes of carbon", True),
+        ("t", "en", "5 tonnes of carbon", True),
+    ],
+)
+def test_carbon_spelled_out_may_not_be_carbon_dioxide(unit, language, text, is_sure):
+    [found] = find_mentions(measure(unit), text, conventions_of(text, language))
+    assert (found.value, not found.doubt) == (5, is_sure)
+
+
+@pytest.mark.parametrize("text", ["It is [[5 tonnes]] of carbon.", "Stocking (t of carbon): [[5]]"])
+@pytest.mark.parametrize("minimum", [2, 10])
+def test_tonnes_of_carbon_neither_pass_nor_fail_as_carbon_dioxide(text, minimum):
+    finding = finding_of("tCO2e", minimum, text)
+    assert finding.status == "needs_review"
+    assert "may or may not mean carbon dioxide" in finding.message
