@@ -28,7 +28,7 @@ from documents.reading.tables import find_tables
 
 logger = logging.getLogger(__name__)
 
-READER_VERSION = "3"  # Raise it when the same file would be read differently.
+READER_VERSION = "4"  # Raise it when the same file would be read differently.
 
 _DEFAULT_OPTIONS = ReadOptions()
 

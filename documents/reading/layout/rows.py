@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from documents.reading.layout.instructions import is_request
 from documents.reading.layout.lines import Line, in_reading_order
@@ -58,7 +59,7 @@ def _without_requests(reading: Reading, line: Line) -> list[Line]:
     if line.table is None or line.row is None or line.page.form is Form.SHEET:
         return [line]
     cells = [cell for cell in reading.tables[line.table].rows[line.row] if cell and cell.words]
-    asked = {word for cell in cells[1:] if _is_unanswered(cell) for word in cell.words}
+    asked = {word for cell in cells[1:] for word in _request_in(reading, cell)}
     parts = {
         line.role: [word for word in line.words if word not in asked],
         Role.INSTRUCTION: [word for word in line.words if word in asked],
@@ -68,9 +69,17 @@ def _without_requests(reading: Reading, line: Line) -> list[Line]:
     return [replace(line, words=words, role=role) for role, words in parts.items() if words]
 
 
-def _is_unanswered(cell: Cell) -> bool:
-    """A request in a row's first cell is its label. In a later cell, it was never typed over."""
-    return is_request(cell.text)
+def _request_in(reading: Reading, cell: Cell) -> Sequence[int]:
+    """A request in a row's first cell is its label. In a later cell, it was never typed over,
+    and an answer after it shows by a sentence that opens in another style."""
+    if not is_request(cell.text):
+        return []
+    words = [reading.pages[cell.page - 1].words[at] for at in cell.words]
+    for at, (last, word) in enumerate(pairwise(words), 1):
+        is_restyled = (word.italic, word.color) != (words[0].italic, words[0].color)
+        if is_restyled and not word.ocr and last.text.endswith((".", "?")):
+            return cell.words[:at]
+    return cell.words
 
 
 def _parts(reading: Reading, table: Table) -> Iterator[tuple[int, Role, int, list[int]]]:
@@ -83,8 +92,9 @@ def _parts(reading: Reading, table: Table) -> Iterator[tuple[int, Role, int, lis
             continue
         parts: dict[tuple[Role, int], list[int]] = defaultdict(list)
         for position, cell in enumerate(cells):
-            unanswered = position > 0 and not on_sheet and _is_unanswered(cell)
-            parts[Role.INSTRUCTION if unanswered else Role.TABLE_ROW, cell.page] += cell.words
+            asked = len(_request_in(reading, cell)) if position > 0 and not on_sheet else 0
+            for at, word in enumerate(cell.words):
+                parts[Role.INSTRUCTION if at < asked else Role.TABLE_ROW, cell.page].append(word)
         for (role, number), words in parts.items():
             yield row, role, number, words
 

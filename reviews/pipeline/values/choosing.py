@@ -12,7 +12,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
-from checklists.spec.fields import FieldRole, FieldSpec, FieldType
+from checklists.spec.fields import FieldSpec, FieldType
 from reviews.pipeline.models.interfaces import Tag, ValueQuestion
 from reviews.pipeline.models.loading import Models
 from reviews.pipeline.models.threads import side_by_side
@@ -21,6 +21,7 @@ from reviews.pipeline.text.search import Query, Search
 from reviews.pipeline.values import parties
 from reviews.pipeline.values.mentions import Conventions, Mention
 from reviews.pipeline.values.options import as_option
+from reviews.pipeline.values.quantities import may_be_a_count
 from reviews.pipeline.values.shortlist import WORDED, Effort, Place, shortlist
 from reviews.pipeline.values.statements import Statement
 
@@ -39,8 +40,6 @@ def choose(
     field: FieldSpec, requirement: str, search: Search, conventions: Conventions, effort: Effort
 ) -> list[Statement]:
     """Every candidate that may be the value, the likeliest first."""
-    # A role says what the field is, whatever requirement asks for it.
-    requirement = requirement if field.role is FieldRole.NONE else ""
     names = [field.title, *field.labels[1:]]
     query = Query(names, [*names, *filter(None, (field.description, requirement))])
     places = shortlist(field, query, search, conventions, effort)
@@ -76,10 +75,16 @@ def _statements(
     tags = _tags(field, asked, place, models)
     if field.type in WORDED:
         yield from _worded(field, passage, tags, models, conventions.language)
+    found = []
     for mention in place.candidates:
         own = [each for each in tags if each.start < mention.end and mention.start < each.end]
         figures = [each for each in own if re.search(r"\d", passage.text[each.start : each.end])]
-        yield _statement(passage, mention, figures or own)
+        found.append(_statement(passage, mention, figures or own))
+    with_unit = [each for each in found if not each.mention.bare]
+    if passage.is_form_row and len(with_unit) == 1 and not may_be_a_count(field):
+        # In "Reserve (10%) | 100", the judge marks the row's cell, but the value is in its label.
+        found = [replace(with_unit[0], chance=max(each.chance for each in found))]
+    yield from found
 
 
 class _Tagged(NamedTuple):

@@ -18,12 +18,14 @@ from reviews.pipeline.values.quantities import (
     in_field_unit,
     may_be_a_count,
 )
-from reviews.pipeline.values.shortlist import Effort
+from reviews.pipeline.values.shortlist import WORDED, Effort
 from reviews.pipeline.values.statements import Statement
 
 # These thresholds were set on development cases.
 CLEAR_LEAD = 1.5  # A different figure whose weight is this far behind the best is no rival,
-ALWAYS_A_RIVAL = 5.0  # unless it weighs this much.
+ALWAYS_A_RIVAL = 5.0  # unless it weighs this much,
+SURE, SURE_RIVAL = 0.97, 3.0  # or the judge is this sure and it weighs this much.
+STANDS_OUT = 3.5  # Among a long document's many figures, a lighter one is for a person to confirm.
 OUTWEIGHS_A_DOUBT = 0.0
 IN_FULL, IN_A_LONG_ONE, IN_PASSING = Effort(8, 0.22), Effort(8, 0.3), Effort(3, 0.48)
 PAGES_FOR_CONVENTIONS = 200
@@ -43,9 +45,17 @@ def is_supplementary(kind: Kind, review_kind: ReviewKind) -> bool:
 
 def _doubted(candidates: Sequence[Statement]) -> list[Statement]:
     """The judge hesitates over words that are very close to the field, so a person confirms."""
-    doubt = "it may not be the project's own"
-    close = [each for each in candidates if each.weight >= OUTWEIGHS_A_DOUBT][:1]
-    return [replace(s, mention=replace(s.mention, doubt=s.mention.doubt or doubt)) for s in close]
+    return [_in_doubt(each) for each in candidates if each.weight >= OUTWEIGHS_A_DOUBT][:1]
+
+
+def _in_doubt(statement: Statement) -> Statement:
+    doubt = statement.mention.doubt or "it may not be the project's own"
+    return replace(statement, mention=replace(statement.mention, doubt=doubt))
+
+
+def _is_always_a_rival(statement: Statement) -> bool:
+    """A second figure often stands in passing, far from the field's own section."""
+    return statement.weight >= (SURE_RIVAL if statement.chance >= SURE else ALWAYS_A_RIVAL)
 
 
 class FieldReader:
@@ -85,8 +95,10 @@ class FieldReader:
             return []
         # Land can have several owners, where any other field has one value.
         least = accepted[0].weight - CLEAR_LEAD * (2 if field.type is FieldType.NAME else 1)
-        likely = {s.mention.value for s in accepted if s.weight >= min(least, ALWAYS_A_RIVAL)}
-        return [s for s in accepted if s.mention.value in likely]
+        likely = {s.mention.value for s in accepted if s.weight >= least or _is_always_a_rival(s)}
+        found = [s for s in accepted if s.mention.value in likely]
+        among_many = self.search.is_long and not self.is_supplementary and field.type not in WORDED
+        return list(map(_in_doubt, found)) if among_many and found[0].weight < STANDS_OUT else found
 
     def candidates(self, field: FieldSpec, requirement: str = "") -> list[Statement]:
         """Also those that are too unlikely to be taken for the value."""

@@ -70,6 +70,19 @@ def test_an_answer_is_told_from_an_admission_a_promise_and_other_talk(models, an
 
 
 @pytest.mark.parametrize(
+    "request_",
+    [
+        "Indique qué vecinos fueron consultados y en qué fechas.",
+        "Précisez comment les riverains ont été consultés.",
+        "Popište, jak byli místní obyvatelé osloveni a konzultováni.",
+    ],
+)
+def test_a_forms_request_in_another_language_is_no_answer(models, request_):
+    plan = document(f"# Stakeholder consultation\n{request_}", models=models)
+    assert finding_for(CONSULTATION, plan).status != "pass"
+
+
+@pytest.mark.parametrize(
     ("answer", "is_placeholder"),
     [
         *((each, True) for each in ("To be completed.", "TBD", "[Insert text here]")),

@@ -17,7 +17,7 @@ SHOWN = 0.8
 SHOWN_IN_PASSING = 0.88  # By a supplementary document.
 OBJECTS = 0.5
 OBJECTS_FROM_AFAR = 0.8
-OBJECTS_IN_PASSING = 0.9
+OBJECTS_IN_PASSING = 0.95
 SURE_ENOUGH_TO_FAIL = 0.9
 # One sentence can spoil an answer whose other sentences show every part.
 SENTENCE_OBJECTS = {"contradicted": 0.7, "put_off": 0.7}
@@ -37,7 +37,7 @@ def least_to_object(windows: Windows, hit: Hit, in_the_answer: float) -> float:
     """The further from the answer an objection stands, the surer the judge must be."""
     if not windows.in_full:
         return OBJECTS_IN_PASSING
-    return in_the_answer if windows.answers(hit) else OBJECTS_FROM_AFAR
+    return in_the_answer if windows.answers(hit) else max(in_the_answer, OBJECTS_FROM_AFAR)
 
 
 def _shown(judgement: Judgement, at: int) -> float:
@@ -68,10 +68,14 @@ class Parts:
                 shown[part] = self._showing(part, self._parts, further) or self._alone(part)
         yield from self._bare_no()
         settled = bool(met) or all(shown.values())
+        # The reason why the parts do not apply reads as if it went against them, and so, less
+        # strongly, does the rest of its section.
+        reason = met.passage if met and self._questions.criteria.parts else None
         for hit, judgement in judged.items():
-            # The reason why the parts do not apply reads as if it went against them.
-            if not (met and self._questions.criteria.parts and met.passage in hit.window.passages):
-                yield from self._objections(hit, judgement, settled=settled)
+            if not (reason and reason in hit.window.passages):
+                is_beside = reason and reason.section == hit.window.section
+                bar = OBJECTS_FROM_AFAR if is_beside else OBJECTS
+                yield from self._objections(hit, judgement, bar, settled=settled)
         yield from [met] if met else filter(None, shown.values())
 
     def _further(self, lacking: Sequence[str], read: Sequence[Hit]) -> dict[Hit, Judgement]:
@@ -120,9 +124,11 @@ class Parts:
         sentences = self._windows.sentences_for(statement)
         return self._showing(statement, [statement], self._judged(sentences, [statement]))
 
-    def _objections(self, hit: Hit, judgement: Judgement, *, settled: bool) -> Iterator[Note]:
+    def _objections(
+        self, hit: Hit, judgement: Judgement, usual_bar: float, *, settled: bool
+    ) -> Iterator[Note]:
         primary, is_best = self._windows.answers(hit), hit is self._windows.hits[0]
-        least = least_to_object(self._windows, hit, OBJECTS)
+        least = least_to_object(self._windows, hit, usual_bar)
         for verdict, stance, words in _OBJECTIONS:
             chances = [
                 self._windows.weighed(getattr(each, verdict), hit) for each in judgement.statements

@@ -159,6 +159,20 @@ def test_a_request_left_in_a_cell_is_no_part_of_its_row(form):
     ]
 
 
+@pytest.mark.parametrize("form", [Form.PRINT, Form.FLOW])
+@pytest.mark.parametrize(("is_restyled", "expected"), [(True, "Who By post."), (False, "Who")])
+def test_an_answer_after_a_request_in_a_cell_shows_by_its_style(form, is_restyled, expected):
+    page = write(Page(1, form=form), "Who", 200)
+    write(page, "Describe the notice. By post.", 200, x=200)
+    page.words[1:4] = [word._replace(italic=is_restyled) for word in page.words[1:4]]
+    box = Box(0, 0, 1, 1)
+    row = [Cell("Who", 1, box, [0]), Cell(page.quote(range(1, 6)), 1, box, [1, 2, 3, 4, 5])]
+    if form is Form.FLOW:
+        page.blocks = [Block(Role.TABLE_ROW, list(range(6)), table=0, row=0)]
+
+    assert blocks(laid_out(page, tables=[Table([1], [row])]))[0] == ("table_row", expected)
+
+
 PIECES = ["1.", "2.1", "A.3", "Contents", "Describe", "the", "Plan", "•", "....", "7", "é?", "²"]
 WORDS = st.builds(
     lambda text, x, y, line, size, flag: Word(

@@ -6,7 +6,11 @@ from hypothesis import strategies as st
 
 from checklists.spec.fields import BUILT_IN_FIELDS, FieldSpec
 from checklists.spec.kinds import DocumentKind
+from reviews.pipeline.text.search import Search
 from reviews.pipeline.values.declarations import declared
+from reviews.pipeline.values.mentions import Mention
+from reviews.pipeline.values.reader import FieldReader
+from reviews.pipeline.values.statements import Statement
 from tests import stand_in
 from tests.reviews.pipeline.drafting import (
     checklist_of,
@@ -56,6 +60,38 @@ def test_an_instruction_a_header_or_an_unticked_option_gives_no_value(text):
 def test_a_bound_never_hides_the_figure_that_was_measured():
     text = "# Leakage\nLeakage of over [[10%]] is watched for. The leakage in yield was [[18%]]."
     assert values_in(text, "leakage_percentage")[0] == 18
+
+
+def test_a_figure_in_a_rows_label_counts_where_its_cell_lacks_the_unit():
+    assert values_in("Buffer pool (10%) | [[100]]", "buffer_pool_percentage") == [10]
+
+
+def found_among(monkeypatch, *chances_and_closeness, sections=1):
+    """Each candidate is another figure: 10, 11 and so on."""
+    source = document("\n".join(f"# Part {at}\nSome words." for at in range(sections)))
+    search = Search(source.reading, source.models)
+    candidates = [
+        Statement(search.passages[0], Mention(0, 4, 10 + at), chance, closeness=closeness)
+        for at, (chance, closeness) in enumerate(chances_and_closeness)
+    ]
+    monkeypatch.setattr(FieldReader, "candidates", lambda *_: candidates)
+    return FieldReader(search, source.kind).statements(BUILT_IN_FIELDS["crediting_period_years"])
+
+
+@pytest.mark.parametrize(
+    ("second", "expected"), [((0.98, 0.45), [10, 11]), ((0.9, 0.65), [10]), ((0.98, 0.2), [10])]
+)
+def test_a_figure_that_the_judge_is_sure_of_is_a_rival_from_afar(monkeypatch, second, expected):
+    found = found_among(monkeypatch, (0.99, 0.9), second)
+    assert [each.mention.value for each in found] == expected
+
+
+@pytest.mark.parametrize(
+    ("sections", "closeness", "is_doubted"), [(1, 0.5, False), (50, 0.5, True), (50, 0.8, False)]
+)
+def test_in_a_long_document_a_figure_must_stand_out(monkeypatch, sections, closeness, is_doubted):
+    [found] = found_among(monkeypatch, (0.9, closeness), sections=sections)
+    assert bool(found.mention.doubt) is is_doubted
 
 
 def test_words_that_echo_the_requirement_are_read_again_without_it(monkeypatch):
