@@ -18,7 +18,7 @@ SECTIONS_SHOWN = 3
 EMPTY_SECTION_HEADING = 0.75
 # Thresholds on the judge's chances, set on development cases.
 DECLARED = 0.6
-DEFEATED = 0.85
+DEFEATED = 0.75
 DEFEATS_AT_ONCE = 4
 NEAR_A_DEFEAT = 0.35  # The judge is not asked about one that no sentence is this close to.
 

@@ -37,7 +37,7 @@ def least_to_object(windows: Windows, hit: Hit, in_the_answer: float) -> float:
     """The further from the answer an objection stands, the surer the judge must be."""
     if not windows.in_full:
         return OBJECTS_IN_PASSING
-    return in_the_answer if windows.answers(hit) else max(in_the_answer, OBJECTS_FROM_AFAR)
+    return in_the_answer if windows.answers(hit) else OBJECTS_FROM_AFAR
 
 
 def _shown(judgement: Judgement, at: int) -> float:
