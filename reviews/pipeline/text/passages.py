@@ -33,12 +33,12 @@ class Passage:
     section: int | None = None
     heading: str = ""  # The title of its section.
     lead: str = ""  # What stands just before it, and may be its label.
-    question: str = ""  # The form's, where this is a short reply to it.
     sequel: str = ""  # What follows it in its section.
     opens_at: int = 0  # Where a value must begin for `lead` to be its label.
     columns: list[tuple[int, str]] = field(default_factory=list)  # Each cell's start and heading.
     one_of_many: bool = False  # A row of a long table.
     table: int | None = None  # For a row: its table's index in the reading.
+    question: str = ""  # The form's, where this is a short reply to it.
 
     @classmethod
     def of(cls, page: Page, words: Sequence[int]) -> "Passage":
