@@ -5,11 +5,11 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from checklists.languages import fold, spoken, words_of
+from reviews.pipeline.values.units import INFLECTED_FROM
 
 LOOKS_BACK = 160  # Characters.
 # Longer words between a negation and its bound: "not fall below", "must not ever clear more than".
 NEGATED_WITHIN, FORBIDDEN_WITHIN = 1, 3
-INFLECTED_FROM = 5  # A word this long may end in a few other letters.
 _KINDS = ("at_least", "at_most", "more_than", "less_than")
 _WORD = re.compile(r"\w+'t\b|\w+'?")
 SENTENCE_END = r"[.;?!](?:\s|$)|\|"

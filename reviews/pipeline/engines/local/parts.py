@@ -171,9 +171,10 @@ class Parts:
 
     def _is_a_complete_no(self, hit: Hit) -> bool:
         """Where "None" answers the question, "Not applicable" still declines it."""
+        if not self._questions.criteria.negative_is_complete:
+            return False
         # Only its heading says what a bare answer is about.
-        is_its_own = hit in self._windows.named or self._windows.is_best_named(hit)
-        if not (self._questions.criteria.negative_is_complete and is_its_own):
+        if hit not in self._windows.named and not self._windows.is_best_named(hit):
             return False
         declines = self._closeness_if_bare(hit, _NOT_APPLICABLE)
         return self._closeness_if_bare(hit, _NONE) > max(MEANS_NO, declines)
